@@ -1,0 +1,1 @@
+//! Times hephkit beside its peers.

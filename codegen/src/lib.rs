@@ -1,0 +1,1 @@
+//! Turns YAML registries into code, docs and conformance tests.

@@ -1,0 +1,3 @@
+//! The `hephgen` command.
+
+fn main() {}

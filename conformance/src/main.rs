@@ -1,0 +1,3 @@
+//! The `hephkit-conformance` command.
+
+fn main() {}

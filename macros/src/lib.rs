@@ -1,0 +1,1 @@
+//! The `Problem` and `Closed` derives. Use them through `hephkit`.

@@ -1,0 +1,85 @@
+//! What the runtime needs from a generated catalogue.
+
+/// A registered error code. `hephgen` implements this for a catalogue's `ErrorCode`.
+///
+/// ```
+/// use hephkit_core::{Code, Entry};
+///
+/// static DECLINED: Entry =
+///     Entry::new("ACME-PAY-402", 402, "Declined", "https://acme.example/errors/ACME-PAY-402", "Try another card.");
+///
+/// #[derive(Clone, Copy)]
+/// struct Declined;
+///
+/// impl Code for Declined {
+///     fn entry(self) -> &'static Entry {
+///         &DECLINED
+///     }
+/// }
+///
+/// assert_eq!(Declined.entry().status(), 402);
+/// ```
+pub trait Code: Copy {
+    /// The facts about this code that go on the wire.
+    fn entry(self) -> &'static Entry;
+}
+
+/// The part of a registry entry that goes on the wire. It has no room for `guidance` (heph-spec 1.8).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    code: &'static str,
+    status: u16,
+    title: &'static str,
+    type_url: &'static str,
+    detail_hint: &'static str,
+}
+
+impl Entry {
+    /// Describes a code. Generated code calls this.
+    pub const fn new(
+        code: &'static str,
+        status: u16,
+        title: &'static str,
+        type_url: &'static str,
+        detail_hint: &'static str,
+    ) -> Self {
+        Self { code, status, title, type_url, detail_hint }
+    }
+
+    /// The `code` member.
+    pub const fn code(&self) -> &'static str {
+        self.code
+    }
+
+    /// The HTTP status, which is also the `status` member.
+    pub const fn status(&self) -> u16 {
+        self.status
+    }
+
+    /// The `title` member.
+    pub const fn title(&self) -> &'static str {
+        self.title
+    }
+
+    /// The `type` member.
+    pub const fn type_url(&self) -> &'static str {
+        self.type_url
+    }
+
+    /// The `detail` member of a problem that has no more specific text.
+    pub const fn detail_hint(&self) -> &'static str {
+        self.detail_hint
+    }
+}
+
+/// A registered telemetry attribute. `hephgen` implements this for a catalogue's `Attribute`.
+pub trait AttributeKey: Copy + 'static {
+    /// Every attribute of the registry.
+    const ALL: &'static [Self];
+
+    /// The name on spans and in logs, such as `tenant.id`.
+    fn name(self) -> &'static str;
+
+    /// Whether values are personal data, to be kept out of logs and metric labels (heph-spec 6.2).
+    fn is_pii(self) -> bool;
+}

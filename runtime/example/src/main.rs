@@ -1,0 +1,3 @@
+//! The `payments` command.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The `hos` command.
+
+fn main() {}

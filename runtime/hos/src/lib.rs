@@ -1,0 +1,1 @@
+//! HOS Events 0.1 for Rust.

@@ -1,0 +1,1 @@
+//! heph-spec 0.3.0 for Rust.
