@@ -1,0 +1,32 @@
+//! Builds and runs the commands under test. Any failure ends the benchmark, since its figures would mean nothing.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// The root of this checkout.
+pub fn workspace_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the bench package is inside the workspace")
+}
+
+/// Builds the binary of `package` in release mode, as `cargo install` would, and returns its path.
+pub fn release_binary(package: &str) -> PathBuf {
+    let messages = run(Command::new(env!("CARGO")).current_dir(workspace_root()).args([
+        "build",
+        "--release",
+        "--quiet",
+        "--message-format=json-render-diagnostics",
+        "--package",
+        package,
+    ]));
+    serde_json::Deserializer::from_slice(&messages)
+        .into_iter::<serde_json::Value>()
+        .find_map(|message| message.ok()?["executable"].as_str().map(PathBuf::from))
+        .unwrap_or_else(|| panic!("{package} has no binary"))
+}
+
+/// Runs `command` to a successful end and returns its standard output.
+pub fn run(command: &mut Command) -> Vec<u8> {
+    let output = command.stdin(Stdio::null()).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
