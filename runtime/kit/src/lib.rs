@@ -1,1 +1,4 @@
 //! heph-spec 0.3.0 for Rust.
+
+#[doc(hidden)]
+pub mod database;
