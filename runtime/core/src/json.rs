@@ -1,0 +1,300 @@
+//! The tokens of JSON (RFC 8259), shared by closed objects and canonical JSON. Not part of the public API.
+//!
+//! Each function takes the input and an offset and says where the token ends, so a parser keeps its own state.
+
+use std::fmt;
+
+/// How many arrays and objects may be open at once (heph-spec 4.3).
+pub const MAX_DEPTH: usize = 128;
+
+/// A place where the input is not JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// The offset of the first byte that is wrong.
+    pub offset: usize,
+    /// What is wrong with it.
+    pub kind: SyntaxKind,
+}
+
+impl SyntaxError {
+    /// Describes the fault at `offset`. Whatever was expected, the end of the input and a byte order mark are named.
+    #[cold]
+    pub fn new(bytes: &[u8], offset: usize, kind: SyntaxKind) -> Self {
+        match bytes.get(offset..) {
+            None | Some([]) => Self { offset: bytes.len(), kind: SyntaxKind::UnexpectedEnd },
+            Some([0xEF, 0xBB, 0xBF, ..]) if offset == 0 => Self { offset, kind: SyntaxKind::ByteOrderMark },
+            Some(_) => Self { offset, kind },
+        }
+    }
+}
+
+/// The ways in which input fails to be JSON. `Display` says what each means, and never quotes the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum SyntaxKind {
+    NotUtf8,
+    ByteOrderMark,
+    UnexpectedEnd,
+    ExpectedValue,
+    ExpectedName,
+    ExpectedColon,
+    ExpectedCommaOrBrace,
+    ExpectedCommaOrBracket,
+    TrailingText,
+    ControlCharacter,
+    InvalidEscape,
+    LoneSurrogate,
+    InvalidNumber,
+    TooDeep,
+}
+
+impl fmt::Display for SyntaxKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NotUtf8 => "the text is not UTF-8",
+            Self::ByteOrderMark => "the text starts with a byte order mark",
+            Self::UnexpectedEnd => "the text ends too soon",
+            Self::ExpectedValue => "expected a value",
+            Self::ExpectedName => "expected a member name in double quotes",
+            Self::ExpectedColon => "expected `:`",
+            Self::ExpectedCommaOrBrace => "expected `,` or `}`",
+            Self::ExpectedCommaOrBracket => "expected `,` or `]`",
+            Self::TrailingText => "more text follows the value",
+            Self::ControlCharacter => "a control character in a string is not escaped",
+            Self::InvalidEscape => "a string has an invalid escape",
+            Self::LoneSurrogate => "a string has half of a surrogate pair",
+            Self::InvalidNumber => "a number is malformed",
+            Self::TooDeep => return write!(f, "arrays and objects are nested more than {MAX_DEPTH} deep"),
+        })
+    }
+}
+
+/// A place in a JSON text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// Bytes from the start, counted from 0.
+    pub offset: usize,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// Characters from the start of the line, counted from 1.
+    pub column: usize,
+}
+
+impl Position {
+    /// Finds the line and column of `offset`.
+    #[doc(hidden)]
+    pub fn of(bytes: &[u8], offset: usize) -> Self {
+        let before = bytes.get(..offset).unwrap_or(bytes);
+        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let characters = before[line_start..].iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+        Self { offset, line: memchr::memchr_iter(b'\n', before).count() + 1, column: characters + 1 }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
+    }
+}
+
+/// Checks the encoding once, so that no token has to.
+#[inline]
+pub fn utf8(bytes: &[u8]) -> Result<&str, SyntaxError> {
+    str::from_utf8(bytes).map_err(|error| SyntaxError { offset: error.valid_up_to(), kind: SyntaxKind::NotUtf8 })
+}
+
+/// The first offset from `at` that is not whitespace.
+#[inline]
+pub fn skip_whitespace(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {
+        at += 1;
+    }
+    at
+}
+
+/// The end of `word`, which is `true`, `false` or `null`.
+#[inline]
+pub fn literal(bytes: &[u8], at: usize, word: &str) -> Result<usize, SyntaxError> {
+    let end = at + word.len();
+    if bytes.get(at..end) == Some(word.as_bytes()) {
+        Ok(end)
+    } else {
+        Err(SyntaxError::new(bytes, at, SyntaxKind::ExpectedValue))
+    }
+}
+
+/// A well-formed string.
+#[derive(Clone, Copy, Debug)]
+pub struct StringToken {
+    /// The offset after the closing quote.
+    pub end: usize,
+    /// Whether it holds an escape. If not, the text between the quotes is its value.
+    pub escaped: bool,
+}
+
+/// Checks the string whose opening quote is at `at`.
+#[inline]
+pub fn string(bytes: &[u8], at: usize) -> Result<StringToken, SyntaxError> {
+    let stop = plain_end(bytes, at + 1);
+    if bytes.get(stop) == Some(&b'"') {
+        return Ok(StringToken { end: stop + 1, escaped: false });
+    }
+    escaped_string(bytes, stop, |_, _| ()).map(|end| StringToken { end, escaped: true })
+}
+
+/// Appends the value of the string whose opening quote is at `at`, and gives the offset after the closing quote.
+pub fn unescape(text: &str, at: usize, out: &mut String) -> Result<usize, SyntaxError> {
+    escaped_string(text.as_bytes(), at + 1, |plain, escaped| {
+        out.push_str(&text[plain]);
+        out.extend(escaped);
+    })
+}
+
+/// Gives `piece` each plain run up to the closing quote, with the escaped character that follows it.
+fn escaped_string(
+    bytes: &[u8],
+    mut at: usize,
+    mut piece: impl FnMut(std::ops::Range<usize>, Option<char>),
+) -> Result<usize, SyntaxError> {
+    loop {
+        let stop = plain_end(bytes, at);
+        match bytes.get(stop) {
+            Some(b'"') => {
+                piece(at..stop, None);
+                return Ok(stop + 1);
+            }
+            Some(b'\\') => {
+                let (character, next) = escape(bytes, stop)?;
+                piece(at..stop, Some(character));
+                at = next;
+            }
+            _ => return Err(SyntaxError::new(bytes, stop, SyntaxKind::ControlCharacter)),
+        }
+    }
+}
+
+/// The first offset from `at` that holds a quote, a backslash or a control character, or else the end of the input.
+#[inline]
+pub fn plain_end(bytes: &[u8], at: usize) -> usize {
+    // Most strings end within a few words, before a vector loop would pay.
+    let mut at = at;
+    for _ in 0..4 {
+        let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) else { break };
+        if let Some(index) = first_special(*word) {
+            return at + index;
+        }
+        at += 8;
+    }
+    long_plain_end(bytes, at)
+}
+
+fn long_plain_end(bytes: &[u8], mut at: usize) -> usize {
+    let rest = |at: usize| bytes.get(at..).unwrap_or_default();
+    // With no early exit inside a block, the compiler tests it with vector instructions.
+    let is_plain = |block: &&[u8; 32]| block.iter().fold(0, |found, &byte| found | u8::from(is_special(byte))) == 0;
+    at += 32 * rest(at).as_chunks().0.iter().take_while(is_plain).count();
+    for word in rest(at).as_chunks().0 {
+        if let Some(index) = first_special(*word) {
+            return at + index;
+        }
+        at += 8;
+    }
+    at + rest(at).iter().take_while(|&&byte| !is_special(byte)).count()
+}
+
+/// Whether a string must escape this byte.
+#[inline]
+pub const fn is_special(byte: u8) -> bool {
+    (byte < 0x20) | (byte == b'"') | (byte == b'\\')
+}
+
+/// [`is_special`] on eight bytes at once. A borrow can only flag bytes after the first true match.
+#[inline]
+fn first_special(word: [u8; 8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(word);
+    // Flipping bit 1 turns the quote into 0x20 and keeps control characters below it.
+    let control_or_quote = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
+    let backslash = (word ^ (ONES * u64::from(b'\\'))).wrapping_sub(ONES);
+    let found = (control_or_quote | backslash) & !word & (ONES * 0x80);
+    (found != 0).then(|| found.trailing_zeros() as usize / 8)
+}
+
+/// The character for the escape whose backslash is at `at`, and the offset after it. A surrogate pair is one escape.
+#[inline]
+pub fn escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
+    let character = match bytes.get(at + 1) {
+        Some(b'"') => '"',
+        Some(b'\\') => '\\',
+        Some(b'/') => '/',
+        Some(b'b') => '\u{8}',
+        Some(b'f') => '\u{c}',
+        Some(b'n') => '\n',
+        Some(b'r') => '\r',
+        Some(b't') => '\t',
+        _ => return unicode_escape(bytes, at),
+    };
+    Ok((character, at + 2))
+}
+
+fn unicode_escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
+    let unit = |at: usize| {
+        let digits = bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)?))
+    };
+    let first = unit(at).ok_or(SyntaxError { offset: at, kind: SyntaxKind::InvalidEscape })?;
+    let (scalar, end) = match (first, (0xD800..0xDC00).contains(&first).then(|| unit(at + 6))) {
+        (high, Some(Some(low @ 0xDC00..0xE000))) => (0x1_0000 + ((high - 0xD800) << 10) + (low - 0xDC00), at + 12),
+        _ => (first, at + 6),
+    };
+    let character = char::from_u32(scalar).ok_or(SyntaxError { offset: at, kind: SyntaxKind::LoneSurrogate })?;
+    Ok((character, end))
+}
+
+/// A well-formed number. A part that is absent ends where the one before it does.
+#[derive(Clone, Copy, Debug)]
+pub struct NumberToken {
+    /// The offset after the sign and the integer digits.
+    pub integer_end: usize,
+    /// The offset after the fraction.
+    pub fraction_end: usize,
+    /// The offset after the exponent, and so after the number.
+    pub end: usize,
+}
+
+impl NumberToken {
+    /// Whether it is written with neither fraction nor exponent.
+    #[inline]
+    pub fn is_integer(self) -> bool {
+        self.integer_end == self.end
+    }
+}
+
+/// Checks the number that starts at `at`.
+#[inline]
+pub fn number(bytes: &[u8], at: usize) -> Result<NumberToken, SyntaxError> {
+    let first_digit = at + usize::from(bytes.get(at) == Some(&b'-'));
+    let integer_end = digits(bytes, first_digit)?;
+    if integer_end > first_digit + 1 && bytes[first_digit] == b'0' {
+        return Err(SyntaxError::new(bytes, first_digit, SyntaxKind::InvalidNumber));
+    }
+    let fraction_end =
+        if bytes.get(integer_end) == Some(&b'.') { digits(bytes, integer_end + 1)? } else { integer_end };
+    let end = if let Some(b'e' | b'E') = bytes.get(fraction_end) {
+        let signed = matches!(bytes.get(fraction_end + 1), Some(b'+' | b'-'));
+        digits(bytes, fraction_end + 1 + usize::from(signed))?
+    } else {
+        fraction_end
+    };
+    Ok(NumberToken { integer_end, fraction_end, end })
+}
+
+/// The end of a run of at least one digit.
+#[inline]
+fn digits(bytes: &[u8], at: usize) -> Result<usize, SyntaxError> {
+    let mut end = at;
+    while bytes.get(end).is_some_and(u8::is_ascii_digit) {
+        end += 1;
+    }
+    if end == at { Err(SyntaxError::new(bytes, at, SyntaxKind::InvalidNumber)) } else { Ok(end) }
+}
