@@ -19,6 +19,10 @@
 ///
 /// assert_eq!(Declined.entry().status(), 402);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a registered error code",
+    label = "write a variant of a generated `ErrorCode`, such as `ErrorCode::Nf404`"
+)]
 pub trait Code: Copy {
     /// The facts about this code that go on the wire.
     fn entry(self) -> &'static Entry;
@@ -36,6 +40,10 @@ pub struct Entry {
 
 impl Entry {
     /// Describes a code. Generated code calls this.
+    ///
+    /// # Panics
+    ///
+    /// If `status` is outside 400 to 599. In a `static` or a `const` that is a compile error.
     pub const fn new(
         code: &'static str,
         status: u16,
@@ -43,6 +51,7 @@ impl Entry {
         type_url: &'static str,
         detail_hint: &'static str,
     ) -> Self {
+        assert!(matches!(status, 400..=599), "the status of an error code is within 400 to 599");
         Self { code, status, title, type_url, detail_hint }
     }
 
@@ -69,6 +78,12 @@ impl Entry {
     /// The `detail` member of a problem that has no more specific text.
     pub const fn detail_hint(&self) -> &'static str {
         self.detail_hint
+    }
+}
+
+impl Code for &'static Entry {
+    fn entry(self) -> &'static Entry {
+        self
     }
 }
 

@@ -1,0 +1,4 @@
+//! What the derives and the kit name. None of it is public API.
+
+pub use crate::problem::hook::Hook;
+pub use crate::{CallerSafe, Code, Entry, Problem};
