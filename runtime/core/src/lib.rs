@@ -2,6 +2,12 @@
 
 #[doc(hidden)]
 pub mod json;
+pub mod problem;
 mod registry;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use problem::{CallerSafe, Problem, TraceId};
 pub use registry::{AttributeKey, Code, Entry};

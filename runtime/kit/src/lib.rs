@@ -2,3 +2,5 @@
 
 #[doc(hidden)]
 pub mod database;
+
+pub use hephkit_core::{AttributeKey, CallerSafe, Code, Entry, Problem, TraceId, problem};

@@ -13,7 +13,8 @@ impl Problem {
     pub fn to_json(&self) -> Vec<u8> {
         let entry = self.entry;
         let texts = [entry.type_url(), entry.title(), self.detail(), entry.code()];
-        if !texts.iter().all(|text| json::plain_end(text.as_bytes(), 0) == text.len()) || !self.extensions().is_empty() {
+        if !texts.iter().all(|text| json::plain_end(text.as_bytes(), 0) == text.len()) || !self.extensions().is_empty()
+        {
             return serde_json::to_vec(self).expect("a problem holds only text and JSON values");
         }
 
