@@ -2,7 +2,9 @@
 
 mod body;
 mod caller_safe;
+pub(crate) mod derive;
 pub(crate) mod hook;
+mod peer;
 mod response;
 mod trace_id;
 
@@ -16,6 +18,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use self::caller_safe::CallerSafe;
+pub use self::peer::PeerProblem;
 pub use self::trace_id::{InvalidTraceId, TraceId};
 use crate::{Code, Entry};
 
@@ -120,7 +123,7 @@ impl Problem {
     pub fn with_header(mut self, name: impl TryInto<HeaderName>, value: impl TryInto<HeaderValue>) -> Self {
         let code = self.code();
         match (name.try_into(), value.try_into()) {
-            (Ok(name), Ok(value)) if !response::BODY_HEADERS.contains(&name) => {
+            (Ok(name), Ok(value)) if !response::BODY_HEADERS.contains(&name.as_str()) => {
                 self.extras_mut().headers.append(name, value);
             }
             (Ok(name), Ok(_)) => tracing::warn!("{code}: the header `{name}` is left out, as it describes the body"),

@@ -5,23 +5,12 @@ use std::{fmt, iter};
 
 use bytes::Bytes;
 use http::response::Parts;
-use http::{HeaderName, HeaderValue, Response, header};
+use http::{HeaderValue, Response, header};
 
 use super::{MEDIA_TYPE, Problem, hook};
 
 /// Headers that describe a body, and so are wrong for any other.
-pub(super) static BODY_HEADERS: [HeaderName; 10] = [
-    header::CONTENT_TYPE,
-    header::CONTENT_LENGTH,
-    header::CONTENT_ENCODING,
-    header::CONTENT_LANGUAGE,
-    header::CONTENT_DISPOSITION,
-    header::TRANSFER_ENCODING,
-    header::TRAILER,
-    header::ETAG,
-    HeaderName::from_static("content-digest"),
-    HeaderName::from_static("repr-digest"),
-];
+pub(super) const BODY_HEADERS: [&str; 10] = ["content-type","content-length","content-encoding","content-language","content-disposition","transfer-encoding","trailer","etag","content-digest","repr-digest"];
 
 /// The response carries the problem in its extensions, which is how middleware tells it from a foreign error.
 impl<B: From<Bytes>> From<Problem> for Response<B> {
@@ -50,7 +39,7 @@ impl Problem {
     pub fn write_over(mut self, head: &mut Parts) -> Bytes {
         self.trace_id = self.trace_id();
         if !head.headers.is_empty() {
-            for name in &BODY_HEADERS {
+            for name in BODY_HEADERS {
                 head.headers.remove(name);
             }
         }
@@ -73,7 +62,7 @@ impl Problem {
 }
 
 /// An error and its sources on one line.
-struct Chain<'a>(&'a (dyn Error + 'static));
+pub(super) struct Chain<'a>(pub &'a dyn Error);
 
 impl fmt::Display for Chain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,0 +1,110 @@
+//! Reading the problem that a peer sent.
+
+use std::error::Error;
+use std::fmt;
+use std::str::FromStr;
+
+use http::StatusCode;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{RESERVED_MEMBERS, TraceId};
+use crate::Code;
+
+/// A problem as a client receives it, from a service whose catalogue may be newer, or another altogether.
+///
+/// Any JSON object is one. A standard member of the wrong type reads as absent (RFC 9457, 3.1), and unknown members
+/// are kept as extensions. It does not convert into a [`Problem`](super::Problem): to pass a peer's code on would be
+/// to send one that your registry lacks (heph-spec 1.3).
+///
+/// ```
+/// use hephkit_core::problem::PeerProblem;
+///
+/// let problem = PeerProblem::from_json(br#"{"code":"ACME-PAY-402","status":"402","balance":30}"#)?;
+/// assert_eq!(problem.code(), Some("ACME-PAY-402"));
+/// assert_eq!(problem.status(), None);
+/// assert_eq!(problem.extension("balance"), Some(&30.into()));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PeerProblem(Map<String, Value>);
+
+impl PeerProblem {
+    /// Parses the body of a response.
+    ///
+    /// # Errors
+    ///
+    /// If the body is not a JSON object, as when a proxy answers with HTML.
+    pub fn from_json(body: &[u8]) -> Result<Self, serde_json::Error> {
+        serde_json::from_slice(body)
+    }
+
+    /// The `code` member, known or not.
+    pub fn code(&self) -> Option<&str> {
+        self.text("code")
+    }
+
+    /// The code as a variant of the catalogue `C`, if that has it.
+    pub fn known_code<C: Code + FromStr>(&self) -> Option<C> {
+        self.code()?.parse().ok()
+    }
+
+    /// The `type` member, which is `about:blank` when absent (RFC 9457, 3.1.1).
+    pub fn type_url(&self) -> &str {
+        self.text("type").unwrap_or("about:blank")
+    }
+
+    /// The `title` member.
+    pub fn title(&self) -> Option<&str> {
+        self.text("title")
+    }
+
+    /// The `status` member. It is advisory: the status line is what counts.
+    pub fn status(&self) -> Option<StatusCode> {
+        StatusCode::from_u16(self.0.get("status")?.as_u64()?.try_into().ok()?).ok()
+    }
+
+    /// The `detail` member.
+    pub fn detail(&self) -> Option<&str> {
+        self.text("detail")
+    }
+
+    /// The `instance` member.
+    pub fn instance(&self) -> Option<&str> {
+        self.text("instance")
+    }
+
+    /// The `trace_id` member, if it is a W3C trace id.
+    pub fn trace_id(&self) -> Option<TraceId> {
+        self.text("trace_id")?.parse().ok()
+    }
+
+    /// The extension member of this name.
+    pub fn extension(&self, name: &str) -> Option<&Value> {
+        self.0.get(name).filter(|_| !RESERVED_MEMBERS.contains(&name))
+    }
+
+    /// Every extension member.
+    pub fn extensions(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value)).filter(|(name, _)| !RESERVED_MEMBERS.contains(name))
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name)?.as_str()
+    }
+}
+
+/// The peer's text is escaped, so that it cannot forge a line of a log.
+impl fmt::Display for PeerProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.code().unwrap_or(self.type_url());
+        let text = self.detail().or(self.title()).into_iter().flat_map(|text| [": ", text]);
+        [name].into_iter().chain(text).flat_map(str::chars).try_for_each(|c| match c.is_control() {
+            true => write!(f, "{}", c.escape_default()),
+            false => write!(f, "{c}"),
+        })
+    }
+}
+
+impl Error for PeerProblem {}
