@@ -1,1 +1,45 @@
 //! The `Problem` and `Closed` derives. Use them through `hephkit`.
+
+mod problem;
+mod support;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+/// Converts an error type into a `Problem`, and with the `axum` feature into a response.
+///
+/// ```
+/// use hephkit::{ErrorCode, Problem};
+///
+/// #[derive(Debug, Problem)]
+/// enum ChargeError {
+///     #[problem(code = ErrorCode::Nf404, detail = "Invoice {number} does not exist.")]
+///     NoInvoice { number: u64 },
+///     #[problem(code = ErrorCode::Gen500)]
+///     Disk(std::io::Error),
+///     #[problem(transparent)]
+///     Kit(Problem),
+/// }
+///
+/// let problem = Problem::from(ChargeError::NoInvoice { number: 7 });
+/// assert_eq!(problem.status(), 404);
+/// assert_eq!(problem.detail(), "Invoice 7 does not exist.");
+/// ```
+///
+/// | On | Key | Effect |
+/// |---|---|---|
+/// | a variant or struct | `code = ErrorCode::Nf404` | The code, which settles status, title and type. |
+/// | | `detail = "... {field} ..."` | Replaces the registry's hint. Fields must be `CallerSafe` or marked `safe`. |
+/// | | `header("Name", "value")` | A fixed response header. |
+/// | | `transparent` | Sends the problem of the one field. |
+/// | a field | `safe` | Lets a string, a path or an error into `detail`. |
+/// | | `extension`, `extension = "name"` | Sends it as a member of the body; `None` is left out. |
+/// | | `as_string` | Sends that member as its `Display` text. |
+/// | | `header = "Name"` | Sends it as a response header. |
+/// | | `cause` | Logs it as the cause. By default that is the whole value if it is an error, else its first field that is. |
+/// | the type | `crate = "path"` | Where to find hephkit, or a generated crate, if not at `::hephkit`. |
+/// | | `into_response = false` | Leaves `IntoResponse` for you to write. |
+#[proc_macro_derive(Problem, attributes(problem))]
+pub fn derive_problem(input: TokenStream) -> TokenStream {
+    problem::derive(&parse_macro_input!(input as DeriveInput)).into()
+}

@@ -44,7 +44,8 @@ impl TypeAttrs {
             ("into_response", _) => set_once(&mut this.into_response, &key, key.value()?.parse()?),
             (_, Some(case)) => case.read_key(&key),
             (_, None) => {
-                Err(key.error("an enum takes only `crate` and `into_response`; put `code` and the rest on its variants"))
+                Err(key
+                    .error("an enum takes only `crate` and `into_response`; put `code` and the rest on its variants"))
             }
         });
         this
@@ -76,13 +77,17 @@ impl CaseAttrs {
                                 or put `#[problem(header = \"Retry-After\")]` on the field that holds its value";
                 let (name, value) = fixed_header(key).map_err(|_| Error::new_spanned(&key.path, expected))?;
                 if value.value().contains(|c: char| c.is_ascii_control() && c != '\t') {
-                    return Err(Error::new_spanned(value, "a header's value cannot hold a control character; remove it"));
+                    return Err(Error::new_spanned(
+                        value,
+                        "a header's value cannot hold a control character; remove it",
+                    ));
                 }
                 self.headers.push((header_name(name)?, value));
                 Ok(())
             }
             name @ ("status" | "title" | "type") => {
-                Err(key.error(format!("`{name}` comes from the code's registry entry; remove it, or use another `code`")))
+                Err(key
+                    .error(format!("`{name}` comes from the code's registry entry; remove it, or use another `code`")))
             }
             _ => Err(key.error("unknown key; write `code`, `detail`, `header` or `transparent`")),
         }

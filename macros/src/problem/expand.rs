@@ -12,7 +12,8 @@ use super::{checks, generics};
 pub fn conversion(input: &Input) -> TokenStream {
     let mut emitter = Emitter { input, error: Ident::new("__error", Span::mixed_site()), bounds: Vec::new() };
     let arms: Vec<_> = input.cases.iter().map(|case| emitter.arm(case)).collect();
-    let checks = input.cases.iter().filter_map(|case| Some(checks::constants(input, case.coded.as_ref()?, &case.fields)));
+    let checks =
+        input.cases.iter().filter_map(|case| Some(checks::constants(input, case.coded.as_ref()?, &case.fields)));
     let Emitter { error, bounds, .. } = emitter;
     let impls = impls(input, &bounds, &quote!(#error), &quote!(match #error { #(#arms)* }));
     quote!(#impls #(#checks)*)

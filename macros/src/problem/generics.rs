@@ -23,7 +23,8 @@ pub fn is_static(ty: &Type, generics: &Generics) -> bool {
 pub fn with_static_lifetimes(ty: TokenStream) -> TokenStream {
     let mut in_lifetime = false;
     let replace = |token| {
-        let after_tick = std::mem::replace(&mut in_lifetime, matches!(&token, TokenTree::Punct(p) if p.as_char() == '\''));
+        let after_tick =
+            std::mem::replace(&mut in_lifetime, matches!(&token, TokenTree::Punct(p) if p.as_char() == '\''));
         match token {
             TokenTree::Ident(ident) if after_tick => Ident::new("static", ident.span()).into(),
             TokenTree::Group(group) => Group::new(group.delimiter(), with_static_lifetimes(group.stream())).into(),

@@ -70,13 +70,7 @@ impl<'a> Input<'a> {
 }
 
 impl<'a> Case<'a> {
-    fn read(
-        path: TokenStream,
-        name: &Ident,
-        attrs: CaseAttrs,
-        declared: &'a Fields,
-        errors: &mut Errors,
-    ) -> Self {
+    fn read(path: TokenStream, name: &Ident, attrs: CaseAttrs, declared: &'a Fields, errors: &mut Errors) -> Self {
         let fields = Field::read_all(declared, errors);
         if let Some(transparent) = &attrs.transparent {
             check_transparent(transparent, &attrs, declared, errors);
@@ -123,7 +117,11 @@ impl<'a> Field<'a> {
                 errors.at(name, format!("two members are named `{}`; rename one: `extension = \"...\"`", name.value()));
             }
             fields.push(Self {
-                binding: format_ident!("__field{}", fields.len(), span = Span::mixed_site().located_at(field.ty.span())),
+                binding: format_ident!(
+                    "__field{}",
+                    fields.len(),
+                    span = Span::mixed_site().located_at(field.ty.span())
+                ),
                 member,
                 ty: &field.ty,
                 safe: attrs.safe.is_some(),
@@ -146,7 +144,8 @@ impl<'a> Field<'a> {
 }
 
 fn extension_name(key: &Path, given: Option<LitStr>, field: &syn::Field, errors: &mut Errors) -> Option<LitStr> {
-    let name = given.or_else(|| field.ident.as_ref().map(|ident| LitStr::new(&ident.unraw().to_string(), ident.span())));
+    let name =
+        given.or_else(|| field.ident.as_ref().map(|ident| LitStr::new(&ident.unraw().to_string(), ident.span())));
     if name.as_ref().is_none_or(|name| name.value().is_empty()) {
         errors.at(key, "this member needs a name; write `extension = \"name\"`");
     }

@@ -1,4 +1,5 @@
 //! What the derives and the kit name. None of it is public API.
 
+pub use crate::problem::derive::*;
 pub use crate::problem::hook::Hook;
 pub use crate::{CallerSafe, Code, Entry, Problem};

@@ -4,3 +4,4 @@
 pub mod database;
 
 pub use hephkit_core::{AttributeKey, CallerSafe, Code, Entry, Problem, TraceId, problem};
+pub use hephkit_macros::Problem;

@@ -10,7 +10,18 @@ use http::{HeaderValue, Response, header};
 use super::{MEDIA_TYPE, Problem, hook};
 
 /// Headers that describe a body, and so are wrong for any other.
-pub(super) const BODY_HEADERS: [&str; 10] = ["content-type","content-length","content-encoding","content-language","content-disposition","transfer-encoding","trailer","etag","content-digest","repr-digest"];
+pub(super) const BODY_HEADERS: [&str; 10] = [
+    "content-type",
+    "content-length",
+    "content-encoding",
+    "content-language",
+    "content-disposition",
+    "transfer-encoding",
+    "trailer",
+    "etag",
+    "content-digest",
+    "repr-digest",
+];
 
 /// The response carries the problem in its extensions, which is how middleware tells it from a foreign error.
 impl<B: From<Bytes>> From<Problem> for Response<B> {

@@ -61,9 +61,15 @@ impl Member {
             let (open, close) = if is_list { ("Vec<", ">`") } else { ("", "`") };
             let or = if equal(self.type_name, "string") { ", or add `as_string` to send its `Display`" } else { "" };
             let fix = "; write a type such as `";
-            return Refusal::when(true, &["the registry types `", field, "` as ", self.type_name, fix, open, example, close, or]);
+            return Refusal::when(
+                true,
+                &["the registry types `", field, "` as ", self.type_name, fix, open, example, close, or],
+            );
         }
-        Refusal::when(self.is_required && shape.is_optional, &["the member `", field, "` is required; remove the `Option`"])
+        Refusal::when(
+            self.is_required && shape.is_optional,
+            &["the member `", field, "` is required; remove the `Option`"],
+        )
     }
 }
 
