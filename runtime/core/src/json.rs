@@ -7,6 +7,9 @@ use std::fmt;
 /// How many arrays and objects may be open at once (heph-spec 4.3).
 pub const MAX_DEPTH: usize = 128;
 
+/// Times a byte, this is that byte in each place of a word.
+const ONES: u64 = u64::MAX / 255;
+
 /// A place where the input is not JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -211,7 +214,6 @@ pub const fn is_special(byte: u8) -> bool {
 /// [`is_special`] on eight bytes at once. A borrow can only flag bytes after the first true match.
 #[inline]
 fn first_special(word: [u8; 8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
     let word = u64::from_le_bytes(word);
     // Flipping bit 1 turns the quote into 0x20 and keeps control characters below it.
     let control_or_quote = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
@@ -292,9 +294,21 @@ pub fn number(bytes: &[u8], at: usize) -> Result<NumberToken, SyntaxError> {
 /// The end of a run of at least one digit.
 #[inline]
 fn digits(bytes: &[u8], at: usize) -> Result<usize, SyntaxError> {
-    let mut end = at;
-    while bytes.get(end).is_some_and(u8::is_ascii_digit) {
-        end += 1;
-    }
+    let end = digits_end(bytes, at);
     if end == at { Err(SyntaxError::new(bytes, at, SyntaxKind::InvalidNumber)) } else { Ok(end) }
+}
+
+/// Goes a word at a time, because a loop over bytes mispredicts its exit whenever numbers vary in length.
+#[inline]
+fn digits_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        // Digits become 0 to 9, the only values that keep their high bit clear when 0x76 is added.
+        let values = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'0'));
+        let others = (values | values.wrapping_add(ONES * 0x76)) & (ONES * 0x80);
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at + bytes.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count()
 }
