@@ -1,0 +1,161 @@
+//! The body of `read`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Generics, LitStr, Type};
+
+use super::attr::TypeAttrs;
+use super::expand::variant_table;
+use super::field::{Field, Form, Null, Presence, located};
+use super::model::{Content, Shape, Variant};
+
+pub fn body(attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
+    let mut read = match shape {
+        Shape::Object(fields) => {
+            object(&quote!(Self), fields, &quote!(<Self as __closed::ReadObject<'__de>>::MEMBERS), &quote!(__tag))
+        }
+        Shape::Newtype(field) => {
+            let value = value(field);
+            quote!(#value.map(Self))
+        }
+        Shape::Choice(variants) => choice(variants),
+        Shape::Tagged(tag, variants) => tagged(tag, variants),
+    };
+    if let Some(check) = &attrs.check {
+        read = quote!(__reader.checked(|__reader| #read, #check));
+    }
+    if matches!(shape, Shape::Object(_) | Shape::Tagged(..)) {
+        // An unknown or repeated member refuses the object only now, so that `check` still has its say.
+        read = quote!({
+            let mut __names = ::core::result::Result::Ok(());
+            let __value = #read;
+            __names.and(__value)
+        });
+    }
+    if attrs.code.is_some() {
+        read = quote!(__reader.with_code(<Self as __closed::Closed<'__de>>::code(), |__reader| #read));
+    }
+    labelled(read, attrs.label.as_ref())
+}
+
+/// Refuses a variant's struct that has a member named like the tag, which the derive cannot see but the compiler can.
+/// A type with parameters is checked where they are in scope, in `read`.
+pub fn tag_checks(shape: &Shape, generics: &Generics) -> TokenStream {
+    let (Shape::Tagged(tag, variants), true) = (shape, generics.params.is_empty()) else { return TokenStream::new() };
+    let checks = variants.iter().filter_map(|variant| match variant.content {
+        Content::Struct(ty) => Some(tag_check(tag, ty)),
+        Content::Fields(_) => None,
+    });
+    quote!(#(const _: () = #checks;)*)
+}
+
+fn tag_check(tag: &LitStr, ty: &Type) -> TokenStream {
+    quote_spanned! {located(ty)=>
+        ::core::assert!(
+            !__closed::Member::any_named(<#ty as __closed::ReadObject<'_>>::MEMBERS, #tag),
+            "this struct has a member with the name of the tag; rename one of them",
+        )
+    }
+}
+
+fn choice(variants: &[Variant]) -> TokenStream {
+    let arms = variants
+        .iter()
+        .map(|Variant { ident, name, .. }| quote!(#name => ::core::option::Option::Some(Self::#ident {})));
+    quote!(__reader.choice(__NAMES, |__text| match __text { #(#arms,)* _ => ::core::option::Option::None }))
+}
+
+fn tagged(tag: &LitStr, variants: &[Variant]) -> TokenStream {
+    let some_tag = quote!(::core::option::Option::Some(#tag));
+    let arms = variants.iter().enumerate().map(|(index, Variant { ident, content, .. })| {
+        let read = match content {
+            Content::Fields(fields) => {
+                let table = variant_table(index);
+                object(&quote!(Self::#ident), fields, &quote!(#table), &some_tag)
+            }
+            Content::Struct(ty) => {
+                let check = tag_check(tag, ty);
+                quote!({
+                    const { #check };
+                    <#ty as __closed::ReadObject<'__de>>::read_object(__reader, #some_tag).map(Self::#ident)
+                })
+            }
+        };
+        let index = Literal::usize_unsuffixed(index);
+        quote!(::core::result::Result::Ok(#index) => #read)
+    });
+    quote!(match __reader.variant(#tag, __NAMES) { #(#arms,)* _ => ::core::result::Result::Err(__closed::Refused) })
+}
+
+/// Each field has a local that is `Err` while a required member is absent, and after any member is refused.
+fn object(path: &TokenStream, fields: &[Field], table: &TokenStream, tag: &TokenStream) -> TokenStream {
+    let (ok, refused) = (quote!(::core::result::Result::Ok), quote!(::core::result::Result::Err(__closed::Refused)));
+    let locals: Vec<_> = fields.iter().map(|field| &field.local).collect();
+    let initial = fields.iter().map(|field| match field.presence {
+        Presence::Required => refused.clone(),
+        Presence::Optional | Presence::Default(_) => quote!(#ok(::core::option::Option::None)),
+    });
+    let indices = (0..fields.len()).map(Literal::usize_unsuffixed);
+    let reads = fields.iter().map(|field| match (&field.presence, &field.null, value(field)) {
+        (Presence::Required, _, value) | (_, Null::AsAbsent, value) => value,
+        (_, _, value) => quote!(#value.map(::core::option::Option::Some)),
+    });
+    let values = fields.iter().map(|Field { member, local, presence, .. }| match presence {
+        Presence::Default(function) => quote!(#member: #local.unwrap_or_else(#function)),
+        Presence::Required | Presence::Optional => quote!(#member: #local),
+    });
+    quote! {
+        match __reader.tagged_object(#table, #tag) {
+            #ok(mut __object) => {
+                #(let mut #locals = #initial;)*
+                while let ::core::option::Option::Some(__index) = __object.next(__reader) {
+                    match __index {
+                        #(#indices => #locals = #reads,)*
+                        _ => {}
+                    }
+                }
+                __names = __object.finish(__reader);
+                match (#(#locals,)*) {
+                    (#(#ok(#locals),)*) => #ok(#path { #(#values),* }),
+                    _ => #refused,
+                }
+            }
+            _ => #refused,
+        }
+    }
+}
+
+/// Reads a value that is present: its form, then its constraints, all skipped for an allowed null.
+fn value(field: &Field) -> TokenStream {
+    let (ty, attrs) = (field.ty, &field.attrs);
+    let mut read = match field.form {
+        Form::FromStr => quote! {
+            __reader.parse_text(|__text| {
+                <#ty as ::core::str::FromStr>::from_str(__text).map_err(|_| "is not in the expected format")
+            })
+        },
+        Form::Closed | Form::Extensions => {
+            let function = field.function("read");
+            quote!(#function(__reader))
+        }
+    };
+    let length =
+        attrs.length.iter().map(|range| quote_spanned!(located(range)=> __check.length::<#ty>(__value, #range)));
+    let range = attrs.range.iter().map(|range| quote_spanned!(located(range)=> __check.range::<#ty>(__value, #range)));
+    let unique = attrs.unique.iter().map(|key| quote_spanned!(located(key)=> __check.unique::<#ty>(__value)));
+    let rules: Vec<_> = length.chain(range).chain(unique).collect();
+    if !rules.is_empty() {
+        read = quote!(__reader.checked(|__reader| #read, |__value, __check| { #(#rules;)* }));
+    }
+    if field.null != Null::Refused {
+        read = quote!(__reader.nullable(|__reader| #read));
+    }
+    labelled(read, attrs.label.as_ref())
+}
+
+fn labelled(read: TokenStream, label: Option<&LitStr>) -> TokenStream {
+    match label {
+        Some(label) => quote!(__reader.labelled(#label, |__reader| #read)),
+        None => read,
+    }
+}

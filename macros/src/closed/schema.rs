@@ -1,0 +1,54 @@
+//! The expression that builds a type's JSON Schema.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::DeriveInput;
+
+use super::attr::{self, TypeAttrs};
+use super::expand::variant_table;
+use super::field::{Field, Form, Null, located};
+use super::model::{Content, Shape};
+
+pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
+    let schema = match shape {
+        Shape::Object(fields) => object(&quote!(<Self as __closed::ReadObject<'__de>>::MEMBERS), fields),
+        Shape::Newtype(field) => value(field),
+        Shape::Choice(_) => quote!(__closed::Schema::choice(__NAMES)),
+        Shape::Tagged(tag, variants) => {
+            let variants = variants.iter().enumerate().map(|(index, variant)| {
+                let table = variant_table(index);
+                let schema = match &variant.content {
+                    Content::Fields(fields) => object(&quote!(#table), fields),
+                    Content::Struct(ty) => quote!(<#ty as __closed::ReadObject<'__de>>::object_schema(__definitions)),
+                };
+                described(&schema, variant.docs.as_deref())
+            });
+            quote!(__closed::Schema::tagged(#tag, __NAMES, &mut [#(#variants),*]))
+        }
+    };
+    let (schema, amend) = (described(&schema, attr::docs(&input.attrs).as_deref()), attrs.schema.iter());
+    quote!(#schema #(.amend(#amend))*)
+}
+
+fn object(table: &TokenStream, fields: &[Field]) -> TokenStream {
+    let members = fields.iter().map(value);
+    quote!(__closed::Schema::object(#table, &mut [#(#members),*]))
+}
+
+fn value(field: &Field) -> TokenStream {
+    let (ty, attrs, function) = (field.ty, &field.attrs, field.function("schema"));
+    let mut schema = match field.form {
+        Form::FromStr => quote!(__closed::Schema::text()),
+        Form::Closed | Form::Extensions => quote!(__closed::Schema(#function(__definitions))),
+    };
+    schema.extend(attrs.length.iter().map(|range| quote_spanned!(located(range)=> .length::<#ty>(#range))));
+    schema.extend(attrs.range.iter().map(|range| quote_spanned!(located(range)=> .range::<#ty>(#range))));
+    schema.extend(attrs.unique.iter().map(|_| quote!(.unique())));
+    schema.extend((field.null != Null::Refused).then(|| quote!(.nullable())));
+    described(&schema, field.docs.as_deref())
+}
+
+fn described(schema: &TokenStream, docs: Option<&str>) -> TokenStream {
+    let docs = docs.iter();
+    quote!(#schema #(.description(#docs))*)
+}

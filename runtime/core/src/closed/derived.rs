@@ -1,0 +1,75 @@
+//! What only the derive's output uses. Not part of the public API.
+#![allow(missing_docs)]
+
+use std::fmt::Display;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::{Definitions, Member, Reader, Refused, Schema};
+
+/// A derived struct, whose members can share an object with an enum's tag.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no members to put beside the tag",
+    label = "not a struct with named fields and `#[derive(Closed)]`",
+    note = "give the value a name, as in `Variant {{ value: {Self} }}`"
+)]
+pub trait ReadObject<'a>: Sized {
+    const MEMBERS: &'static [Member];
+
+    fn read_object(reader: &mut Reader<'a>, tag: Option<&'static str>) -> Result<Self, Refused>;
+
+    fn object_schema(definitions: &mut Definitions) -> Schema;
+}
+
+/// The writing half of [`ReadObject`]. `tag` is a name and its value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no members to put beside the tag",
+    label = "not a struct with named fields and `#[derive(Closed)]`",
+    note = "give the value a name, as in `Variant {{ value: {Self} }}`"
+)]
+pub trait WriteObject {
+    fn write_object<S: Serializer>(&self, serializer: S, tag: Option<[&'static str; 2]>) -> Result<S::Ok, S::Error>;
+}
+
+impl<'a, T: ReadObject<'a>> ReadObject<'a> for Box<T> {
+    const MEMBERS: &'static [Member] = T::MEMBERS;
+
+    fn read_object(reader: &mut Reader<'a>, tag: Option<&'static str>) -> Result<Self, Refused> {
+        T::read_object(reader, tag).map(Box::new)
+    }
+
+    fn object_schema(definitions: &mut Definitions) -> Schema {
+        T::object_schema(definitions)
+    }
+}
+
+impl<T: WriteObject> WriteObject for Box<T> {
+    fn write_object<S: Serializer>(&self, serializer: S, tag: Option<[&'static str; 2]>) -> Result<S::Ok, S::Error> {
+        T::write_object(self, serializer, tag)
+    }
+}
+
+/// Starts an object that has `length` members after its tag.
+#[inline]
+pub fn begin_object<S: Serializer>(
+    serializer: S,
+    type_name: &'static str,
+    tag: Option<[&'static str; 2]>,
+    length: usize,
+) -> Result<S::SerializeStruct, S::Error> {
+    let mut object = serializer.serialize_struct(type_name, length + usize::from(tag.is_some()))?;
+    if let Some([name, variant]) = tag {
+        object.serialize_field(name, variant)?;
+    }
+    Ok(object)
+}
+
+/// Serialises a `from_str` field as its `Display` text.
+#[derive(Debug)]
+pub struct Displayed<T: Display>(pub T);
+
+impl<T: Display> Serialize for Displayed<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}

@@ -1,0 +1,105 @@
+//! Closed JSON objects: types that accept exactly the members they declare, and name every member that is wrong.
+//!
+//! Derive [`Closed`] for your own types. Implement [`ClosedValue`] on a [`Reader`] only for a type whose wire form the
+//! derive cannot describe.
+
+mod bridge;
+mod check;
+mod derived;
+mod error;
+mod extensions;
+mod number;
+mod object;
+mod reader;
+mod report;
+mod schema;
+mod values;
+
+pub use bridge::deserialize;
+pub use check::Check;
+#[doc(hidden)]
+pub use derived::{Displayed, ReadObject, WriteObject, begin_object};
+pub use error::{Fault, FaultKind, Refused, ValidationError};
+pub use extensions::{Extensions, NamespaceError};
+pub use object::{Member, Name, Object};
+pub use reader::{JsonType, Reader};
+pub use report::MAX_FAULTS;
+pub use schema::Definitions;
+#[doc(hidden)]
+pub use schema::Schema;
+#[doc(no_inline)]
+pub use serde_json::{Value, json};
+
+use crate::Entry;
+
+/// A type that is parsed from a JSON document, strictly. `#[derive(Closed)]` implements it.
+///
+/// `'a` is the lifetime of the input, which `Cow<'a, str>` members borrow. Bound a type parameter by [`ClosedOwned`]
+/// where the value must outlive the input.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a closed type",
+    note = "add `#[derive(Closed)]` to it, or wrap it in a struct that has the derive"
+)]
+pub trait Closed<'a>: ClosedValue<'a> {
+    /// The code of a failure, unless it lies in a nested type that has a code of its own.
+    fn code() -> &'static Entry;
+
+    /// Parses and validates a whole document in one pass.
+    fn from_json<J: AsRef<[u8]> + ?Sized>(json: &'a J) -> Result<Self, ValidationError> {
+        read_document(Reader::new(json.as_ref()))
+    }
+
+    /// A JSON Schema (2020-12) of the documents that [`from_json`](Self::from_json) accepts.
+    fn json_schema() -> Value {
+        Definitions::document(Self::schema)
+    }
+}
+
+fn read_document<'a, T: Closed<'a>>(mut reader: Reader<'a>) -> Result<T, ValidationError> {
+    let value = T::read(&mut reader);
+    reader.finish(value, T::code())
+}
+
+/// A [`Closed`] type that borrows nothing from its input.
+pub trait ClosedOwned: for<'a> Closed<'a> {}
+
+impl<T: for<'a> Closed<'a>> ClosedOwned for T {}
+
+/// A type that can be a member of a closed object. Open maps and `serde_json::Value` are deliberately not.
+///
+/// ```
+/// use hephkit_core::closed::{ClosedValue, Definitions, Reader, Refused, Value, json};
+///
+/// #[derive(serde::Serialize)]
+/// struct Pin(String);
+///
+/// impl ClosedValue<'_> for Pin {
+///     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
+///         reader.parse_text(|text| match text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit()) {
+///             true => Ok(Pin(text.to_owned())),
+///             false => Err("must be four digits"),
+///         })
+///     }
+///
+///     fn schema(_: &mut Definitions) -> Value {
+///         json!({"type": "string", "pattern": "^[0-9]{4}$"})
+///     }
+/// }
+///
+/// assert!(Pin::read(&mut Reader::new(br#""0042""#)).is_ok());
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a member of a closed object",
+    label = "not closed",
+    note = "for a type of your own, add `#[derive(Closed)]` to it",
+    note = "for a type that is written as text, mark the field `#[closed(from_str)]`",
+    note = "for open data, use a list of closed objects, or the one field `extensions: Extensions`"
+)]
+pub trait ClosedValue<'a>: Sized + serde::Serialize {
+    /// Reads the next value. It must consume that whole value even when it refuses it, so that the members after it
+    /// are still examined. Each method of [`Reader`] does.
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Refused>;
+
+    /// The JSON Schema of the values that [`read`](Self::read) accepts.
+    fn schema(definitions: &mut Definitions) -> Value;
+}

@@ -1,0 +1,159 @@
+//! Integers and floats.
+
+use std::fmt::Display;
+use std::num::{NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::str::FromStr;
+
+use super::{ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, Value, json};
+use crate::json::NumberToken;
+
+/// A type that `range` applies to.
+#[diagnostic::on_unimplemented(
+    message = "`range` needs a number, and `{Self}` is not one",
+    note = "for text or a list, write `length`"
+)]
+pub trait Number: Copy + PartialOrd + Display {
+    fn to_value(self) -> Value;
+}
+
+impl Reader<'_> {
+    /// Moves past a number, or refuses the next value with `detail`.
+    #[inline]
+    fn number(&mut self, detail: &str) -> Result<NumberToken, Refused> {
+        if self.peek() != Some(JsonType::Number) {
+            return Err(self.refuse(detail));
+        }
+        let token = crate::json::number(self.bytes(), self.at).map_err(|error| self.stop(error))?;
+        self.at = token.end;
+        Ok(token)
+    }
+
+    /// Reads an integer from `min` to `max`.
+    #[inline]
+    fn integer(&mut self, min: i128, max: i128) -> Result<i128, Refused> {
+        let start = self.at;
+        let token = self.number("must be an integer")?;
+        let text = &self.bytes()[start..token.end];
+        let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+        let magnitude = if token.is_integer() && unsigned.len() <= 19 {
+            Some(unsigned.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')))
+        } else {
+            exact_integer(&self.source[token.end - unsigned.len()..token.end])
+        };
+        let sign = if unsigned.len() < text.len() { -1 } else { 1 };
+        match magnitude.map(|magnitude| sign * i128::from(magnitude)) {
+            Some(value) if (min..=max).contains(&value) => Ok(value),
+            _ => Err(self.not_an_integer(start, min, max)),
+        }
+    }
+
+    #[cold]
+    fn not_an_integer(&mut self, start: usize, min: i128, max: i128) -> Refused {
+        self.fault(start, None, FaultKind::Invalid, format_args!("must be an integer from {min} to {max}"))
+    }
+
+    #[inline]
+    fn float<F: FromStr + Copy>(&mut self, is_finite: impl Fn(F) -> bool) -> Result<F, Refused> {
+        let start = self.at;
+        let token = self.number("must be a number")?;
+        let value = self.source[start..token.end].parse().ok().filter(|value| is_finite(*value));
+        value.ok_or_else(|| self.fault(start, None, FaultKind::Invalid, "is too large a number"))
+    }
+}
+
+/// The value of an unsigned JSON number if it is whole and fits. JSON Schema counts `30.0` and `3e1` as integers;
+/// going through a float would also count `30.0000000000000001`, and change `9007199254740993.0`.
+#[cold]
+fn exact_integer(number: &str) -> Option<u64> {
+    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = || whole.bytes().chain(fraction.bytes());
+    let significant = whole.len() + fraction.len() - digits().rev().take_while(|&digit| digit == b'0').count();
+    if significant == 0 {
+        return Some(0);
+    }
+    let value = digits()
+        .take(significant)
+        .try_fold(0_u64, |value, digit| value.checked_mul(10)?.checked_add(u64::from(digit - b'0')))?;
+    let zeros = i128::from(exponent.parse::<i64>().ok()?) + whole.len() as i128 - significant as i128;
+    value.checked_mul(10_u64.checked_pow(zeros.try_into().ok()?)?)
+}
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl ClosedValue<'_> for $integer {
+            #[inline]
+            fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
+                reader.integer(Self::MIN as i128, Self::MAX as i128).map(|value| value as Self)
+            }
+
+            fn schema(_: &mut Definitions) -> Value {
+                integer_schema(Self::MIN.into(), Self::MAX.into())
+            }
+        }
+
+        impl Number for $integer {
+            fn to_value(self) -> Value {
+                self.into()
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+macro_rules! positive_integers {
+    ($($integer:ty)*) => {$(
+        impl ClosedValue<'_> for $integer {
+            #[inline]
+            fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
+                Self::new(reader.integer(1, Self::MAX.get() as i128)? as _).ok_or(Refused)
+            }
+
+            fn schema(_: &mut Definitions) -> Value {
+                integer_schema(1.into(), Self::MAX.get().into())
+            }
+        }
+    )*};
+}
+
+positive_integers!(NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize);
+
+fn integer_schema(minimum: Value, maximum: Value) -> Value {
+    json!({"type": "integer", "minimum": minimum, "maximum": maximum})
+}
+
+impl ClosedValue<'_> for f64 {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
+        reader.float(Self::is_finite)
+    }
+
+    fn schema(_: &mut Definitions) -> Value {
+        json!({"type": "number"})
+    }
+}
+
+impl Number for f64 {
+    fn to_value(self) -> Value {
+        self.into()
+    }
+}
+
+impl ClosedValue<'_> for f32 {
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
+        reader.float(Self::is_finite)
+    }
+
+    fn schema(_: &mut Definitions) -> Value {
+        json!({"type": "number", "minimum": Self::MIN.to_value(), "maximum": Self::MAX.to_value()})
+    }
+}
+
+impl Number for f32 {
+    /// By way of its decimal form, since widening would turn a bound of 0.1 into 0.10000000149011612.
+    fn to_value(self) -> Value {
+        self.to_string().parse::<f64>().map_or(Value::Null, Value::from)
+    }
+}

@@ -1,0 +1,263 @@
+//! Reads objects against the members that they declare.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::mem;
+
+use super::reader::quoted;
+use super::{FaultKind, Reader, Refused};
+use crate::json;
+
+pub(super) const REPEATED: &str = "appears more than once";
+pub(super) const NOT_AN_OBJECT: &str = "must be an object";
+const MISSING: &str = "is required";
+
+/// A member that an object declares.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub(super) name: &'static str,
+    pub(super) required: bool,
+    /// The first eight bytes of the name and its closing quote, under `mask`. One comparison rules most members out.
+    head: u64,
+    mask: u64,
+}
+
+impl Member {
+    /// A member that must be present.
+    ///
+    /// # Panics
+    ///
+    /// If JSON would have to escape a character of `name`. In a `const`, that is a compile error.
+    pub const fn required(name: &'static str) -> Self {
+        let (mut head, mut mask) = ([0; 8], [0; 8]);
+        let mut index = 0;
+        while index <= name.len() {
+            let byte = if index < name.len() { name.as_bytes()[index] } else { b'"' };
+            assert!(index == name.len() || !json::is_special(byte), "a member's name must need no escape");
+            if index < 8 {
+                (head[index], mask[index]) = (byte, 0xFF);
+            }
+            index += 1;
+        }
+        Self { name, required: true, head: u64::from_le_bytes(head), mask: u64::from_le_bytes(mask) }
+    }
+
+    /// A member that may be absent. It panics as [`required`](Self::required) does.
+    pub const fn optional(name: &'static str) -> Self {
+        Self { required: false, ..Self::required(name) }
+    }
+
+    /// Whether one of `members` has this name.
+    #[doc(hidden)]
+    pub const fn any_named(members: &[Self], name: &str) -> bool {
+        let mut rest = members;
+        while let [member, tail @ ..] = rest {
+            let (mut ours, mut theirs) = (member.name.as_bytes(), name.as_bytes());
+            while let ([a, our_tail @ ..], [b, their_tail @ ..]) = (ours, theirs)
+                && *a == *b
+            {
+                (ours, theirs) = (our_tail, their_tail);
+            }
+            if ours.is_empty() && theirs.is_empty() {
+                return true;
+            }
+            rest = tail;
+        }
+        false
+    }
+
+    /// Whether `text`, whose first eight bytes are `head`, starts with the name and a closing quote.
+    #[inline(always)]
+    fn starts(&self, text: &[u8], head: u64) -> bool {
+        let name = self.name.as_bytes();
+        head & self.mask == self.head
+            && (name.len() < 8 || text.get(name.len()) == Some(&b'"') && text.starts_with(name))
+    }
+}
+
+/// The name of a member of an open object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Name<'a> {
+    /// The declared member with this index.
+    Declared(usize),
+    /// Any other. Repeats among these are the caller's to find.
+    Other(Cow<'a, str>),
+}
+
+/// An object that is being read. It records unknown, repeated and missing members; the caller reads the values.
+///
+/// ```
+/// use hephkit_core::closed::{Member, Reader, Refused};
+///
+/// fn point(reader: &mut Reader<'_>) -> Result<(i32, i32), Refused> {
+///     const MEMBERS: &[Member] = &[Member::required("x"), Member::required("y")];
+///     let (mut x, mut y) = (Err(Refused), Err(Refused));
+///     let mut object = reader.object(MEMBERS)?;
+///     while let Some(index) = object.next(reader) {
+///         match index {
+///             0 => x = reader.read(),
+///             _ => y = reader.read(),
+///         }
+///     }
+///     object.finish(reader)?;
+///     Ok((x?, y?))
+/// }
+///
+/// assert_eq!(point(&mut Reader::new(br#"{"y": 2, "x": 1}"#)), Ok((1, 2)));
+/// assert_eq!(point(&mut Reader::new(br#"{"x": 1}"#)), Err(Refused));
+/// ```
+#[derive(Debug)]
+#[must_use = "call `next` until it gives `None`, then `finish`"]
+pub struct Object {
+    members: &'static [Member],
+    /// The member that chose an enum's variant. It has been read already.
+    tag: Option<&'static str>,
+    tag_seen: bool,
+    start: usize,
+    seen: u128,
+    /// The member after the last one read, which in most documents is the next.
+    likely: usize,
+    first: bool,
+    result: Result<(), Refused>,
+}
+
+impl<'a> Reader<'a> {
+    /// Starts on an object with these members, or refuses the next value if it is no object.
+    ///
+    /// # Panics
+    ///
+    /// If there are more than 128 `members`.
+    #[inline]
+    pub fn object(&mut self, members: &'static [Member]) -> Result<Object, Refused> {
+        self.tagged_object(members, None)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn tagged_object(&mut self, members: &'static [Member], tag: Option<&'static str>) -> Result<Object, Refused> {
+        assert!(members.len() <= u128::BITS as usize, "an object can declare at most 128 members");
+        if self.byte() != Some(b'{') {
+            return Err(self.refuse(NOT_AN_OBJECT));
+        }
+        Ok(Object { members, tag, tag_seen: false, start: self.at, seen: 0, likely: 0, first: true, result: Ok(()) })
+    }
+
+    /// Looks into the next object for the member `tag`, and gives the index of its value in `names`. The object is
+    /// consumed only if it is refused.
+    #[doc(hidden)]
+    pub fn variant(&mut self, tag: &'static str, names: &[&str]) -> Result<usize, Refused> {
+        if self.byte() != Some(b'{') {
+            return Err(self.refuse(NOT_AN_OBJECT));
+        }
+        let (start, depth) = (self.at, self.depth);
+        let mut first = true;
+        let variant = loop {
+            if !self.next_entry(mem::take(&mut first), b'}') {
+                return Err(self.fault(start, Some(tag), FaultKind::Missing, MISSING));
+            }
+            if self.name()? == tag {
+                break self.choice(names, |text| names.iter().position(|name| *name == text));
+            }
+            self.skip();
+        };
+        self.seek(start);
+        self.depth = depth;
+        variant.inspect_err(|_| self.skip())
+    }
+}
+
+impl Object {
+    /// Moves to the value of the next declared member and gives its index, or gives `None` past the object's end.
+    pub fn next(&mut self, reader: &mut Reader<'_>) -> Option<usize> {
+        loop {
+            match self.next_open(reader)? {
+                Name::Declared(index) => return Some(index),
+                Name::Other(name) => self.undeclared(reader, &name),
+            }
+        }
+    }
+
+    /// As [`next`](Self::next), for an object that allows other members too. The caller reads or skips their values.
+    #[inline(always)]
+    pub fn next_open<'a>(&mut self, reader: &mut Reader<'a>) -> Option<Name<'a>> {
+        while reader.next_entry(mem::take(&mut self.first), b'}') {
+            let index = match self.recognise(reader) {
+                Some(index) => {
+                    reader.at += self.members[index].name.len() + 2;
+                    reader.colon().ok()?;
+                    index
+                }
+                None => match self.decode_name(reader)? {
+                    Name::Declared(index) => index,
+                    other => return Some(other),
+                },
+            };
+            if !self.has(index) {
+                self.seen |= 1 << index;
+                self.likely = index + 1;
+                return Some(Name::Declared(index));
+            }
+            self.reject(reader, FaultKind::Repeated, &REPEATED);
+        }
+        None
+    }
+
+    /// Whether the declared member with this index has been met.
+    #[inline]
+    pub fn has(&self, index: usize) -> bool {
+        index < u128::BITS as usize && self.seen >> index & 1 == 1
+    }
+
+    /// Records the required members that were absent. It fails if any member was unknown, repeated or missing.
+    pub fn finish(&mut self, reader: &mut Reader<'_>) -> Result<(), Refused> {
+        let mut unseen = !self.seen & u128::MAX.unbounded_shr(u128::BITS - self.members.len() as u32);
+        while unseen != 0 {
+            let member = &self.members[unseen.trailing_zeros() as usize];
+            if member.required {
+                self.result = Err(reader.fault(self.start, Some(member.name), FaultKind::Missing, MISSING));
+            }
+            unseen &= unseen - 1;
+        }
+        self.result
+    }
+
+    /// Matches the bytes at the cursor against the declared names, without first finding where the string ends.
+    #[inline(always)]
+    fn recognise(&self, reader: &Reader<'_>) -> Option<usize> {
+        let text = reader.bytes().get(reader.at..)?.strip_prefix(b"\"")?;
+        let head = u64::from_le_bytes(*text.first_chunk()?);
+        if self.members.get(self.likely).is_some_and(|member| member.starts(text, head)) {
+            return Some(self.likely);
+        }
+        self.members.iter().position(|member| member.starts(text, head))
+    }
+
+    /// For a name that is undeclared, has an escape, or lies in the last few bytes of the document.
+    #[inline(never)]
+    fn decode_name<'a>(&self, reader: &mut Reader<'a>) -> Option<Name<'a>> {
+        let name = reader.name().ok()?;
+        Some(self.members.iter().position(|member| member.name == name).map_or(Name::Other(name), Name::Declared))
+    }
+
+    #[inline(never)]
+    fn undeclared(&mut self, reader: &mut Reader<'_>, name: &str) {
+        let names = self.tag.into_iter().chain(self.members.iter().map(|member| member.name));
+        if self.tag == Some(name) {
+            if mem::replace(&mut self.tag_seen, true) {
+                self.reject(reader, FaultKind::Repeated, &REPEATED);
+            } else {
+                reader.skip();
+            }
+        } else if names.clone().next().is_none() {
+            self.reject(reader, FaultKind::Unknown, &"is not allowed: the object has no members");
+        } else {
+            self.reject(reader, FaultKind::Unknown, &format_args!("is not allowed: the members are {}", quoted(names)));
+        }
+    }
+
+    #[cold]
+    fn reject(&mut self, reader: &mut Reader<'_>, kind: FaultKind, detail: &dyn Display) {
+        self.result = Err(reader.fault(reader.at, None, kind, detail));
+        reader.skip();
+    }
+}
