@@ -1,5 +1,6 @@
 //! The `Problem` and `Closed` derives. Use them through `hephkit`.
 
+mod closed;
 mod problem;
 mod support;
 
@@ -42,4 +43,11 @@ use syn::{DeriveInput, parse_macro_input};
 #[proc_macro_derive(Problem, attributes(problem))]
 pub fn derive_problem(input: TokenStream) -> TokenStream {
     problem::derive(&parse_macro_input!(input as DeriveInput)).into()
+}
+
+/// Implements `Closed`, and serde's `Serialize` and `Deserialize`, for a type that accepts only what it declares.
+#[doc = include_str!("closed/options.md")]
+#[proc_macro_derive(Closed, attributes(closed, serde))]
+pub fn derive_closed(input: TokenStream) -> TokenStream {
+    closed::derive(&parse_macro_input!(input as DeriveInput)).into()
 }

@@ -1,5 +1,6 @@
 //! Problem responses and closed JSON objects for any generated catalogue. This crate knows no registry.
 
+pub mod closed;
 #[doc(hidden)]
 pub mod json;
 pub mod problem;
@@ -9,5 +10,6 @@ mod registry;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use closed::Closed;
 pub use problem::{CallerSafe, Problem, TraceId};
 pub use registry::{AttributeKey, Code, Entry};

@@ -4,4 +4,6 @@
 pub mod database;
 
 pub use hephkit_core::{AttributeKey, CallerSafe, Code, Entry, Problem, TraceId, problem};
+pub use hephkit_core::{Closed, closed};
+pub use hephkit_macros::Closed;
 pub use hephkit_macros::Problem;
