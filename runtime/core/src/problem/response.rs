@@ -73,7 +73,7 @@ impl Problem {
 }
 
 /// An error and its sources on one line.
-pub(super) struct Chain<'a>(pub &'a dyn Error);
+pub struct Chain<'a>(pub &'a dyn Error);
 
 impl fmt::Display for Chain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

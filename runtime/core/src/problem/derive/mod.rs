@@ -12,6 +12,7 @@ use std::time::Duration;
 use http::{HeaderValue, Uri};
 pub use serde::Serialize;
 
+pub use super::response::Chain;
 use super::{CallerSafe, Problem};
 
 /// A cause of any type.
