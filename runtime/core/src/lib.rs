@@ -1,6 +1,8 @@
 //! Problem responses and closed JSON objects for any generated catalogue. This crate knows no registry.
 
 pub mod closed;
+#[cfg(feature = "events")]
+pub mod events;
 #[doc(hidden)]
 pub mod json;
 pub mod problem;

@@ -3,6 +3,8 @@
 pub use serde;
 
 pub use crate::closed;
+#[cfg(feature = "events")]
+pub use crate::events;
 pub use crate::problem::derive::*;
 pub use crate::problem::hook::Hook;
 pub use crate::{CallerSafe, Code, Entry, Problem};

@@ -55,6 +55,14 @@ impl Check<'_> {
         self.result = Err(self.report.add(self.offset, Some(name), FaultKind::Missing, &detail));
     }
 
+    /// Gives `label` to the faults that `rule` reports.
+    #[inline]
+    pub fn labelled(&mut self, label: &'static str, rule: impl FnOnce(&mut Self)) {
+        let outer = self.report.label.replace(label);
+        rule(self);
+        self.report.label = outer;
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn length<T: Length>(&mut self, value: &T, allowed: impl RangeBounds<usize>) {

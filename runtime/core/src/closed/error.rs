@@ -113,7 +113,8 @@ impl Serialize for Fault {
 }
 
 /// Shows a pointer as a URI fragment (RFC 6901, 6).
-pub(super) struct Fragment<'a>(pub &'a str);
+#[derive(Debug)]
+pub struct Fragment<'a>(pub &'a str);
 
 impl fmt::Display for Fragment<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -19,6 +19,8 @@ pub use bridge::deserialize;
 pub use check::Check;
 #[doc(hidden)]
 pub use derived::{Displayed, ReadObject, WriteObject, begin_object};
+#[doc(hidden)]
+pub use error::Fragment;
 pub use error::{Fault, FaultKind, Refused, ValidationError};
 pub use extensions::{Extensions, NamespaceError};
 pub use object::{Member, Name, Object};
