@@ -6,12 +6,24 @@ mod shell;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
+use hephkit_codegen::cli::{Command, Options};
+use hephkit_codegen::{BuiltIn, Project};
 
 /// hephgen's commands on this repository, and its chores
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
+struct Arguments {
+    #[command(flatten)]
+    options: Options,
+    #[command(subcommand)]
+    task: Task,
+}
+
+#[derive(Subcommand)]
 enum Task {
+    #[command(flatten)]
+    Hephgen(Command),
     /// Check formatting, lints, docs, generated files and the tests that need only Rust
     Ci,
     /// Time hephkit beside its peers and print one table
@@ -22,7 +34,12 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Task::parse() {
+    let Arguments { options, task } = Arguments::parse();
+    let outcome = match task {
+        Task::Hephgen(command) => {
+            let repository = Project::new(shell::root()).with_heph(BuiltIn::At(shell::root().to_owned()));
+            return command.run(options, repository, Arguments::command);
+        }
         Task::Ci => ci::run(),
         Task::Bench { areas } => bench::run(&areas),
     };

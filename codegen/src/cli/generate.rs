@@ -1,0 +1,90 @@
+//! `generate` and `check`, which differ only in what they do with the plan.
+
+use clap::builder::PossibleValuesParser;
+
+use super::Console;
+use crate::Project;
+use crate::diagnostic::{Diagnostic, Failure, counted};
+use crate::emit::{self, Output, TARGETS, Templates};
+use crate::load::settings::generator_mismatch;
+use crate::model::Catalogue;
+use crate::write::{Change, Plan, Scope};
+
+#[derive(clap::Args, Debug)]
+pub struct Generate {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(clap::Args, Debug)]
+pub struct Check {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(clap::Args, Debug)]
+struct Selection {
+    /// Only these targets; the files of the others stay as they are
+    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(TARGETS.iter().map(|target| target.name)))]
+    only: Vec<String>,
+}
+
+impl Generate {
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let catalogue = admit(project)?;
+        let outputs = self.selection.emit(project, &catalogue)?;
+        let plan = self.selection.plan(project, &catalogue, &outputs)?;
+        plan.apply()?;
+
+        let is_removal = |change: &&Change<'_>| matches!(change, Change::Orphaned(_));
+        let describe = |change| {
+            let verb = if is_removal(&change) { "removed" } else { "wrote" };
+            format!("{verb} {}/{}", catalogue.settings.output.trim_end_matches('/'), change.path())
+        };
+        let changes: Vec<_> = plan.changes().iter().map(describe).collect();
+        let removed = plan.changes().iter().filter(is_removal).count();
+        let written = changes.len() - removed;
+        let unchanged = file_count(&outputs) - written;
+        console.succeed(&changes, &format!("{written} written, {removed} removed, {unchanged} unchanged"))
+    }
+}
+
+impl Check {
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let catalogue = admit(project)?;
+        let outputs = self.selection.emit(project, &catalogue)?;
+        let plan = self.selection.plan(project, &catalogue, &outputs)?;
+        Failure::unless_empty(plan.drift(&format!("{} generate", catalogue.settings.command)))?;
+        console.succeed(&[], &format!("{} up to date", counted(file_count(&outputs), "generated file")))
+    }
+}
+
+/// Everything that must hold before anything is emitted.
+fn admit(project: &Project) -> Result<Catalogue, Failure> {
+    let catalogue = project.load()?;
+    Failure::unless_empty(Vec::from_iter(generator_mismatch(&catalogue.settings)))?;
+    Ok(catalogue)
+}
+
+impl Selection {
+    fn emit(&self, project: &Project, catalogue: &Catalogue) -> Result<Vec<Output>, Failure> {
+        let settings = &catalogue.settings;
+        if let Some(off) = self.only.iter().find(|name| !settings.targets.contains(&name.as_str())) {
+            let fault = Diagnostic::error(format!("the target `{off}` is not turned on"));
+            return Err(Failure::Unusable(fault.at(settings.origin.key("targets"), "").help("add it to this list")));
+        }
+        let mut targets = settings.targets.clone();
+        targets.retain(|target| self.only.is_empty() || self.only.iter().any(|name| name == target));
+        emit::run(catalogue, &Templates::load(project, settings)?, &targets)
+    }
+
+    fn plan<'a>(&self, project: &Project, catalogue: &Catalogue, outputs: &'a [Output]) -> Result<Plan<'a>, Failure> {
+        let scope = if self.only.is_empty() { Scope::Everything } else { Scope::GivenTargets };
+        Plan::new(&project.root().join(&catalogue.settings.output), outputs, scope)
+    }
+}
+
+fn file_count(outputs: &[Output]) -> usize {
+    outputs.iter().map(|output| output.files.len()).sum()
+}

@@ -1,0 +1,143 @@
+//! Files as text, and places within them.
+
+use std::fmt::{self, Debug};
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::{Diagnostic, Failure};
+
+const MAX_FILE_MIB: u64 = 64;
+
+/// The text of a file, with LF line ends. Clones share it.
+#[derive(Clone)]
+pub struct Source(Arc<Text>);
+
+struct Text {
+    path: String,
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// Text that messages will call `path`.
+    pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Self(Arc::new(Text { path: shown(path.as_ref()), text, line_starts: OnceLock::new() }))
+    }
+
+    /// Reads UTF-8, or what a byte order mark announces.
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        Self::decode(path, &Self::read_bytes(path)?)
+    }
+
+    /// Reads a file as it is, up to the size limit.
+    pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(path)?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?;
+            if bytes.len() as u64 > MAX_FILE_MIB << 20 {
+                return Err(io::Error::other(format!("it is larger than {MAX_FILE_MIB} MiB")));
+            }
+            Ok(bytes)
+        };
+        read().map_err(|error| Failure::io("read", path, error))
+    }
+
+    /// As [`Source::read`], for bytes already in hand.
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
+        let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let source = Self::new(path, &text);
+        if malformed {
+            let start = source.text().find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            let fault = Diagnostic::error(format!("the file is not valid {}", encoding.name()));
+            return Err(fault.at(source.place(start..start), "").help("save it as UTF-8").into());
+        }
+        Ok(source)
+    }
+
+    /// The path, as messages show it.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    /// The whole text.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The bytes `span` of the text.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let start = self.text().floor_char_boundary(span.start);
+        Place { source: self.clone(), span: start..self.text().ceil_char_boundary(span.end).max(start) }
+    }
+
+    /// The number, from 1, and the extent of the line that holds `offset`.
+    pub(super) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let starts = self.0.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text().match_indices('\n').map(|(newline, _)| newline + 1)).collect()
+        });
+        let number = starts.partition_point(|start| *start <= offset);
+        (number, starts[number - 1]..starts.get(number).map_or(self.text().len(), |next| next - 1))
+    }
+}
+
+impl Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.path())
+    }
+}
+
+/// A stretch of a [`Source`].
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub(super) source: Source,
+    pub(super) span: Range<usize>,
+}
+
+impl Place {
+    /// The file, as messages show it.
+    pub fn path(&self) -> &str {
+        self.source.path()
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> usize {
+        self.source.line_at(self.span.start).0
+    }
+
+    /// The column in characters, from 1.
+    pub fn column(&self) -> usize {
+        let (_, line) = self.source.line_at(self.span.start);
+        self.source.text()[line.start..self.span.start].chars().count() + 1
+    }
+}
+
+/// Where an entry was written, so that a later stage can point at any of its keys.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub(crate) entry: Place,
+    pub(crate) values: Box<[(&'static str, Range<usize>)]>,
+}
+
+impl Origin {
+    /// The start of the entry.
+    pub fn entry(&self) -> Place {
+        self.entry.clone()
+    }
+
+    /// The value of `key`, or the start of the entry if it has no such key.
+    pub fn key(&self, key: &str) -> Place {
+        let value = self.values.iter().find(|(name, _)| *name == key);
+        value.map_or_else(|| self.entry(), |(_, span)| self.entry.source.place(span.clone()))
+    }
+}
+
+/// A path relative to the working directory if it lies below it, which editors and workflow annotations expect.
+pub(super) fn shown(path: &Path) -> String {
+    let working = path.is_absolute().then(std::env::current_dir).and_then(Result::ok);
+    let path = working.and_then(|working| path.strip_prefix(working).ok()).unwrap_or(path);
+    path.components().filter(|part| *part != Component::CurDir).collect::<PathBuf>().display().to_string()
+}

@@ -1,0 +1,119 @@
+//! The files that tie the enums, which depend on nothing, to serde and to the runtime.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::enums;
+use super::print::{self, ident};
+use crate::model::{Catalogue, Runtime};
+
+pub(super) fn serde(catalogue: &Catalogue) -> String {
+    let names: Vec<_> = enums(catalogue).map(ident).collect();
+    let through_kit = catalogue.settings.kit.map(|kit| ident(kit.crate_path())).into_iter();
+    print::items(quote! {
+        //! Each enum is its text in serde's data model.
+        use core::fmt::{self, Display};
+        use core::marker::PhantomData;
+        use core::str::FromStr;
+        #(use #through_kit::__private::serde;)*
+        use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+        #(
+            impl Serialize for crate::#names {
+                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    serializer.serialize_str(self.as_str())
+                }
+            }
+
+            impl<'de> Deserialize<'de> for crate::#names {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    deserializer.deserialize_str(Parser(PhantomData))
+                }
+            }
+        )*
+
+        struct Parser<T>(PhantomData<T>);
+
+        impl<T: FromStr<Err: Display>> de::Visitor<'_> for Parser<T> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+                text.parse().map_err(E::custom)
+            }
+        }
+    })
+}
+
+pub(super) fn runtime(catalogue: &Catalogue) -> String {
+    let runtime = ident(catalogue.settings.kit.unwrap_or(Runtime::Kit).crate_path());
+    let names: Vec<_> = enums(catalogue).map(ident).collect();
+    let codes = catalogue.all_errors().next().map(|_| {
+        quote! {
+            impl #runtime::Code for crate::ErrorCode {
+                #[inline]
+                fn entry(self) -> &'static #runtime::Entry {
+                    &ENTRIES[self as usize]
+                }
+            }
+
+            #[allow(long_running_const_eval)]
+            static ENTRIES: [#runtime::Entry; crate::ErrorCode::ALL.len()] = {
+                let codes = crate::ErrorCode::ALL;
+                let mut entries = [entry(codes[0]); crate::ErrorCode::ALL.len()];
+                let mut index = 1;
+                while index < codes.len() {
+                    entries[index] = entry(codes[index]);
+                    index += 1;
+                }
+                entries
+            };
+
+            const fn entry(code: crate::ErrorCode) -> #runtime::Entry {
+                #runtime::Entry::new(code.as_str(), code.status(), code.title(), code.type_url(), code.detail_hint())
+            }
+        }
+    });
+    let attributes = catalogue.attributes.first().map(|_| {
+        quote! {
+            impl #runtime::AttributeKey for crate::Attribute {
+                const ALL: &'static [Self] = crate::Attribute::ALL;
+
+                fn name(self) -> &'static str {
+                    self.as_str()
+                }
+
+                fn is_pii(self) -> bool {
+                    crate::Attribute::is_pii(self)
+                }
+            }
+        }
+    });
+    print::items(quote! {
+        //! What the runtime needs from a catalogue.
+        #codes
+        #attributes
+        #(impl #runtime::CallerSafe for crate::#names {})*
+    })
+}
+
+/// What the derives name. Only the catalogue that the kit is built on has it.
+pub(super) fn private_module(catalogue: &Catalogue) -> TokenStream {
+    let validation = catalogue.errors.iter().find(|entry| entry.area == "VAL" && entry.status == 422).map(|entry| {
+        let variant = ident(&entry.variant);
+        quote! {
+            pub use crate::ErrorCode;
+            pub const VALIDATION_FAILED: ErrorCode = ErrorCode::#variant;
+        }
+    });
+    quote! {
+        #[doc(hidden)]
+        pub mod __private {
+            pub use hephkit_core::__private::*;
+            #validation
+        }
+    }
+}

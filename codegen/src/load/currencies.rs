@@ -1,0 +1,166 @@
+//! The currency registry, its pin and the withdrawn currencies (heph-spec 3.3).
+
+use heck::ToUpperCamelCase;
+
+use super::{Project, is_run, keys, url};
+use crate::diagnostic::{Diagnostic, Failure};
+use crate::list_one::{self, Row};
+use crate::model::{Currency, Pin, Settings, WithdrawnCurrency};
+use crate::yaml::{Fields, Unique, Value};
+
+/// Where the three files are, or will be once `transcribe` has run.
+pub(crate) struct Paths {
+    pub registry: String,
+    pub pin: String,
+    pub withdrawn: String,
+}
+
+impl Paths {
+    pub fn of(settings: &Settings) -> Self {
+        let registry = settings.registries.currencies.as_deref().unwrap_or("spec/currencies.yaml");
+        let stem = registry.strip_suffix(".yaml").or_else(|| registry.strip_suffix(".yml")).unwrap_or(registry);
+        Self {
+            registry: registry.to_owned(),
+            pin: format!("{stem}.source.yaml"),
+            withdrawn: format!("{stem}.withdrawn.yaml"),
+        }
+    }
+}
+
+pub(crate) struct Files {
+    pub currencies: Vec<Currency>,
+    pub withdrawn: Vec<WithdrawnCurrency>,
+    pub pin: Option<Pin>,
+    /// Whether `currencies` is all that the registry holds, no entry having been dropped for a fault.
+    is_whole: bool,
+    is_absent: bool,
+}
+
+impl Files {
+    pub fn read(project: &Project, settings: &Settings, faults: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
+        let paths = Paths::of(settings);
+        let if_present = |path| Some(path).filter(|path: &&str| project.root().join(path).exists());
+        let earlier_faults = faults.len();
+        let currencies = project.read_registry(if_present(paths.registry.as_str()), faults, currencies)?;
+        let is_whole = faults.len() == earlier_faults;
+        let is_absent = is_whole && currencies.is_none();
+        let currencies = currencies.unwrap_or_default();
+        let withdrawn = project.read_registry(if_present(paths.withdrawn.as_str()), faults, withdrawn)?;
+        let pin = project.read_registry(if_present(paths.pin.as_str()), faults, pin)?.flatten();
+        Ok(Self { currencies, withdrawn: withdrawn.unwrap_or_default(), pin, is_whole, is_absent })
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        let mut rows: Vec<_> = self.currencies.iter().map(Row::from).collect();
+        rows.sort();
+        rows
+    }
+
+    /// Whether the entries are no longer those that `transcribe` wrote.
+    pub fn is_edited(&self) -> bool {
+        let recorded = self.pin.as_ref().and_then(|pin| pin.registry_sha256.as_ref());
+        self.is_whole && recorded.is_some_and(|recorded| *recorded != list_one::digest(&self.rows()))
+    }
+
+    /// The faults that only editing these files by hand can cause.
+    pub fn hand_edit(&self, settings: &Settings) -> Vec<Diagnostic> {
+        let command = &settings.command;
+        let edited = self.pin.as_ref().filter(|_| self.is_edited()).map(|pin| {
+            Diagnostic::error(format!("{} has been edited since it was transcribed", Paths::of(settings).registry))
+                .at(pin.origin.key("registry_sha256"), "its entries no longer have this hash")
+                .help(format!("`{command} verify-source` shows the edit; undo it, or run `{command} transcribe FILE`"))
+        });
+        let still_accepted = self.withdrawn.iter().filter_map(|withdrawn| {
+            let live = self.currencies.iter().find(|live| live.code == withdrawn.code && live.exponent.is_some())?;
+            let fault = Diagnostic::error(format!("`{}` is both withdrawn and accepted", live.code))
+                .at(withdrawn.origin.key("code"), "")
+                .at(live.origin.key("code"), "it is accepted here");
+            Some(fault.help("remove it from the withdrawn currencies"))
+        });
+        let absent = settings.registries.currencies.as_ref().filter(|_| self.is_absent).map(|path| {
+            let fault = Diagnostic::error(format!("{path} does not exist")).at(settings.origin.key("registries"), "");
+            fault.help(format!("run `{command} transcribe FILE`"))
+        });
+        absent.or(edited).into_iter().chain(still_accepted).collect()
+    }
+}
+
+fn currencies(root: Value<'_>) -> Vec<Currency> {
+    let mut codes = Unique::new("currency");
+    root.each(|item| {
+        let fields = item.fields("a currency", keys::CURRENCY)?;
+        let identity = identity(&fields, &mut codes);
+        let minor_units = fields.required("minor_units")?;
+        let exponent = match minor_units.as_text() {
+            Some("N.A.") => None,
+            Some(_) => minor_units.refuse("`minor_units` must be a number or `N.A.`", "transcribe List One again")?,
+            None => Some(minor_units.integer(0..=9)?),
+        };
+        let (code, numeric, name) = identity?;
+        Some(Currency { variant: code.to_upper_camel_case(), code, numeric, name, exponent, origin: fields.origin() })
+    })
+}
+
+fn withdrawn(root: Value<'_>) -> Vec<WithdrawnCurrency> {
+    let mut codes = Unique::new("currency");
+    root.each(|item| {
+        let fields = item.fields("a withdrawn currency", keys::WITHDRAWN_CURRENCY)?;
+        let identity = identity(&fields, &mut codes);
+        let last_listed = fields.optional("last_listed").and_then(date);
+        let exponent = fields.required("minor_units")?.integer(0..=9)?;
+        let (code, numeric, name) = identity?;
+        let variant = code.to_upper_camel_case();
+        Some(WithdrawnCurrency { code, numeric, name, exponent, last_listed, variant, origin: fields.origin() })
+    })
+}
+
+/// The code, the numeric code and the name.
+fn identity<'a>(fields: &Fields<'a>, codes: &mut Unique<'a>) -> Option<(String, String, String)> {
+    let code = fields.required("code").and_then(|value| {
+        let code = value.matching(list_one::is_code, "a currency code", "use three capital ASCII letters")?;
+        codes.insert(code, value).map(|()| code)
+    });
+    let numeric = fields.required("numeric").and_then(|value| {
+        value.matching(list_one::is_numeric, "a numeric code", "write three digits in quotes, as in \"036\"")
+    });
+    let name = fields.required("name").and_then(Value::prose);
+    Some((code?.to_owned(), numeric?.to_owned(), list_one::tidy(&name?)))
+}
+
+fn pin(root: Value<'_>) -> Option<Pin> {
+    let fields = root.fields("the pin", keys::PIN)?;
+    let owned = |text: &str| text.to_owned();
+    let standard = fields.required("standard").and_then(Value::line);
+    let publisher = fields.required("publisher").and_then(Value::line);
+    let address = fields.required("url").and_then(url);
+    let published = fields.required("published").and_then(date);
+    let digest = fields.required("sha256").and_then(sha256);
+    let bytes = fields.required("bytes").and_then(|value| value.integer(1..=1 << 40));
+    let mirror = fields
+        .optional("mirror")
+        .and_then(|value| value.matching(list_one::is_mirror, "a Python package and version", "write `name==version`"));
+    Some(Pin {
+        retrieved: fields.optional("retrieved").and_then(Value::scalar).map(owned),
+        amendment: fields.optional("amendment").and_then(Value::scalar).map(owned),
+        amendment_date: fields.optional("amendment_date").and_then(Value::scalar).map(owned),
+        archive_url: fields.optional("archive_url").and_then(url).map(owned),
+        registry_sha256: fields.optional("registry_sha256").and_then(sha256),
+        mirror: mirror.map(owned),
+        standard: standard?,
+        publisher: publisher?,
+        url: address?.to_owned(),
+        published: published?,
+        sha256: digest?,
+        bytes: bytes?,
+        origin: fields.origin(),
+    })
+}
+
+fn date(value: Value<'_>) -> Option<String> {
+    value.matching(list_one::is_date, "a date", "write it as `2026-01-01`").map(str::to_owned)
+}
+
+fn sha256(value: Value<'_>) -> Option<String> {
+    let is_digest = |text: &str| is_run(text, 64..=64, |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+    value.matching(is_digest, "a SHA-256 digest", "write 64 lowercase hex digits").map(str::to_owned)
+}

@@ -1,0 +1,53 @@
+//! The validated catalogue that emitters read. Every type serialises, for templates.
+
+mod attribute;
+mod currency;
+mod error;
+mod settings;
+mod value_type;
+mod version;
+
+pub use attribute::Attribute;
+pub use currency::{Currency, Pin, WithdrawnCurrency};
+pub use error::{ErrorEntry, Member};
+use serde::Serialize;
+pub use settings::{Registries, Runtime, Settings};
+pub use value_type::{Scalar, ValueType};
+pub use version::Version;
+
+/// Everything that a project's registries say. Lists are in registry order, and empty for an absent registry.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Catalogue {
+    /// spec/hephgen.yaml.
+    pub settings: Settings,
+    /// The catalogue's own error codes.
+    pub errors: Vec<ErrorEntry>,
+    /// The error codes of the catalogues that it includes, whose pages are published elsewhere.
+    pub included: Vec<ErrorEntry>,
+    /// Every code of List One, accepted or not.
+    pub currencies: Vec<Currency>,
+    /// The currencies that earlier editions accepted.
+    pub withdrawn_currencies: Vec<WithdrawnCurrency>,
+    /// The edition of List One that the currencies came from.
+    pub pin: Option<Pin>,
+    /// The telemetry attributes.
+    pub attributes: Vec<Attribute>,
+}
+
+impl Catalogue {
+    /// Every code that a client of this catalogue may receive: its own, then the included ones.
+    pub fn all_errors(&self) -> impl Iterator<Item = &ErrorEntry> + Clone {
+        self.errors.iter().chain(&self.included)
+    }
+
+    /// The currencies that have a minor unit, each with its exponent (heph-spec 3.3).
+    pub fn accepted_currencies(&self) -> impl Iterator<Item = (&Currency, u8)> + Clone {
+        self.currencies.iter().filter_map(|currency| Some((currency, currency.exponent?)))
+    }
+
+    /// The currencies that List One gives no minor unit.
+    pub fn rejected_currencies(&self) -> impl Iterator<Item = &Currency> + Clone {
+        self.currencies.iter().filter(|currency| currency.exponent.is_none())
+    }
+}

@@ -1,0 +1,115 @@
+//! Carries out a plan, in an order that leaves a folder that the next run can mend wherever this one stops.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::{Change, Plan, manifest};
+use crate::diagnostic::Failure;
+
+/// Files are written here and then renamed, so all that a killed run leaves behind is in one known place.
+const STAGING: &str = ".hephgen-staging";
+
+impl Plan<'_> {
+    /// Writes and removes what differs. Other files are not touched.
+    pub fn apply(&self) -> Result<(), Failure> {
+        let staging = self.folder.join(STAGING);
+        if self.changes.is_empty() && self.before.0 == self.after.0 && staging.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        create_folder(&self.folder)?;
+        let _turn = wait_for_other_runs(&self.folder)?;
+        remove_staging(&staging)?;
+        create_folder(&staging)?;
+
+        // New files are claimed before they are written, and orphans are disowned only once they are gone.
+        let mut claimed = self.before.clone();
+        claimed.0.extend(self.after.0.clone());
+        let list = self.folder.join(manifest::NAME);
+        if claimed.0 != self.before.0 {
+            put(&staging.join("list"), &list, &claimed.text())?;
+        }
+        self.write_files(&staging)?;
+        self.remove_orphans()?;
+        if claimed.0 != self.after.0 {
+            put(&staging.join("list"), &list, &self.after.text())?;
+        }
+        remove_staging(&staging)
+    }
+
+    fn write_files(&self, staging: &Path) -> Result<(), Failure> {
+        let to_write = |change: &Change<'_>| !matches!(change, Change::Orphaned(_));
+        let parents = self.changes.iter().filter(|change| to_write(change)).filter_map(|c| c.path().rsplit_once('/'));
+        let parents: BTreeSet<_> = parents.map(|(parent, _)| parent).collect();
+        parents.into_par_iter().try_for_each(|parent| create_folder(&self.folder.join(parent)))?;
+
+        // Each thread stages in a folder of its own, because creating a file locks its folder.
+        let share = self.changes.len().div_ceil(rayon::current_num_threads()).max(1);
+        self.changes.par_chunks(share).enumerate().try_for_each(|(index, changes)| {
+            let own = staging.join(index.to_string());
+            create_folder(&own)?;
+            changes.iter().try_for_each(|change| match change {
+                Change::Missing(file) | Change::Stale(file, _) => {
+                    put(&own.join("file"), &self.folder.join(&file.path), &file.text)
+                }
+                Change::Orphaned(_) => Ok(()),
+            })
+        })
+    }
+
+    fn remove_orphans(&self) -> Result<(), Failure> {
+        for change in self.changes.iter().filter(|change| matches!(change, Change::Orphaned(_))) {
+            let path = self.folder.join(change.path());
+            unless_gone(fs::remove_file(&path)).map_err(|error| Failure::io("remove", &path, error))?;
+            // `remove_dir` refuses a folder that still holds anything.
+            for parent in path.ancestors().skip(1).take(change.path().matches('/').count()) {
+                if fs::remove_dir(parent).is_err() {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Replaces or creates one file atomically, for files that are not a target's output. Equal bytes are left alone.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let replace = || {
+        if fs::read(path).is_ok_and(|found| found == bytes) {
+            return Ok(());
+        }
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // tempfile's own files are private to the user; these get the usual permissions.
+        let mut staged = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
+        staged.write_all(bytes)?;
+        staged.as_file().sync_all()?;
+        staged.persist(path).map(drop).map_err(|failed| failed.error)
+    };
+    replace().map_err(|error: io::Error| Failure::io("write", path, error))
+}
+
+fn put(staged: &Path, path: &Path, text: &str) -> Result<(), Failure> {
+    fs::write(staged, text).and_then(|()| fs::rename(staged, path)).map_err(|error| Failure::io("write", path, error))
+}
+
+fn create_folder(path: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(path).map_err(|error| Failure::io("create", path, error))
+}
+
+fn remove_staging(staging: &Path) -> Result<(), Failure> {
+    unless_gone(fs::remove_dir_all(staging)).map_err(|error| Failure::io("remove", staging, error))
+}
+
+fn unless_gone(removal: io::Result<()>) -> io::Result<()> {
+    removal.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// Locks the folder until the result is dropped. Only Unix can lock a folder, and not on every file system.
+fn wait_for_other_runs(folder: &Path) -> Result<Option<fs::File>, Failure> {
+    let handle = cfg!(unix).then(|| fs::File::open(folder)).transpose();
+    Ok(handle.map_err(|error| Failure::io("open", folder, error))?.filter(|handle| handle.lock().is_ok()))
+}

@@ -1,0 +1,77 @@
+//! Maps: those whose keys we choose, and those whose keys the user does.
+
+use super::tree::Kind;
+use super::{Unique, Value};
+use crate::diagnostic::{Diagnostic, Origin, listed, nearest};
+
+/// The values of a map whose keys have been checked.
+pub struct Fields<'a> {
+    map: Value<'a>,
+    what: &'a str,
+    values: Vec<(&'static str, Value<'a>, Value<'a>)>,
+    /// Keys that an unknown key was taken to be a slip for. They are not reported again as missing.
+    misspelt: Vec<&'static str>,
+}
+
+impl<'a> Value<'a> {
+    /// A map that may hold only `keys`, each once. `what` names it in messages, as in "an attribute".
+    pub fn fields(self, what: &'a str, keys: &'static [impl AsRef<str>]) -> Option<Fields<'a>> {
+        let keys = || keys.iter().map(AsRef::as_ref);
+        let Kind::Map(pairs) = &self.node.kind else {
+            return Value { name: what, ..self }.mismatch("a map", &format!("its keys are {}", listed(keys())));
+        };
+        let mut fields = Fields { map: self, what, values: Vec::with_capacity(pairs.len()), misspelt: Vec::new() };
+        for (key, node) in pairs {
+            let key = Value { node: key, name: "a key", ..self };
+            let Some(written) = key.scalar() else { continue };
+            let Some(name) = keys().find(|name| *name == written) else {
+                fields.misspelt.extend(nearest(written, keys()));
+                let fault = Diagnostic::error(format!("unknown key `{written}` in {what}")).at(key.place(), "");
+                self.report(fault.suggest(written, keys(), format!("the keys are {}", listed(keys()))));
+                continue;
+            };
+            match fields.values.iter().find(|(seen, ..)| *seen == name) {
+                Some((_, first, _)) => self.report(super::unique::repeated("key", name, key.place(), first.place())),
+                None => fields.values.push((name, key, Value { node, name, ..self })),
+            }
+        }
+        Some(fields)
+    }
+
+    /// Reads each key and value of a map whose keys are the user's, and keeps those without a fault.
+    pub fn each_pair<T>(self, mut reader: impl FnMut(Value<'a>, Value<'a>) -> Option<T>) -> Vec<T> {
+        let Kind::Map(pairs) = &self.node.kind else {
+            return self.mismatch("a map", "write `name: value` lines").unwrap_or_default();
+        };
+        let mut keys = Unique::new("key");
+        let read = |(key, node): &'a (_, _)| {
+            let key = Value { node: key, name: "a key", ..self };
+            let name = key.scalar()?;
+            keys.insert(name, key)?;
+            reader(key, Value { node, name, ..self })
+        };
+        pairs.iter().filter_map(read).collect()
+    }
+}
+
+impl<'a> Fields<'a> {
+    /// The value of `key`, whose absence is a fault.
+    pub fn required(&self, key: &str) -> Option<Value<'a>> {
+        let value = self.optional(key);
+        if value.is_none() && !self.misspelt.contains(&key) {
+            return self.map.refuse(format!("missing key `{key}` in {}", self.what), format!("add `{key}: ...`"));
+        }
+        value
+    }
+
+    /// The value of `key`, if it is there.
+    pub fn optional(&self, key: &str) -> Option<Value<'a>> {
+        self.values.iter().find(|(name, ..)| *name == key).map(|(.., value)| *value)
+    }
+
+    /// The places of the map and its values, to keep in the model.
+    pub fn origin(&self) -> Origin {
+        let values = self.values.iter().map(|(name, _, value)| (*name, value.node.span.clone())).collect();
+        Origin { entry: self.map.place(), values }
+    }
+}

@@ -1,0 +1,187 @@
+//! A YAML document as a tree that keeps repeated keys and positions, both of which `serde_yaml::Value` drops.
+//!
+//! serde_yaml reports no positions, but it lends out any text that stands verbatim in the input, as keys do, and a
+//! borrowed string's address is its position. Other scalars are found by stepping forward from the last known one.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::diagnostic::{Diagnostic, Source};
+
+pub(super) struct Node<'a> {
+    pub kind: Kind<'a>,
+    /// A scalar's text, or the key or first scalar of a list or map.
+    pub span: Range<usize>,
+}
+
+pub(super) enum Kind<'a> {
+    Null,
+    Boolean(bool),
+    Integer(i64),
+    OtherNumber(f64),
+    Text(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    Map(Vec<(Node<'a>, Node<'a>)>),
+}
+
+pub(super) fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
+    let reader = Reader { text: source.text(), cursor: &Cell::new(0), key: None };
+    reader.deserialize(serde_yaml::Deserializer::from_str(source.text())).map_err(|error| not_yaml(source, &error))
+}
+
+fn not_yaml(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or(&message);
+    let (start, help) = if cause.contains("more than one document") {
+        (source.text().rfind("\n---").map_or(0, |newline| newline + 1), "remove the `---` between the documents")
+    } else {
+        let start = error.location().map_or(0, |location| location.index());
+        let line = source.text().get(..start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
+        let is_tab = line.contains('\t') || source.text().as_bytes().get(start) == Some(&b'\t');
+        let other = "check the indentation, and quote text that holds `: ` or starts with punctuation";
+        (start, if is_tab { "indent with spaces, not tabs" } else { other })
+    };
+    let context = message.split_once(", while ").map(|(_, context)| format!("while {context}")).unwrap_or_default();
+    Diagnostic::error(format!("invalid YAML: {cause}")).at(source.place(start..start + 1), context).help(help)
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a, 'r> {
+    text: &'a str,
+    /// The end of the last scalar whose place is known.
+    cursor: &'r Cell<usize>,
+    /// The key whose value is being read.
+    key: Option<&'r Range<usize>>,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn node<E>(self, kind: Kind<'a>, span: Range<usize>) -> Result<Node<'a>, E> {
+        self.cursor.set(span.end);
+        Ok(Node { kind, span })
+    }
+
+    /// Where the next scalar starts: after its key's colon, a flow list's `[` or `,`, or a block list's dash.
+    fn next_start(self) -> usize {
+        let rest = self.text[self.cursor.get()..].trim_start_matches(['"', '\'', ' ', '\t', ':']);
+        let mut rest = if self.key.is_some() || self.cursor.get() == 0 && !rest.starts_with(['-', '#', '\n']) {
+            rest
+        } else if let Some(item) = rest.strip_prefix(['[', ',']) {
+            item
+        } else {
+            let mut lines = std::iter::once(rest).chain(rest.match_indices('\n').map(|(at, _)| &rest[at + 1..]));
+            let is_item = |line: &&str| line.starts_with([' ', '\n']);
+            lines.find_map(|line| line.trim_start_matches(' ').strip_prefix('-').filter(is_item)).unwrap_or(rest)
+        };
+        rest = rest.trim_start();
+        while rest.starts_with('#') {
+            rest = rest.split_once('\n').map_or("", |(_, next)| next.trim_start());
+        }
+        self.text.len() - rest.len()
+    }
+
+    /// A number or a boolean.
+    fn word<E>(self, kind: Kind<'a>) -> Result<Node<'a>, E> {
+        let start = self.next_start();
+        let rest = &self.text[start..];
+        self.node(kind, start..start + rest.find([' ', '\t', '\n', ',', ']', '}', ':']).unwrap_or(rest.len()))
+    }
+
+    fn container<E>(self, kind: Kind<'a>, first: Option<Range<usize>>) -> Result<Node<'a>, E> {
+        let span = self.key.cloned().or(first).unwrap_or_else(|| self.next_start()..self.next_start() + 1);
+        Ok(Node { kind, span })
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for Reader<'a, '_> {
+    type Value = Node<'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Reader<'a, '_> {
+    type Value = Node<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value without a `!` tag")
+    }
+
+    fn visit_unit<E>(self) -> Result<Node<'a>, E> {
+        self.container(Kind::Null, None)
+    }
+
+    fn visit_none<E>(self) -> Result<Node<'a>, E> {
+        self.container(Kind::Null, None)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Node<'a>, E> {
+        self.word(Kind::Boolean(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Node<'a>, E> {
+        self.word(Kind::Integer(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Node<'a>, E> {
+        self.word(i64::try_from(value).map_or(Kind::OtherNumber(value as f64), Kind::Integer))
+    }
+
+    fn visit_i128<E>(self, value: i128) -> Result<Node<'a>, E> {
+        self.word(Kind::OtherNumber(value as f64))
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Node<'a>, E> {
+        self.word(Kind::OtherNumber(value as f64))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Node<'a>, E> {
+        self.word(Kind::OtherNumber(value))
+    }
+
+    fn visit_borrowed_str<E: serde::de::Error>(self, value: &'a str) -> Result<Node<'a>, E> {
+        let start = value.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        if start > self.text.len() {
+            return self.visit_str(value);
+        }
+        self.node(Kind::Text(Cow::Borrowed(value)), start..start + value.len())
+    }
+
+    /// Text with escapes or on several lines.
+    fn visit_str<E>(self, value: &str) -> Result<Node<'a>, E> {
+        let start = self.next_start();
+        let rest = &self.text[start..];
+        let unquoted_end = value.split_whitespace().try_fold(rest, |rest, word| rest.trim_start().strip_prefix(word));
+        let length = unquoted_end.map_or_else(|| first_line_length(rest), |after| rest.len() - after.len());
+        self.node(Kind::Text(Cow::Owned(value.to_owned())), start..start + length)
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = access.next_element_seed(Reader { key: None, ..self })? {
+            items.push(item);
+        }
+        let first = items.first().map(|item| item.span.clone());
+        self.container(Kind::List(items), first)
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
+        let mut pairs = Vec::new();
+        while let Some(key) = access.next_key_seed(Reader { key: None, ..self })? {
+            let value = access.next_value_seed(Reader { key: Some(&key.span), ..self })?;
+            pairs.push((key, value));
+        }
+        let first = pairs.first().map(|(key, _)| key.span.clone());
+        self.container(Kind::Map(pairs), first)
+    }
+}
+
+/// Stops early on a very long line, where a search to the end for each value would take quadratic time.
+fn first_line_length(text: &str) -> usize {
+    let window = &text[..text.floor_char_boundary(200)];
+    window.find('\n').unwrap_or(window.len())
+}

@@ -1,0 +1,189 @@
+//! One value of a document, read as the type that its key calls for.
+
+use std::ops::RangeInclusive;
+
+use super::Document;
+use super::tree::{Kind, Node};
+use crate::diagnostic::{Diagnostic, Place, listed};
+
+/// A value and its place. Each reader records a fault and returns `None` when the value is not what it reads.
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    pub(super) node: &'a Node<'a>,
+    /// The key that the value belongs to, for messages.
+    pub(super) name: &'a str,
+    pub(super) document: &'a Document<'a>,
+}
+
+impl<'a> Value<'a> {
+    /// Where the value is written. For a list or a map, that is its key.
+    pub fn place(self) -> Place {
+        self.document.source.place(self.node.span.clone())
+    }
+
+    /// Records a fault.
+    pub fn report(self, fault: Diagnostic) {
+        self.document.faults.borrow_mut().push(fault);
+    }
+
+    /// Records a fault at this value, and returns `None`.
+    pub fn refuse<T>(self, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+        self.report(Diagnostic::error(message).at(self.place(), "").help(help));
+        None
+    }
+
+    /// The text, if this is text. Records nothing.
+    pub fn as_text(self) -> Option<&'a str> {
+        if let Kind::Text(text) = &self.node.kind { Some(text) } else { None }
+    }
+
+    /// Whether this is a map.
+    pub fn is_map(self) -> bool {
+        matches!(self.node.kind, Kind::Map(_))
+    }
+
+    /// Whether this is a list.
+    pub fn is_list(self) -> bool {
+        matches!(self.node.kind, Kind::List(_))
+    }
+
+    /// Text that is not blank, exactly as YAML gives it.
+    pub fn text(self) -> Option<&'a str> {
+        match &self.node.kind {
+            Kind::Text(text) if !text.trim().is_empty() => Some(text),
+            Kind::Text(_) | Kind::Null => self.refuse(
+                format!("{} is blank", self.subject()),
+                "write its text, in quotes if it starts with `#` or is `null`",
+            ),
+            _ => self.mismatch("text", "put it in quotes"),
+        }
+    }
+
+    /// Text, or a number or boolean as it was written: `1.10` stays `1.10`.
+    pub fn scalar(self) -> Option<&'a str> {
+        match self.node.kind {
+            Kind::Boolean(_) | Kind::Integer(_) | Kind::OtherNumber(_) => Some(self.written()),
+            _ => self.text(),
+        }
+    }
+
+    /// A [scalar](Self::scalar) that `is_valid` accepts. Otherwise the fault says that it is not `what`.
+    pub fn matching(self, is_valid: impl FnOnce(&str) -> bool, what: &str, help: &str) -> Option<&'a str> {
+        let text = self.scalar()?;
+        if is_valid(text) {
+            return Some(text);
+        }
+        let help = if text.ends_with('\n') { "write it on the key's line: `>` and `|` add a line break" } else { help };
+        self.refuse(format!("`{}` is not {what}", text.escape_debug()), help)
+    }
+
+    /// Text for people, without the space around it. It is refused if a `#` may have cut it short.
+    pub fn prose(self) -> Option<String> {
+        let text = self.text()?;
+        if let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
+            let message = format!("{} holds the control character U+{:04X}", self.subject(), u32::from(control));
+            return self.refuse(message, "remove it; between double quotes, write a backslash as `\\\\`");
+        }
+        if let Some(comment) = self.suspect_comment() {
+            let fault = Diagnostic::error(format!("a `#` cuts {} short", self.subject()))
+                .at(comment, "YAML drops this as a comment")
+                .help("quote the whole text or, if this is a comment, put two spaces before the `#` and one after");
+            self.report(fault);
+            return None;
+        }
+        Some(text.trim_start_matches('\n').trim_end().to_owned())
+    }
+
+    /// [Prose](Self::prose) of one line.
+    pub fn line(self) -> Option<String> {
+        let text = self.prose()?;
+        if text.contains(['\n', '\u{2028}', '\u{2029}']) {
+            return self.refuse(format!("{} has several lines", self.subject()), "keep it to one");
+        }
+        Some(text.trim_start().to_owned())
+    }
+
+    /// One of `choices`, and its index.
+    pub fn choice(self, choices: &[&str]) -> Option<usize> {
+        let text = self.scalar()?;
+        let index = choices.iter().position(|choice| *choice == text);
+        if index.is_none() {
+            let choices = || choices.iter().copied();
+            let fault = Diagnostic::error(format!("{} cannot be `{}`", self.subject(), text.escape_debug()));
+            self.report(fault.at(self.place(), "").suggest(text, choices(), format!("use {}", listed(choices()))));
+        }
+        index
+    }
+
+    /// `true` or `false`, and nothing that only YAML 1.1 takes for them.
+    pub fn boolean(self) -> Option<bool> {
+        match self.node.kind {
+            Kind::Boolean(value) => Some(value),
+            _ => self.mismatch("a boolean", "write `true` or `false`, without quotes"),
+        }
+    }
+
+    /// A whole number within `range`.
+    pub fn integer<T: TryFrom<i64>>(self, range: RangeInclusive<i64>) -> Option<T> {
+        let help = || format!("write a number from {} to {}, without quotes", range.start(), range.end());
+        match self.node.kind {
+            Kind::Integer(value) if range.contains(&value) => T::try_from(value).ok(),
+            Kind::Integer(value) => self.refuse(format!("{} cannot be {value}", self.subject()), help()),
+            _ => self.mismatch("a whole number", &help()),
+        }
+    }
+
+    /// Any finite number.
+    pub fn number(self) -> Option<f64> {
+        match self.node.kind {
+            Kind::Integer(value) => Some(value as f64),
+            Kind::OtherNumber(value) if value.is_finite() => Some(value),
+            _ => self.mismatch("a finite number", "write digits, without quotes"),
+        }
+    }
+
+    /// Reads each item of a list, and keeps those without a fault. Nothing at all is an empty list.
+    pub fn each<T>(self, reader: impl FnMut(Value<'a>) -> Option<T>) -> Vec<T> {
+        match &self.node.kind {
+            Kind::List(items) => items.iter().map(|node| Value { node, ..self }).filter_map(reader).collect(),
+            Kind::Null => Vec::new(),
+            _ => self.mismatch("a list", "start each item with `- `").unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn mismatch<T>(self, wanted: &str, help: &str) -> Option<T> {
+        let found = match self.node.kind {
+            Kind::Null => "empty",
+            Kind::Boolean(_) => "a boolean",
+            Kind::Integer(_) | Kind::OtherNumber(_) => "a number",
+            Kind::Text(_) => "text",
+            Kind::List(_) => "a list",
+            Kind::Map(_) => "a map",
+        };
+        let fault = Diagnostic::error(format!("{} must be {wanted}", self.subject()));
+        self.report(fault.at(self.place(), format!("this is {found}")).help(help));
+        None
+    }
+
+    fn subject(self) -> String {
+        if self.name.contains(' ') { self.name.to_owned() } else { format!("`{}`", self.name) }
+    }
+
+    fn written(self) -> &'a str {
+        self.document.source.text().get(self.node.span.clone()).unwrap_or_default()
+    }
+
+    /// What follows unquoted text on its line, if that is a comment not clearly set apart as one.
+    fn suspect_comment(self) -> Option<Place> {
+        let source = self.document.source;
+        let after = source.text().get(self.node.span.end..)?;
+        let comment = after.trim_start_matches([' ', '\t']);
+        let is_unquoted =
+            || self.as_text().is_some_and(|text| text.split_whitespace().eq(self.written().split_whitespace()));
+        let is_set_apart = after.starts_with("  ") && comment.starts_with("# ");
+        (comment.starts_with('#') && comment.len() < after.len() && !is_set_apart && is_unquoted()).then(|| {
+            let start = source.text().len() - comment.len();
+            source.place(start..start + comment.find('\n').unwrap_or(comment.len()))
+        })
+    }
+}
