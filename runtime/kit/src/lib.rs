@@ -1,7 +1,14 @@
 //! heph-spec 0.3.0 for Rust.
 
+mod body;
+pub mod canonical;
 #[doc(hidden)]
 pub mod database;
+mod detail;
+pub mod idempotency;
+pub mod money;
+pub mod provenance;
+pub mod webhook;
 
 pub use hephkit_core::{AttributeKey, CallerSafe, Code, Entry, Problem, TraceId, problem};
 pub use hephkit_core::{Closed, closed};
@@ -10,3 +17,4 @@ pub use hephkit_generated::__private;
 pub use hephkit_generated::{Attribute, Currency, ErrorCode, WithdrawnCurrency};
 pub use hephkit_macros::Closed;
 pub use hephkit_macros::Problem;
+pub use money::Money;
