@@ -5,9 +5,13 @@ pub mod canonical;
 #[doc(hidden)]
 pub mod database;
 mod detail;
+pub mod http;
 pub mod idempotency;
+mod media_type;
 pub mod money;
 pub mod provenance;
+#[cfg(feature = "telemetry")]
+pub mod telemetry;
 pub mod webhook;
 
 pub use hephkit_core::{AttributeKey, CallerSafe, Code, Entry, Problem, TraceId, problem};

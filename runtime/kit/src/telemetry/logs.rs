@@ -1,0 +1,193 @@
+//! Logs as JSON, one object a line.
+
+use std::borrow::Cow;
+use std::error::Error;
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+use hephkit_core::__private::Chain;
+use serde::Serializer;
+use serde_json::Value;
+use tracing::dispatcher::WeakDispatch;
+use tracing::field::{Field, Visit};
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Dispatch, Event, Subscriber};
+use tracing_subscriber::fmt::MakeWriter;
+use tracing_subscriber::fmt::format::Writer;
+use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
+use tracing_subscriber::layer::{Context, Layer};
+use tracing_subscriber::registry::LookupSpan;
+
+use super::Redaction;
+use super::context::trace_id_in;
+use super::redaction::REDACTED;
+use crate::TraceId;
+
+/// The members that every line may have. A field with one of these names is written under `field.`.
+const OWN_MEMBERS: [&str; 5] = ["timestamp", "level", "target", "message", "trace_id"];
+
+/// A `tracing` layer that writes each event as one line of JSON, with the trace id and without personal data.
+///
+/// A line is flat. It has the fields of its event and of every span around it; of two with one name, the innermost.
+///
+/// ```
+/// use hephkit::telemetry::{JsonLogs, Redaction};
+/// use tracing_subscriber::prelude::*;
+///
+/// tracing_subscriber::registry().with(JsonLogs::new(Redaction::new()).with_writer(std::io::stderr)).init();
+/// ```
+#[derive(Debug)]
+pub struct JsonLogs<W = fn() -> io::Stdout> {
+    redaction: Redaction,
+    writer: W,
+    subscriber: OnceLock<WeakDispatch>,
+}
+
+impl JsonLogs {
+    /// Logs to standard output.
+    pub fn new(redaction: Redaction) -> Self {
+        Self { redaction, writer: io::stdout, subscriber: OnceLock::new() }
+    }
+}
+
+impl<W> JsonLogs<W> {
+    /// Logs somewhere else.
+    pub fn with_writer<Other: for<'a> MakeWriter<'a>>(self, writer: Other) -> JsonLogs<Other> {
+        JsonLogs { redaction: self.redaction, writer, subscriber: self.subscriber }
+    }
+
+    /// The trace of the event's span, which need not be the current one.
+    fn trace_id(&self, span: Option<Id>) -> Option<TraceId> {
+        let of_span = || tracing_opentelemetry::get_otel_context(&span?, &self.subscriber.get()?.upgrade()?);
+        of_span().as_ref().and_then(trace_id_in).or_else(|| opentelemetry::Context::map_current(trace_id_in))
+    }
+
+    fn add(&self, line: &mut Line, name: &'static str, value: Value) {
+        if name.starts_with("otel.") {
+            return;
+        }
+        let value = if self.redaction.covers(name) { REDACTED.into() } else { value };
+        line.add(if OWN_MEMBERS.contains(&name) { format!("field.{name}").into() } else { name.into() }, value);
+    }
+}
+
+impl<S, W> Layer<S> for JsonLogs<W>
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    W: for<'a> MakeWriter<'a> + 'static,
+{
+    fn on_register_dispatch(&self, subscriber: &Dispatch) {
+        self.subscriber.get_or_init(|| subscriber.downgrade());
+    }
+
+    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: Context<'_, S>) {
+        let mut fields = Fields::default();
+        attributes.record(&mut fields);
+        if let Some(span) = context.span(id) {
+            span.extensions_mut().replace(fields);
+        }
+    }
+
+    fn on_record(&self, id: &Id, values: &Record<'_>, context: Context<'_, S>) {
+        // Read before the span is locked, since a `Debug` impl may log.
+        let mut recorded = Fields::default();
+        values.record(&mut recorded);
+        if let Some(span) = context.span(id)
+            && let Some(Fields(fields)) = span.extensions_mut().get_mut()
+        {
+            fields.retain(|(name, _)| recorded.0.iter().all(|(newer, _)| newer != name));
+            fields.append(&mut recorded.0);
+        }
+    }
+
+    fn on_event(&self, event: &Event<'_>, context: Context<'_, S>) {
+        let mut fields = Fields::default();
+        event.record(&mut fields);
+        let metadata = event.metadata();
+        let mut timestamp = String::new();
+        let _ = SystemTime.format_time(&mut Writer::new(&mut timestamp));
+
+        let mut line = Line::default();
+        line.add("timestamp".into(), timestamp.into());
+        line.add("level".into(), metadata.level().as_str().into());
+        // A record of the `log` crate arrives with its target, and its place in the source, as fields.
+        let log_target = (metadata.target() == "log").then(|| fields.take("log.target")).flatten();
+        if log_target.is_some() {
+            fields.0.retain(|(name, _)| !name.starts_with("log."));
+        }
+        line.add("target".into(), log_target.unwrap_or_else(|| metadata.target().into()));
+        if let Some(message) = fields.take("message") {
+            line.add("message".into(), message);
+        }
+        if let Some(trace_id) = self.trace_id(context.event_span(event).map(|span| span.id())) {
+            line.add("trace_id".into(), trace_id.to_string().into());
+        }
+        for (name, value) in fields.0 {
+            self.add(&mut line, name, value);
+        }
+        for span in context.event_scope(event).into_iter().flatten() {
+            let is_request = span.metadata().target() == crate::http::span::TARGET;
+            for (name, value) in span.extensions().get().into_iter().flat_map(|Fields(fields)| fields) {
+                if is_request && *name == "trace_id" {
+                    // With no OpenTelemetry layer, this is all that is known of the trace.
+                    line.add("trace_id".into(), value.clone());
+                } else {
+                    self.add(&mut line, name, value.clone());
+                }
+            }
+        }
+        // A log that cannot be written, as into a closed pipe, has nowhere to say so.
+        let _ = line.write_to(self.writer.make_writer_for(metadata));
+    }
+}
+
+/// The members of a line, in order, each name once.
+#[derive(Default)]
+struct Line(Vec<(Cow<'static, str>, Value)>);
+
+impl Line {
+    fn add(&mut self, name: Cow<'static, str>, value: Value) {
+        if self.0.iter().all(|(earlier, _)| *earlier != name) {
+            self.0.push((name, value));
+        }
+    }
+
+    /// One write, so that the lines of two threads cannot mix.
+    fn write_to(self, mut writer: impl Write) -> io::Result<()> {
+        let mut text = Vec::with_capacity(512);
+        serde_json::Serializer::new(&mut text).collect_map(self.0)?;
+        text.push(b'\n');
+        writer.write_all(&text)
+    }
+}
+
+/// What an event or a span recorded. Each `JsonLogs` of a subscriber reads the same, so it is not yet redacted.
+#[derive(Default)]
+struct Fields(Vec<(&'static str, Value)>);
+
+impl Fields {
+    fn take(&mut self, name: &str) -> Option<Value> {
+        self.0.iter().position(|(candidate, _)| *candidate == name).map(|at| self.0.remove(at).1)
+    }
+}
+
+macro_rules! record_as_json {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method(&mut self, field: &Field, value: $type) {
+            self.0.push((field.name(), value.into()));
+        }
+    )*};
+}
+
+impl Visit for Fields {
+    record_as_json!(record_bool: bool, record_i64: i64, record_u64: u64, record_f64: f64, record_str: &str);
+
+    fn record_error(&mut self, field: &Field, error: &(dyn Error + 'static)) {
+        self.0.push((field.name(), Chain(error).to_string().into()));
+    }
+
+    fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
+        self.0.push((field.name(), format!("{value:?}").into()));
+    }
+}

@@ -1,0 +1,73 @@
+use std::collections::BTreeMap;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::routing::{get, post};
+use hephkit::Closed;
+use hephkit::http::Json;
+use http::Method;
+
+use crate::server::{Server, assert_plain, problem};
+
+#[derive(Closed)]
+struct Guest {
+    age: u8,
+    note: Option<String>,
+}
+
+// There is no layer: the extractor's rejections are problems by themselves.
+async fn start() -> Server {
+    let app = Router::new()
+        .route("/", post(|guest: Json<Guest>| async { guest }))
+        .route("/grid", get(Json(BTreeMap::from([((1, 2), 3)]))));
+    Server::start(app.layer(DefaultBodyLimit::max(64))).await
+}
+
+#[tokio::test]
+async fn a_closed_body_is_taken_under_any_json_media_type() {
+    let server = start().await;
+    for media_type in ["application/json", "Application/JSON; charset=utf-8", "application/merge-patch+json"] {
+        let request = server.request(Method::POST, "/").header("content-type", media_type).body(r#"{"age": 30}"#);
+        let response = request.send().await.unwrap();
+
+        assert_eq!(response.headers()["content-type"], "application/json");
+        assert_eq!(response.text().await.unwrap(), r#"{"age":30}"#);
+    }
+}
+
+#[tokio::test]
+async fn another_media_type_or_none_is_415() {
+    let server = start().await;
+    let request = || server.request(Method::POST, "/").body(r#"{"age": 30}"#);
+    for request in [request(), request().header("content-type", "text/plain")] {
+        assert_eq!(problem(request.send().await.unwrap(), 415).await["code"], "HEPH-HTTP-415");
+    }
+}
+
+#[tokio::test]
+async fn each_offending_member_is_named_and_no_value_is_echoed() {
+    let body = problem(start().await.post_json("/", r#"{"age":"a@example.com","note":null}"#).await, 422).await;
+    let pointers: Vec<_> = body["errors"].as_array().unwrap().iter().map(|error| &error["pointer"]).collect();
+
+    assert_eq!(body["code"], "HEPH-VAL-422");
+    assert_eq!(pointers, ["#/age", "#/note"]);
+    assert!(!body.to_string().contains("example.com"), "{body}");
+}
+
+#[tokio::test]
+async fn a_body_that_is_not_json_is_422() {
+    let server = start().await;
+    for body in [&b""[..], b"{", b"\xff"] {
+        assert_eq!(problem(server.post_json("/", body).await, 422).await["code"], "HEPH-VAL-422");
+    }
+}
+
+#[tokio::test]
+async fn a_body_over_the_limit_is_413() {
+    assert_plain(start().await.post_json("/", " ".repeat(65)).await, "HEPH-HTTP-413").await;
+}
+
+#[tokio::test]
+async fn a_response_that_is_not_json_is_500() {
+    assert_plain(start().await.get("/grid").await, "HEPH-GEN-500").await;
+}

@@ -1,0 +1,129 @@
+//! `init` belongs to a whole process, so each test here runs this binary again as a small service.
+
+use hephkit::http::ProblemLayer;
+use hephkit::telemetry::{self, InitError, Redaction};
+use http::{Request, StatusCode};
+use opentelemetry::KeyValue;
+use opentelemetry_proto::tonic::collector::metrics::v1::ExportMetricsServiceRequest;
+use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
+use prost::Message;
+use serde_json::Value;
+
+use crate::collector::Collector;
+use crate::requests::{routes, send};
+use crate::{ADA, Hotel, TRACE_ID, TRACEPARENT};
+
+const AS_SERVICE: &str = "HEPHKIT_TEST_AS_SERVICE";
+
+async fn service() -> Result<(), InitError> {
+    let _telemetry = telemetry::init_with("hotel", Redaction::new().with::<Hotel>())?;
+    assert!(matches!(telemetry::init("again"), Err(InitError::AlreadySet)));
+
+    let request = Request::get("/guests/7").header("traceparent", TRACEPARENT);
+    assert_eq!(send(routes().layer(ProblemLayer::new()), request).await["trace_id"], TRACE_ID);
+    tracing::info_span!("check_in", room.number = 101).in_scope(|| tracing::warn!(guest.email = ADA, "late"));
+    let arrivals = opentelemetry::global::meter("hotel").u64_counter("arrivals").build();
+    arrivals.add(1, &[KeyValue::new("guest.email", ADA), KeyValue::new("room.number", 101)]);
+    Ok(())
+}
+
+/// Runs the calling test as the service and returns what that printed. In that second process it does not return.
+async fn run_service(variables: &[(&str, &str)]) -> String {
+    if std::env::var_os(AS_SERVICE).is_some() {
+        println!();
+        service().await.unwrap_or_else(|error| println!("{error}"));
+        std::process::exit(0);
+    }
+    let mut command = tokio::process::Command::new(std::env::current_exe().unwrap());
+    command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]).env(AS_SERVICE, "1");
+    for (name, _) in std::env::vars_os() {
+        let upper = name.to_string_lossy().to_uppercase();
+        if upper.starts_with("OTEL_") || upper.ends_with("_PROXY") || upper == "RUST_LOG" {
+            command.env_remove(name);
+        }
+    }
+    let output = command.envs(variables.iter().copied()).output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn log_lines(output: &str) -> Vec<Value> {
+    output.lines().filter(|line| line.starts_with('{')).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[tokio::test]
+async fn one_call_gives_json_logs_and_exports_without_personal_data() {
+    let collector = Collector::start(StatusCode::OK).await;
+    let output = run_service(&[
+        ("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url),
+        ("OTEL_EXPORTER_OTLP_HEADERS", "x-team=front-desk"),
+        ("RUST_LOG", "warn"),
+    ])
+    .await;
+
+    let [task, cause, outcome, late] = log_lines(&output).try_into().expect(&output);
+    assert_eq!([&task["trace_id"], &cause["trace_id"], &outcome["trace_id"]], [TRACE_ID; 3]);
+    assert_eq!(cause["exception.message"], "connection refused");
+    assert_eq!([&outcome["heph.error.code"], &outcome["http.route"]], ["HEPH-DB-503", "/guests/{id}"]);
+    assert_eq!((&late["guest.email"], &late["room.number"]), (&"[redacted]".into(), &101.into()));
+
+    let export = collector.export_to("/v1/traces");
+    assert_eq!(export.headers["x-team"], "front-desk");
+    let traces = ExportTraceServiceRequest::decode(export.body).unwrap();
+    let spans = &traces.resource_spans[0].scope_spans[0].spans;
+    let trace_of = |name: &str| {
+        let span = spans.iter().find(|span| span.name == name).unwrap();
+        hephkit::TraceId::from_bytes(span.trace_id[..].try_into().unwrap()).unwrap().to_string()
+    };
+    assert_eq!([trace_of("GET /guests/{id}"), trace_of("task")], [TRACE_ID; 2]);
+    assert_eq!(late["trace_id"], trace_of("check_in"));
+
+    let metrics = ExportMetricsServiceRequest::decode(collector.export_to("/v1/metrics").body).unwrap();
+    for text in [format!("{traces:?}"), format!("{metrics:?}")] {
+        assert!(text.contains("room.number") && !text.contains(ADA), "{text}");
+    }
+    assert!(format!("{:?}", traces.resource_spans[0].resource).contains("\"hotel\""));
+}
+
+#[tokio::test]
+async fn only_the_signals_that_the_variables_ask_for_are_sent() {
+    // As the proxy, the collector would also catch an export to any default address.
+    let collector = Collector::start(StatusCode::OK).await;
+    let (proxy, endpoint) = (("HTTP_PROXY", &*collector.url), ("OTEL_EXPORTER_OTLP_ENDPOINT", &*collector.url));
+    let silent: [&[_]; 4] = [
+        &[proxy],
+        &[proxy, ("OTEL_EXPORTER_OTLP_ENDPOINT", "")],
+        &[endpoint, ("OTEL_SDK_DISABLED", "TRUE")],
+        &[endpoint, ("OTEL_TRACES_EXPORTER", "none"), ("OTEL_METRICS_EXPORTER", "none")],
+    ];
+    for variables in silent {
+        let output = run_service(variables).await;
+        assert_eq!(log_lines(&output).iter().filter(|line| line["trace_id"].is_string()).count(), 4, "{output}");
+        assert_eq!(collector.paths(), [""; 0]);
+    }
+
+    let spans = format!("{}/spans", collector.url);
+    run_service(&[proxy, ("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", &spans), ("OTEL_SERVICE_NAME", "renamed")]).await;
+    assert_eq!(collector.paths(), ["/spans"]);
+    let traces = ExportTraceServiceRequest::decode(collector.export_to("/spans").body).unwrap();
+    assert!(format!("{:?}", traces.resource_spans[0].resource).contains("\"renamed\""));
+}
+
+#[tokio::test]
+async fn an_export_that_fails_is_reported_in_the_log() {
+    let collector = Collector::start(StatusCode::UNAUTHORIZED).await;
+    let output = run_service(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url)]).await;
+    assert!(
+        log_lines(&output).iter().any(|line| line["level"] != "INFO" && line.to_string().contains("401 ")),
+        "{output}"
+    );
+}
+
+#[tokio::test]
+async fn a_protocol_that_is_not_supported_is_refused_at_start() {
+    let collector = Collector::start(StatusCode::OK).await;
+    let output =
+        run_service(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url), ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")]).await;
+    let message = r#"OTEL_EXPORTER_OTLP_PROTOCOL is "grpc", which is not supported; set it to "http/protobuf""#;
+    assert!(output.contains(message), "{output}");
+}
