@@ -1,0 +1,140 @@
+//! Reading and writing valid documents.
+
+use std::borrow::Cow;
+use std::hint::black_box;
+
+use hephkit::Closed;
+use hephkit_bench::{Contender, Figure, Row, race};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// Declares each type twice: in `ours` with `Closed`, and in `peer` with serde's derive.
+macro_rules! twins {
+    ($($(#[both($($option:tt)*)])? $keyword:ident $name:ident { $($body:tt)* })*) => {
+        mod ours {
+            $(#[derive(hephkit::Closed)] $(#[closed($($option)*)])? pub $keyword $name { $($body)* })*
+        }
+        mod peer {
+            $(
+                #[derive(serde::Serialize, serde::Deserialize)]
+                #[serde(deny_unknown_fields, $($($option)*)?)]
+                pub $keyword $name { $($body)* }
+            )*
+        }
+    };
+}
+
+twins! {
+    struct Login { user: String, remember: bool }
+    struct Order { order_id: u64, customer: Customer, status: Status, lines: Vec<Line>, note: Option<String> }
+    struct Customer { display_name: String, email: String, country: String, marketing_consent: bool }
+    struct Line { sku: String, description: String, quantity: u32, unit_price_minor: i64, weight_kg: f64 }
+    #[both(rename_all = "snake_case")]
+    enum Status { Draft, AwaitingPayment, Paid, Shipped }
+    struct Texts { texts: Vec<String> }
+    struct Integers { values: Vec<i64> }
+    struct Floats { values: Vec<f64> }
+    #[both(tag = "kind", rename_all = "snake_case")]
+    enum Method { Cash, Card { last_four: String, expiry_year: u16 }, Transfer { iban: String } }
+}
+
+#[derive(Closed)]
+struct Borrowed<'a> {
+    sku: Cow<'a, str>,
+    description: Cow<'a, str>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PeerBorrowed<'a> {
+    sku: &'a str,
+    description: &'a str,
+}
+
+pub fn report() {
+    compare::<ours::Login, peer::Login>("two members", br#"{"user":"ada","remember":true}"#);
+
+    // `Value` sorts its members, which is not the order of declaration; the struct writes them in that order.
+    for lines in [2, 10_000] {
+        let sorted = order(lines).to_string().into_bytes();
+        let parsed: peer::Order = serde_json::from_slice(&sorted).expect("the order is valid");
+        let ours = ours::Order::from_json(&sorted).expect("the order is valid");
+        compare::<ours::Order, peer::Order>("an order", &write(&parsed));
+        compare::<ours::Order, peer::Order>("an order, members shuffled", &sorted);
+        compare::<ours::Order, peer::Order>("an order, indented", format!("{:#}", order(lines)).as_bytes());
+
+        let [through_serde, peer] = race([
+            Contender::new(|| serde_json::from_slice::<ours::Order>(black_box(&sorted))),
+            Contender::new(|| serde_json::from_slice::<peer::Order>(black_box(&sorted))),
+        ]);
+        Row::new(format!("Closed: an order through `Deserialize`, {}", size(&sorted)), through_serde)
+            .against("serde", peer)
+            .print();
+        let [ours, peer] =
+            race([Contender::new(|| write(black_box(&ours))), Contender::new(|| write(black_box(&parsed)))]);
+        Row::new(format!("Closed: write an order, {}", size(&sorted)), ours).against("serde", peer).print();
+    }
+
+    let list =
+        |name: &str, count: u64, item: fn(u64) -> Value| write(&json!({name: (0..count).map(item).collect::<Value>()}));
+    let long = list("texts", 500, |_| "Plain words, café included. ".repeat(70).into());
+    let escaped = list("texts", 5000, |_| "A \"quoted\" word\nand a\ttab. ".repeat(6).into());
+    compare::<ours::Texts, peer::Texts>("long strings", &long);
+    compare::<ours::Texts, peer::Texts>("escaped strings", &escaped);
+    let integers = list("values", 100_000, |n| (scatter(n).cast_signed() >> (n % 64)).into());
+    compare::<ours::Integers, peer::Integers>("integers", &integers);
+    let decimals = list("values", 100_000, |n| ((scatter(n) % 1_000_000) as f64 / 100.0).into());
+    compare::<ours::Floats, peer::Floats>("short decimals", &decimals);
+    let floats = list("values", 50_000, |n| (scatter(n) as f64 / 1e17).into());
+    compare::<ours::Floats, peer::Floats>("full floats", &floats);
+
+    let method = |n| match n % 3 {
+        0 => json!({"kind": "cash"}),
+        1 => json!({"kind": "card", "last_four": "4242", "expiry_year": 2031}),
+        _ => json!({"kind": "transfer", "iban": "DE89370400440532013000"}),
+    };
+    compare::<Vec<ours::Method>, Vec<peer::Method>>(
+        "tagged enums",
+        &write(&(0..20_000).map(method).collect::<Value>()),
+    );
+    compare::<Borrowed, PeerBorrowed>("borrowed text", br#"{"sku":"SKU-000123","description":"Stoneware mug, blue"}"#);
+}
+
+fn compare<'a, Ours: Closed<'a>, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) {
+    let [ours, peer] = race([
+        Contender::new(|| Ours::from_json(black_box(json)).expect("the input is valid")),
+        Contender::new(|| serde_json::from_slice::<Peer>(black_box(json)).expect("the input is valid")),
+    ]);
+    Row::new(format!("Closed: {what}, {}", size(json)), ours).against("serde", peer).target(1.0).print();
+}
+
+fn order(lines: u64) -> Value {
+    let line = |n| {
+        json!({
+            "sku": format!("SKU-{n:06}"),
+            "description": "Stoneware mug, blue",
+            "quantity": n % 12 + 1,
+            "unit_price_minor": scatter(n) % 100_000,
+            "weight_kg": (scatter(n) % 4000) as f64 / 1000.0,
+        })
+    };
+    json!({
+        "order_id": 90_210_443,
+        "customer": {"display_name": "A. Customer", "email": "a@example.com", "country": "DE", "marketing_consent": false},
+        "status": "awaiting_payment",
+        "lines": (0..lines).map(line).collect::<Value>(),
+        "note": "Leave it at the door",
+    })
+}
+
+fn scatter(n: u64) -> u64 {
+    n.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+fn write(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("the value is JSON")
+}
+
+fn size(json: &[u8]) -> Figure {
+    Figure::Bytes(json.len() as f64)
+}
