@@ -9,6 +9,7 @@ registries:
   errors: spec/errors.yaml
   currencies: spec/currencies.yaml
   attributes: spec/attributes.yaml
+  events: spec/events.yaml
 
 output: generated
 crate: hephkit-generated

@@ -17,6 +17,7 @@
 pub mod cli;
 pub mod diagnostic;
 pub mod emit;
+mod events;
 mod list_one;
 mod load;
 pub mod model;

@@ -8,6 +8,8 @@ mod error_code;
 mod withdrawn_currency;
 mod runtime_impls;
 mod serde_impls;
+#[cfg(feature = "events")]
+pub mod events;
 
 pub use attribute::{Attribute, UnknownAttribute};
 pub use currency::{Currency, ParseCurrencyError};

@@ -14,6 +14,7 @@ use crate::model::{Catalogue, Settings};
 pub(crate) const TARGETS: &[Target] = &[
     // One a line.
     Target { name: "rust", emit: rust::emit },
+    Target { name: "events", emit: crate::events::emit },
 ];
 
 /// Tools hide or skip a file that says this near its top, and the writer takes it for its own.

@@ -20,6 +20,8 @@ macro_rules! embed {
 /// Each file under templates/, by its path there.
 #[rustfmt::skip]
 const BUILT_IN: &[(&str, &str)] = embed![
+    "events/index.md.jinja",
+    "events/type.md.jinja",
 ];
 
 /// An override folder may hold files of its own here, for its templates to include.

@@ -61,6 +61,7 @@ impl Project {
             errors::read(root, &settings, &settings.prefix, &included)
         })?;
         let attributes = self.read_registry(registries.attributes.as_deref(), &mut faults, attributes::read)?;
+        let events = self.read_registry(registries.events.as_deref(), &mut faults, crate::events::read)?;
         let currency_files = currencies::Files::read(self, &settings, &mut faults)?;
         faults.extend(currency_files.hand_edit(&settings));
 
@@ -73,6 +74,7 @@ impl Project {
             withdrawn_currencies: currency_files.withdrawn,
             pin: currency_files.pin,
             attributes: attributes.unwrap_or_default(),
+            events: events.unwrap_or_default(),
             settings,
         })
     }

@@ -15,6 +15,8 @@ pub use settings::{Registries, Runtime, Settings};
 pub use value_type::{Scalar, ValueType};
 pub use version::Version;
 
+pub use crate::events::Events;
+
 /// Everything that a project's registries say. Lists are in registry order, and empty for an absent registry.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -33,6 +35,9 @@ pub struct Catalogue {
     pub pin: Option<Pin>,
     /// The telemetry attributes.
     pub attributes: Vec<Attribute>,
+    /// The event types.
+    #[serde(skip)]
+    pub events: Events,
 }
 
 impl Catalogue {

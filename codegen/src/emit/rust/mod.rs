@@ -68,7 +68,9 @@ pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Fa
     let modules: Vec<_> = MODULES.iter().filter(|module| (module.is_needed)(catalogue)).collect();
     let file = |name: &str, items: String| print::file(format!("src/{name}.rs"), &catalogue.settings, &items);
     let mut files: Vec<_> = modules.par_iter().map(|module| file(module.name, (module.emit)(catalogue))).collect();
-    files.push(file("lib", root(catalogue, &modules)));
+    let events = crate::events::rust_module(catalogue);
+    files.push(file("lib", root(catalogue, &modules, events.is_some())));
+    files.extend(events);
     Ok(files)
 }
 
@@ -77,7 +79,7 @@ fn enums(catalogue: &Catalogue) -> impl Iterator<Item = &'static str> {
     MODULES.iter().filter_map(|module| module.exports.first().filter(|_| (module.is_needed)(catalogue)).copied())
 }
 
-fn root(catalogue: &Catalogue, modules: &[&Module]) -> String {
+fn root(catalogue: &Catalogue, modules: &[&Module], has_events: bool) -> String {
     let settings = &catalogue.settings;
     let about =
         module_doc(&format!("The types generated from the registries of {}.", markdown::escape(&settings.name)));
@@ -89,9 +91,16 @@ fn root(catalogue: &Catalogue, modules: &[&Module]) -> String {
     let version = settings.version.to_string();
     let version_doc = doc("The version of the catalogue that these types were generated from.");
     let private = (settings.kit == Some(Runtime::Core)).then(|| ties::private_module(catalogue));
+    let events = has_events.then(|| {
+        quote!(
+            #[cfg(feature = "events")]
+            pub mod events;
+        )
+    });
     print::items(quote! {
         #about
         #(mod #names;)*
+        #events
         #(#exports)*
         #version_doc
         pub const VERSION: &str = #version;

@@ -1,0 +1,129 @@
+//! Each event type as a flat list of members, which is how pages show it and how releases record it.
+
+use serde::Serialize;
+
+use super::example;
+use super::model::{Events, Form, Member, Object, Shape};
+use crate::diagnostic::{Place, listed};
+
+/// One event type, for a page.
+#[derive(Serialize)]
+pub(crate) struct Page<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub forms: Vec<Outline<'a>>,
+}
+
+/// The data of an event type in one mode.
+#[derive(Serialize)]
+pub(crate) struct Outline<'a> {
+    /// The type, with `.snapshot` for a snapshot. It names the schema's and the example's files.
+    pub name: String,
+    pub is_snapshot: bool,
+    pub rust_name: &'a str,
+    pub description: &'a str,
+    pub rows: Vec<Row<'a>>,
+    /// The rules between members, as sentences of Markdown.
+    pub rules: Vec<String>,
+    pub example: String,
+    #[serde(skip)]
+    pub place: &'a Place,
+}
+
+/// A member, at any depth.
+#[derive(Serialize)]
+pub(crate) struct Row<'a> {
+    /// Such as `signals[].kind`.
+    pub path: String,
+    pub is_required: bool,
+    /// Such as `timestamp`, `list of object` or `id or null`.
+    pub kind: String,
+    /// What a `choice` allows.
+    pub choices: &'a [String],
+    pub description: &'a str,
+    pub rule: Option<&'a str>,
+    #[serde(skip)]
+    pub place: &'a Place,
+}
+
+impl Events {
+    pub(crate) fn pages(&self) -> impl Iterator<Item = Page<'_>> {
+        self.types.iter().map(|event| Page {
+            name: &event.name,
+            description: &event.delta.description,
+            forms: event.forms().map(Outline::of).collect(),
+        })
+    }
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn of(form: Form<'a>) -> Self {
+        let mut outline = Self {
+            name: form.name(),
+            is_snapshot: form.is_snapshot,
+            rust_name: &form.data.rust_name,
+            description: &form.data.description,
+            rows: Vec::new(),
+            rules: Vec::new(),
+            example: example::event(form).pretty(),
+            place: &form.data.place,
+        };
+        outline.add(form.data, "");
+        outline
+    }
+
+    fn add(&mut self, object: &'a Object, prefix: &str) {
+        if !object.at_least_one.is_empty() {
+            let paths = Vec::from_iter(object.at_least_one.iter().map(|name| format!("{prefix}{name}")));
+            self.rules.push(format!("At least one of {} is needed.", listed(paths.iter().map(String::as_str))));
+        }
+        for member in &object.members {
+            let path = format!("{prefix}{}", member.name);
+            self.rules.extend(rule(member, &path));
+
+            let (mut shape, mut lists) = (&member.value.shape, 0);
+            while let Shape::List(item) = shape {
+                (shape, lists) = (item, lists + 1);
+            }
+            let (kind, choices) = match shape {
+                Shape::Primitive(primitive) => (primitive.name(), &[][..]),
+                Shape::Choice(choice) => ("choice", &choice.values[..]),
+                Shape::Listing(choice) => ("set of names", &choice.values[..]),
+                Shape::Object(_) | Shape::List(_) => ("object", &[][..]),
+            };
+            self.rows.push(Row {
+                path: path.clone(),
+                is_required: !member.optional,
+                kind: format!(
+                    "{}{kind}{}",
+                    "list of ".repeat(lists),
+                    if member.value.nullable { " or null" } else { "" }
+                ),
+                choices,
+                description: &member.value.description,
+                rule: member.value.rule.as_deref(),
+                place: &member.place,
+            });
+            if let Shape::Object(nested) = shape {
+                self.add(nested, &format!("{path}{}.", "[]".repeat(lists)));
+            }
+        }
+    }
+}
+
+fn rule(member: &Member, path: &str) -> Option<String> {
+    match (&member.value.shape, &member.by, &member.after) {
+        (Shape::Listing(_), ..) => {
+            Some(format!("Each member that `{path}` can name is present exactly if it is named."))
+        }
+        (Shape::Choice(choice), Some(selector), _) => {
+            let cases = choice
+                .cases
+                .iter()
+                .map(|(case, allowed)| format!("for `{case}`, {}", listed(allowed.values.iter().map(String::as_str))));
+            Some(format!("`{path}` depends on `{selector}`: {}.", Vec::from_iter(cases).join("; ")))
+        }
+        (_, _, Some(start)) => Some(format!("`{path}` before `{start}` is valid, and draws a warning.")),
+        _ => None,
+    }
+}

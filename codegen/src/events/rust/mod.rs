@@ -1,0 +1,75 @@
+//! The generated crate's `events` module, and its tests.
+
+mod choice;
+mod dispatch;
+mod object;
+pub(super) mod tests;
+
+use heck::ToUpperCamelCase;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use super::model::{Events, Primitive, Shape};
+use crate::emit::markdown;
+use crate::emit::rust::print::{self, ident as name};
+use crate::model::Runtime;
+
+pub(super) fn module(events: &Events, runtime: Runtime) -> TokenStream {
+    let (runtime, derive) = match runtime {
+        Runtime::Kit => (quote!(hephkit), quote!(hephkit::Closed)),
+        Runtime::Core => (quote!(crate), quote!(hephkit_macros::Closed)),
+    };
+    let (event_type, data) = (choice::event_type(events), dispatch::data(events));
+    let forms = events.forms().map(|form| object::object(form.data, Some(form)));
+    let objects = events.objects.iter().map(|it| object::object(it, None));
+    let choices = events.choices.iter().map(|it| choice::choice(it));
+    quote! {
+        //! The event types, their data, and the values that the data is built from.
+
+        use #runtime as runtime;
+        use runtime::__private::{closed, serde};
+        use #derive;
+
+        pub use runtime::__private::closed::Extensions;
+        pub use runtime::__private::events::{
+            Date, ForeignId, Id, Instant, InvalidText, Keyword, Pseudonym, StaffPseudonym, Timestamp, Uri,
+        };
+
+        #event_type
+        #data
+        #(#forms)*
+        #(#objects)*
+        #(#choices)*
+    }
+}
+
+fn doc(markdown: &str) -> TokenStream {
+    print::doc(&markdown::normalise(markdown))
+}
+
+fn variant(value: &str) -> Ident {
+    name(&value.to_upper_camel_case())
+}
+
+/// A member's field, which is raw if its name is a keyword.
+fn field(member: &str) -> Ident {
+    match syn::parse_str(member) {
+        Ok(plain) if member != "gen" => plain,
+        _ => Ident::new_raw(member, Span::call_site()),
+    }
+}
+
+fn rust_type(shape: &Shape) -> TokenStream {
+    let named = |rust_name| {
+        let name = name(rust_name);
+        quote!(#name)
+    };
+    let list = |item| quote!(Vec<#item>);
+    match shape {
+        Shape::Primitive(primitive) => named(Primitive::rust_name(*primitive)),
+        Shape::Choice(choice) => named(&choice.rust_name),
+        Shape::Object(object) => named(&object.rust_name),
+        Shape::List(item) => list(rust_type(item)),
+        Shape::Listing(choice) => list(named(&choice.rust_name)),
+    }
+}

@@ -1,0 +1,168 @@
+//! JSON Schemas (2020-12): one for whole events, and one for each type's data.
+
+use serde_json::{Map, Value, json};
+
+use super::model::{Events, Form, Object, Primitive, SUBJECTS, Shape};
+
+const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
+const ID: &str = "[A-Za-z0-9][A-Za-z0-9._~-]{0,127}";
+
+/// The schema of any event. Its formats are meant to be asserted.
+pub(super) fn event(events: &Events) -> Value {
+    let is_snapshot = json!({"required": ["hosdatamode"], "properties": {"hosdatamode": {"const": "snapshot"}}});
+    let data_is = |form: Form<'_>| json!({"properties": {"data": {"$ref": format!("#/$defs/{}", form.name())}}});
+    let per_type = events.types.iter().map(|event| {
+        let mut forms = event.forms().map(data_is);
+        let (delta, snapshot) = (forms.next(), forms.next().unwrap_or(json!(false)));
+        json!({
+            "if": {"required": ["type"], "properties": {"type": {"const": event.name}}},
+            "then": {"if": is_snapshot, "then": snapshot, "else": delta},
+        })
+    });
+    let subject = format!("({}):{ID}", SUBJECTS.join("|"));
+    let [id, uri, date, timestamp, text] =
+        [Primitive::Id, Primitive::Uri, Primitive::Date, Primitive::Timestamp, Primitive::ForeignId].map(primitive);
+    let sensitivity = events.choices.iter().find(|choice| choice.rust_name == "Sensitivity");
+    json!({
+        "$schema": DIALECT,
+        "title": "Event",
+        "type": "object",
+        "required": [
+            "specversion", "id", "source", "type", "time", "datacontenttype", "hosschemaversion", "hosrecordedat",
+            "hostenant", "hosproperty", "hospropertytimezone", "hossubjects", "data",
+        ],
+        "properties": {
+            "specversion": {"const": "1.0"},
+            "id": text,
+            "source": uri,
+            "type": {"enum": Vec::from_iter(events.names())},
+            "time": timestamp,
+            "datacontenttype": {"const": "application/json"},
+            "dataschema": uri,
+            "hosschemaversion": {"const": "0.1"},
+            "hosrecordedat": timestamp,
+            "hostimebasis": {"enum": ["occurred", "modified", "recorded"]},
+            "hostenant": id,
+            "hosproperty": id,
+            "hospropertytimezone": pattern("[A-Za-z]+([/_+-][A-Za-z0-9]+)*"),
+            "hosbusinessdate": date,
+            "hossubjects": pattern(&format!("{subject}( {subject})*")),
+            "hosdatamode": {"enum": ["delta", "snapshot"]},
+            "hossensitivity": sensitivity.map_or(json!({"type": "string"}), |choice| json!({"enum": choice.values})),
+            "hoscausationsource": uri,
+            "hoscausationid": text,
+            "hosactor": pattern(&format!("(user|guest|system|integration):{ID}")),
+            "data": {"type": "object"},
+        },
+        "propertyNames": pattern("[a-z0-9]{1,20}"),
+        "additionalProperties": {"type": ["string", "number", "boolean", "null"]},
+        "dependentRequired": {"hoscausationid": ["hoscausationsource"], "hoscausationsource": ["hoscausationid"]},
+        "if": is_snapshot,
+        "then": {"required": ["hossensitivity"]},
+        "allOf": Vec::from_iter(per_type),
+        "$defs": Map::from_iter(events.forms().map(|form| (form.name(), data_body(form)))),
+    })
+}
+
+/// The schema of one type's `data`, which stands alone.
+pub(super) fn data(form: Form<'_>) -> Value {
+    let mut schema = data_body(form);
+    schema["$schema"] = DIALECT.into();
+    schema
+}
+
+fn data_body(form: Form<'_>) -> Value {
+    let mut schema = object(form.data);
+    schema["title"] = form.name().into();
+    schema["description"] = json!(form.data.description);
+    schema["properties"]["extensions"] = json!({
+        "type": "object",
+        "propertyNames": pattern(r"[a-z][a-z0-9-]*(\.[a-z0-9-]+)+"),
+        "additionalProperties": {"type": "object"},
+    });
+    schema
+}
+
+fn object(object: &Object) -> Value {
+    let properties = object.members.iter().map(|member| {
+        let mut schema = shape(&member.value.shape);
+        if member.value.nullable {
+            schema = json!({"anyOf": [schema, {"type": "null"}]});
+        }
+        schema["description"] = json!(member.value.description);
+        (member.name.clone(), schema)
+    });
+    let required = object.members.iter().filter(|member| !member.optional).map(|member| &member.name);
+    let mut schema = json!({
+        "type": "object",
+        "properties": Map::from_iter(properties),
+        "required": Vec::from_iter(required),
+        "additionalProperties": false,
+    });
+    if let Some(rules) = rules(object) {
+        schema["allOf"] = rules;
+    }
+    schema
+}
+
+/// The rules between an object's members, as a list of schemas, if it has any.
+pub(super) fn rules(object: &Object) -> Option<Value> {
+    let has = |name: &String| json!({"required": [name]});
+    let mut rules = Vec::new();
+    if !object.at_least_one.is_empty() {
+        rules.push(json!({"anyOf": Vec::from_iter(object.at_least_one.iter().map(has))}));
+    }
+    for member in &object.members {
+        match (&member.value.shape, &member.by) {
+            (Shape::Listing(choice), _) => rules.extend(choice.values.iter().map(|name| {
+                let is_listed = json!({"properties": {&member.name: {"contains": {"const": name}}}});
+                json!({"if": is_listed, "then": has(name), "else": {"not": has(name)}})
+            })),
+            (Shape::Choice(choice), Some(selector)) => rules.extend(choice.cases.iter().map(|(case, allowed)| {
+                json!({
+                    "if": {"properties": {selector: {"const": case}}},
+                    "then": {"properties": {&member.name: {"enum": if member.value.nullable {
+                        Value::from_iter(allowed.values.iter().map(|value| json!(value)).chain([Value::Null]))
+                    } else {
+                        json!(allowed.values)
+                    }}}},
+                })
+            })),
+            _ => {}
+        }
+    }
+    let mut rules = (!rules.is_empty()).then(|| Value::from(rules))?;
+    rules.sort_all_objects();
+    Some(rules)
+}
+
+fn shape(of: &Shape) -> Value {
+    match of {
+        Shape::Primitive(it) => primitive(*it),
+        Shape::Choice(choice) => json!({"enum": choice.values}),
+        Shape::Object(it) => object(it),
+        Shape::List(item) => json!({"type": "array", "items": shape(item)}),
+        Shape::Listing(choice) => {
+            json!({"type": "array", "items": {"enum": choice.values}, "minItems": 1, "uniqueItems": true})
+        }
+    }
+}
+
+fn primitive(primitive: Primitive) -> Value {
+    let format = |format| json!({"type": "string", "format": format});
+    match primitive {
+        Primitive::Id | Primitive::Pseudonym => pattern(ID),
+        Primitive::StaffPseudonym | Primitive::ForeignId => json!({"type": "string", "minLength": 1}),
+        Primitive::Keyword => pattern("[a-z][a-z0-9_]*"),
+        Primitive::Uri => format("uri"),
+        Primitive::Date => format("date"),
+        Primitive::Timestamp => format("date-time"),
+        Primitive::Ratio => json!({"type": "number", "minimum": 0, "maximum": 1}),
+        Primitive::Count => json!({"type": "integer", "minimum": 0, "maximum": u32::MAX}),
+        Primitive::Boolean => json!({"type": "boolean"}),
+    }
+}
+
+fn pattern(whole: &str) -> Value {
+    json!({"type": "string", "pattern": format!("^{whole}$")})
+}
