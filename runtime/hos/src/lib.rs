@@ -1,1 +1,23 @@
 //! HOS Events 0.1 for Rust.
+//!
+//! [`Event::from_json`] parses and validates in one pass, and an [`Origin`] makes events. [`Manifests`] say what an
+//! event's producer may declare, and [`stream`] checks whole recordings.
+
+mod builder;
+pub mod data;
+mod document;
+mod envelope;
+mod event;
+mod fault;
+pub mod manifest;
+pub mod situation;
+pub mod stream;
+
+pub use builder::{EventBuilder, Origin};
+pub use document::{Kind, Validation, validate};
+pub use envelope::{Actor, ActorKind, Cause, DataMode, Envelope, Scalar, Subjects, TimeBasis, TimeZone};
+pub use event::{Event, Rank};
+pub use fault::{Fault, Invalid, MAX_DOCUMENT_BYTES, Rule};
+pub use manifest::{Manifest, Manifests, Standing, TrustedManifest};
+pub use situation::Situation;
+pub use stream::same_content;

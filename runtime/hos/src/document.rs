@@ -1,0 +1,95 @@
+//! Validating a document whose kind is not known in advance.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::envelope::SPEC_VERSION;
+use crate::manifest::VERSION_MEMBER;
+use crate::situation::SituationType;
+use crate::{Event, Fault, Invalid, MAX_DOCUMENT_BYTES, Manifest, Situation};
+
+/// What a document is meant to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// An [`Event`].
+    Event,
+    /// A [`Situation`].
+    Situation,
+    /// A [`Manifest`].
+    Manifest,
+}
+
+/// What [`validate`] found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Validation {
+    /// The document's `type`, or else its `producer`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Whether there are no errors.
+    pub valid: bool,
+    /// What it was validated as, unless it resembles nothing.
+    pub kind: Option<Kind>,
+    /// What breaks the standard.
+    pub errors: Vec<Fault>,
+    /// What is allowed but probably not meant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Fault>,
+}
+
+/// Validates an event, a situation or a manifest, telling which from its members.
+///
+/// ```
+/// use hephkit_hos::{Kind, validate};
+///
+/// let validation = validate(br#"{"hosmanifestversion": "0.1"}"#);
+/// assert_eq!(validation.kind, Some(Kind::Manifest));
+/// assert_eq!(validation.errors[0].path, "/producer");
+/// ```
+pub fn validate(json: &[u8]) -> Validation {
+    let value = parse(json);
+    let name = value.as_ref().ok().and_then(|value| value["type"].as_str().or(value["producer"].as_str()));
+    let name = name.map(str::to_owned);
+    let kind = value.as_ref().ok().and_then(Kind::of);
+    let warnings = value.map_err(Invalid::from).and_then(|_| match kind {
+        Some(Kind::Event) => Event::from_json(json).map(|event| event.warnings()),
+        Some(Kind::Situation) => Situation::from_json(json).map(|_| Vec::new()),
+        Some(Kind::Manifest) => Manifest::from_json(json).map(|manifest| manifest.warnings()),
+        None => {
+            let message = "must be an object with `specversion` (an event) or `hosmanifestversion` (a manifest)";
+            Err(Fault::new("", message, None).into())
+        }
+    });
+    match warnings {
+        Ok(warnings) => Validation { name, valid: true, kind, errors: Vec::new(), warnings },
+        Err(invalid) => Validation { name, valid: false, kind, errors: invalid.into_faults(), warnings: Vec::new() },
+    }
+}
+
+impl Kind {
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        if value.get(VERSION_MEMBER).is_some() {
+            return Some(Self::Manifest);
+        }
+        value.get(SPEC_VERSION)?;
+        let is_situation = SituationType::ALL.iter().any(|it| value["type"] == it.as_str());
+        Some(if is_situation { Self::Situation } else { Self::Event })
+    }
+
+    /// The name that reports use.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Event => "event",
+            Self::Situation => "situation",
+            Self::Manifest => "manifest",
+        }
+    }
+}
+
+/// Any JSON value within the size limit.
+pub(crate) fn parse(json: &[u8]) -> Result<Value, Fault> {
+    if json.len() > MAX_DOCUMENT_BYTES {
+        return Err(Fault::too_large());
+    }
+    serde_json::from_slice(json).map_err(|error| Fault::new("", format_args!("is not JSON: {error}"), None))
+}
