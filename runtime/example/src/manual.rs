@@ -1,0 +1,15 @@
+//! Runs the Rust examples of the pages under docs/ as doctests. This package has every feature of the kit, and is not
+//! published, so it may reach outside its folder.
+#![cfg(doctest)]
+
+#[doc = include_str!("../../../docs/canonical-json.md")]
+mod canonical_json {}
+
+#[doc = include_str!("../../../docs/money.md")]
+mod money {}
+
+#[doc = include_str!("../../../docs/provenance.md")]
+mod provenance {}
+
+#[doc = include_str!("../../../docs/webhooks.md")]
+mod webhooks {}
