@@ -1,7 +1,5 @@
 //! Largest-remainder allocation (heph-spec 3.7).
 
-use std::cmp::Reverse;
-
 use super::{Money, MoneyError};
 
 /// Up to this many parts are ranked without a second heap allocation.
@@ -26,10 +24,11 @@ impl Money {
             return Err(MoneyError::NoRatio);
         }
 
-        let unranked = (Reverse(0), 0);
+        // A rank is one integer, with the shortfall from a whole unit above the index. Both fit for up to 2^32 parts.
+        u32::try_from(ratios.len()).map_err(|_| MoneyError::Overflow)?;
         let ranking = match ratios.len() {
-            parts @ ..=FEW_PARTS => &mut [unranked; FEW_PARTS][..parts],
-            parts => &mut vec![unranked; parts][..],
+            parts @ ..=FEW_PARTS => &mut [0; FEW_PARTS][..parts],
+            parts => &mut vec![0; parts][..],
         };
 
         let (magnitude, sign) = (self.minor_units.unsigned_abs(), self.minor_units.signum());
@@ -38,7 +37,7 @@ impl Money {
         for (index, &ratio) in ratios.iter().enumerate() {
             let (share, remainder) = share_of(magnitude, ratio, total);
             leftover -= share;
-            ranking[index] = (Reverse(remainder), index);
+            ranking[index] = (total - remainder) << u32::BITS | index as u128;
             // Wrapping is exact here: the only share beyond `i64::MAX` is the whole of `i64::MIN`.
             parts.push(Self::new(share.cast_signed().wrapping_mul(sign), self.currency));
         }
@@ -46,8 +45,8 @@ impl Money {
         // Each part lost less than one unit, so `leftover` is less than their number.
         if let Some(last) = (leftover as usize).checked_sub(1) {
             ranking.select_nth_unstable(last);
-            for &(_, index) in &ranking[..=last] {
-                parts[index].minor_units += sign;
+            for &rank in &ranking[..=last] {
+                parts[rank as u32 as usize].minor_units += sign;
             }
         }
         Ok(parts)
