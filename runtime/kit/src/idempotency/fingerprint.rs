@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::canonical::{CanonicalError, ContentHash, ParseHashError, Writer};
+use crate::media_type::is_json;
 
 /// The content hash of a request's method, target and body.
 ///
@@ -93,10 +94,4 @@ impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
-}
-
-fn is_json(content_type: &[u8]) -> bool {
-    let essence = content_type.split(|&byte| byte == b';').next().unwrap_or_default().trim_ascii();
-    essence.eq_ignore_ascii_case(b"application/json")
-        || essence.contains(&b'/') && essence.last_chunk::<5>().is_some_and(|end| end.eq_ignore_ascii_case(b"+json"))
 }
