@@ -26,7 +26,7 @@ fn line(index: usize) -> String {
     format!(
         r#"{{"sku":"SKU-{sku:08X}","quantity":{quantity},"price":{{"currency":"EUR","amount":"{cents}"}},"name":"Item {index} of the order","weight":{},"gift":{},"note":null}}"#,
         grams as f64 / 1000.0,
-        bits % 7 == 0,
+        bits.is_multiple_of(7),
     )
 }
 

@@ -11,8 +11,9 @@ const AMOUNTS: usize = 256;
 
 /// Cents of two to nine digits, a few of them negative.
 fn amounts() -> Vec<Money> {
-    let cents =
-        |bits: u64| (bits % 10_u64.pow((bits >> 60) as u32 % 8 + 2)) as i64 * if bits % 9 == 0 { -1 } else { 1 };
+    let cents = |bits: u64| {
+        (bits % 10_u64.pow((bits >> 60) as u32 % 8 + 2)) as i64 * if bits.is_multiple_of(9) { -1 } else { 1 }
+    };
     (0..AMOUNTS).map(|index| Money::new(cents(scatter(index)), Currency::Usd)).collect()
 }
 
