@@ -1,0 +1,7 @@
+//! HOS events, beside `jsonschema`.
+
+mod validation;
+
+fn main() {
+    validation::rows();
+}
