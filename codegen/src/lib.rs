@@ -18,9 +18,11 @@ pub mod cli;
 pub mod diagnostic;
 pub mod emit;
 mod events;
+mod init;
 mod list_one;
 mod load;
 pub mod model;
+mod permanence;
 pub mod write;
 pub mod yaml;
 

@@ -1,5 +1,7 @@
 //! `generate` and `check`, which differ only in what they do with the plan.
 
+use std::path::{Path, PathBuf};
+
 use clap::builder::PossibleValuesParser;
 
 use super::Console;
@@ -8,9 +10,10 @@ use crate::diagnostic::{Diagnostic, Failure, counted};
 use crate::emit::{self, Output, TARGETS, Templates};
 use crate::load::settings::generator_mismatch;
 use crate::model::Catalogue;
+use crate::permanence;
 use crate::write::{Change, Plan, Scope};
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Debug, Default)]
 pub struct Generate {
     #[command(flatten)]
     selection: Selection,
@@ -18,11 +21,14 @@ pub struct Generate {
 
 #[derive(clap::Args, Debug)]
 pub struct Check {
+    /// Also hold the catalogue to this lock, such as the base branch's
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
 }
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Debug, Default)]
 struct Selection {
     /// Only these targets; the files of the others stay as they are
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
@@ -32,7 +38,13 @@ struct Selection {
 
 impl Generate {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
-        let catalogue = admit(project)?;
+        let (changes, summary) = self.write(project)?;
+        console.succeed(&changes, &summary)
+    }
+
+    /// Returns a line for each file that changed, and a summary.
+    pub(super) fn write(self, project: &Project) -> Result<(Vec<String>, String), Failure> {
+        let catalogue = admit(project, None)?;
         let outputs = self.selection.emit(project, &catalogue)?;
         let plan = self.selection.plan(project, &catalogue, &outputs)?;
         plan.apply()?;
@@ -46,13 +58,13 @@ impl Generate {
         let removed = plan.changes().iter().filter(is_removal).count();
         let written = changes.len() - removed;
         let unchanged = file_count(&outputs) - written;
-        console.succeed(&changes, &format!("{written} written, {removed} removed, {unchanged} unchanged"))
+        Ok((changes, format!("{written} written, {removed} removed, {unchanged} unchanged")))
     }
 }
 
 impl Check {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
-        let catalogue = admit(project)?;
+        let catalogue = admit(project, self.against.as_deref())?;
         let outputs = self.selection.emit(project, &catalogue)?;
         let plan = self.selection.plan(project, &catalogue, &outputs)?;
         Failure::unless_empty(plan.drift(&format!("{} generate", catalogue.settings.command)))?;
@@ -61,7 +73,15 @@ impl Check {
 }
 
 /// Everything that must hold before anything is emitted.
-fn admit(project: &Project) -> Result<Catalogue, Failure> {
+fn admit(project: &Project, base: Option<&Path>) -> Result<Catalogue, Failure> {
+    let catalogue = load(project)?;
+    base.map_or(Ok(()), |base| permanence::check_against(project, &catalogue, base))?;
+    permanence::check(project, &catalogue)?;
+    Ok(catalogue)
+}
+
+/// The catalogue, if this is the version of the generator that it asks for.
+pub(super) fn load(project: &Project) -> Result<Catalogue, Failure> {
     let catalogue = project.load()?;
     Failure::unless_empty(Vec::from_iter(generator_mismatch(&catalogue.settings)))?;
     Ok(catalogue)

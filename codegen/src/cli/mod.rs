@@ -3,6 +3,8 @@
 mod console;
 mod currencies;
 mod generate;
+mod init;
+mod release;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,10 +29,16 @@ pub struct Options {
 #[derive(clap::Subcommand, Debug)]
 #[non_exhaustive]
 pub enum Command {
+    /// Start a catalogue: settings, a registry and the generated crate's manifest
+    Init(init::Init),
     /// Validate the registries, write what changed, and remove what is no longer generated
     Generate(generate::Generate),
     /// Fail if a generated file is stale, missing or orphaned; write nothing
     Check(generate::Check),
+    /// Record the registries in spec/released.lock, which makes their entries permanent
+    Release(release::Release),
+    /// Print the changes since the last release as Markdown, each marked compatible or breaking
+    Diff(release::Diff),
     /// Check that List One hashes to the pin, and that the currency registry is exactly what it derives to
     VerifySource(currencies::VerifySource),
     /// Rewrite the currency registry and its pin from an edition of List One
@@ -51,8 +59,11 @@ impl Command {
         };
         let console = Console { format: options.format };
         let outcome = match self {
+            Self::Init(command) => command.run(&project, console),
             Self::Generate(command) => command.run(&project, console),
             Self::Check(command) => command.run(&project, console),
+            Self::Release(command) => command.run(&project, console),
+            Self::Diff(command) => command.run(&project, console),
             Self::VerifySource(command) => command.run(&project, console),
             Self::Transcribe(command) => command.run(&project, console),
             Self::Completions { shell } => completions(shell, grammar(), console),

@@ -96,13 +96,25 @@ impl Diagnostic {
         &self.0.message
     }
 
+    /// Where to look.
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.labels.first().map(|(place, _)| place)
+    }
+
+    /// The same fault in the file that its text was made from. Places without a counterpart there are dropped.
+    pub(crate) fn moved(mut self, counterpart: impl Fn(&Place) -> Option<Place>) -> Self {
+        self.0.labels =
+            self.0.labels.drain(..).filter_map(|(place, label)| Some((counterpart(&place)?, label))).collect();
+        self
+    }
+
     /// Sorts faults as a reader meets them: by file, then from the top.
     pub(crate) fn sort(faults: &mut [Self]) {
         faults.sort_by(|a, b| a.position().cmp(&b.position()));
     }
 
     fn position(&self) -> Option<(&str, usize)> {
-        self.0.labels.first().map(|(place, _)| (place.path(), place.span.start))
+        self.place().map(|place| (place.path(), place.span.start))
     }
 }
 

@@ -103,6 +103,11 @@ impl Place {
         self.source.path()
     }
 
+    /// The whole text of the file, with `text` in this place.
+    pub(crate) fn replaced_with(&self, text: &str) -> String {
+        [&self.source.text()[..self.span.start], text, &self.source.text()[self.span.end..]].concat()
+    }
+
     /// The line, from 1.
     pub fn line(&self) -> usize {
         self.source.line_at(self.span.start).0

@@ -13,7 +13,7 @@ use crate::yaml::{Fields, Unique, Value};
 const STANDARD_MEMBERS: [&str; 7] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
 
 /// Reads the registry of the catalogue that `settings` describe, naming codes for the one with `home_prefix`.
-pub(super) fn read(
+pub(crate) fn read(
     root: Value<'_>,
     settings: &Settings,
     home_prefix: &str,
@@ -126,7 +126,7 @@ impl<'a> Registry<'a> {
 }
 
 /// The prefix and the area of a well-formed code.
-fn segments(code: &str) -> Option<(&str, &str)> {
+pub(crate) fn segments(code: &str) -> Option<(&str, &str)> {
     let (prefix, rest) = code.split_once('-')?;
     let (area, digits) = rest.split_once('-')?;
     (settings::is_prefix(prefix) && is_area(area) && is_run(digits, 3..=3, u8::is_ascii_digit))

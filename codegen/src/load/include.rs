@@ -27,7 +27,7 @@ pub enum BuiltIn {
 }
 
 /// An item of `include`.
-pub(super) struct Request {
+pub(crate) struct Request {
     pub name: String,
     pub place: Place,
 }

@@ -1,6 +1,6 @@
 //! The keys of each file. The readers accept exactly these, and the editors' JSON Schemas are made from them.
 
-use crate::model::ValueType;
+use crate::model::{ValueType, Waiver};
 
 pub(crate) struct Key {
     pub name: &'static str,
@@ -62,6 +62,14 @@ pub(crate) const SETTINGS: &[Key] = &[
     optional("serde", Shape::Boolean, "Whether a crate without `kit` depends on serde and implements its traits."),
     optional("templates", Shape::Text, "A folder of templates that take the place of the built-in ones."),
     optional("command", Shape::Text, "How headers and messages spell the generator. The default is `hephgen`."),
+    optional("waivers", Shape::List(&Shape::Map(WAIVER)), "Changes to released entries, each with its reason."),
+];
+
+pub(crate) const WAIVER: &[Key] = &[
+    required("name", Shape::Text, "The code or attribute."),
+    required("change", Shape::Choice(&Waiver::CHANGES), "A code's title, or an attribute's type, pii or removal."),
+    required("release", VERSION, "The release that the change departs from."),
+    required("reason", Shape::Text, "Why the change harms nobody."),
 ];
 
 pub(crate) const REGISTRIES: &[Key] = &[

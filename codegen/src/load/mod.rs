@@ -2,7 +2,7 @@
 
 mod attributes;
 pub(crate) mod currencies;
-mod errors;
+pub(crate) mod errors;
 mod include;
 pub(crate) mod keys;
 pub(crate) mod settings;
@@ -116,7 +116,7 @@ impl Project {
     }
 }
 
-fn version(value: Value<'_>) -> Option<Version> {
+pub(crate) fn version(value: Value<'_>) -> Option<Version> {
     let help = "write up to three numbers, such as `1.4.0`";
     value.matching(|text| text.parse::<Version>().is_ok(), "a version", help)?.parse().ok()
 }

@@ -6,11 +6,11 @@ use super::include::Request;
 use super::{is_run, keys, url, version};
 use crate::diagnostic::Diagnostic;
 use crate::emit::TARGETS;
-use crate::model::{Registries, Runtime, Settings, Version};
+use crate::model::{Registries, Runtime, Settings, Version, Waiver};
 use crate::yaml::{Fields, Value};
 
 /// A setting with a fault takes its default or is left empty, so that the registries can still be checked.
-pub(super) fn read(root: Value<'_>, folder: &Path) -> Option<(Settings, Vec<Request>)> {
+pub(crate) fn read(root: Value<'_>, folder: &Path) -> Option<(Settings, Vec<Request>)> {
     let fields = root.fields("the settings", keys::SETTINGS)?;
     let text = |key, reader: fn(Value<'_>) -> Option<&str>| fields.optional(key).and_then(reader).map(str::to_owned);
     let prefix = fields.required("prefix").and_then(prefix).unwrap_or_default();
@@ -28,6 +28,7 @@ pub(super) fn read(root: Value<'_>, folder: &Path) -> Option<(Settings, Vec<Requ
         serde: fields.optional("serde").and_then(Value::boolean).unwrap_or(false),
         templates: text("templates", path),
         command: text("command", command).unwrap_or_else(|| "hephgen".to_owned()),
+        waivers: fields.optional("waivers").map(|list| list.each(waiver)).unwrap_or_default(),
         origin: fields.origin(),
     };
     let request = |item: Value<'_>| Some(Request { name: path(item)?.to_owned(), place: item.place() });
@@ -99,6 +100,18 @@ fn path(value: Value<'_>) -> Option<&str> {
 fn targets(list: Option<Value<'_>>) -> Vec<&'static str> {
     let known: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
     list.map(|list| list.each(|item| Some(known[item.choice(&known)?]))).unwrap_or(known)
+}
+
+fn waiver(item: Value<'_>) -> Option<Waiver> {
+    let fields = item.fields("a waiver", keys::WAIVER)?;
+    let name = fields.required("name").and_then(Value::line);
+    let change = fields.required("change").and_then(|value| value.choice(&Waiver::CHANGES));
+    let release = fields.required("release").and_then(version);
+    let reason = fields.required("reason").and_then(|value| {
+        let reason = value.prose()?;
+        if reason.contains(char::is_alphabetic) { Some(reason) } else { value.refuse("this is no reason", "say why") }
+    });
+    Some(Waiver { name: name?, change: Waiver::CHANGES[change?], release: release?, reason: reason? })
 }
 
 fn crate_name(value: Value<'_>) -> Option<&str> {

@@ -6,6 +6,7 @@ mod error;
 mod settings;
 mod value_type;
 mod version;
+mod waiver;
 
 pub use attribute::Attribute;
 pub use currency::{Currency, Pin, WithdrawnCurrency};
@@ -14,6 +15,7 @@ use serde::Serialize;
 pub use settings::{Registries, Runtime, Settings};
 pub use value_type::{Scalar, ValueType};
 pub use version::Version;
+pub use waiver::Waiver;
 
 pub use crate::events::Events;
 

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::Version;
+use super::{Version, Waiver};
 use crate::diagnostic::Origin;
 
 /// What spec/hephgen.yaml says. Paths are relative to the project's root, the folder that holds spec/.
@@ -34,6 +34,9 @@ pub struct Settings {
     pub templates: Option<String>,
     /// How messages and headers spell the generator: `hephgen`, or a wrapper such as `cargo xtask`.
     pub command: String,
+    /// The changes to released entries that the permanence gate lets through.
+    #[serde(skip)]
+    pub waivers: Vec<Waiver>,
     /// Where the settings are written.
     #[serde(skip)]
     pub origin: Origin,

@@ -1,0 +1,50 @@
+//! `release` and `diff`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Console, generate};
+use crate::diagnostic::{Failure, Format};
+use crate::model::Version;
+use crate::{Project, permanence};
+
+#[derive(clap::Args, Debug)]
+pub struct Release {
+    /// The version to release, such as 1.0.0; it becomes `version` in the settings
+    version: Version,
+}
+
+#[derive(clap::Args, Debug)]
+pub struct Diff {
+    /// Compare with this lock [default: spec/released.lock]
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+}
+
+impl Release {
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let catalogue = generate::load(project)?;
+        permanence::release(project, &catalogue, self.version)?;
+
+        // The generated files carry the version, so a release would otherwise leave `check` failing.
+        let (mut changes, _) = generate::Generate::default().write(project)?;
+        changes.push(format!("wrote {}", permanence::LOCK));
+        if self.version != catalogue.settings.version {
+            changes.push(format!("set `version: {}` in the settings", self.version));
+        }
+        console.succeed(&changes, &format!("released {}", self.version))
+    }
+}
+
+impl Diff {
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let summary = permanence::diff(project, &project.load()?, self.against.as_deref())?;
+        console.print(&match (console.format, summary) {
+            (Format::Json, Some(summary)) => format!("{}\n", json!(summary)),
+            (Format::Json, None) => format!("{}\n", json!({"changes": [], "released": null})),
+            (_, Some(summary)) => summary.to_string(),
+            (_, None) => "Nothing has been released yet.\n".to_owned(),
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! How two snapshots differ.
+
+use std::collections::BTreeSet;
+
+use super::snapshot::{Entry, Kind, PROSE, Snapshot};
+use crate::diagnostic::Diagnostic;
+
+/// One difference in one entry.
+pub(super) struct Change<'a> {
+    pub kind: Kind,
+    pub name: &'a str,
+    pub edit: Edit<'a>,
+    pub released: &'a Snapshot,
+    pub next: &'a Snapshot,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Edit<'a> {
+    Added(&'a Entry),
+    Removed,
+    Fact { fact: &'a str, from: Option<&'a str>, to: Option<&'a str> },
+}
+
+impl<'a> Change<'a> {
+    /// Every difference, by kind and name, but for those that only follow from another.
+    pub fn between(released: &'a Snapshot, next: &'a Snapshot) -> Vec<Self> {
+        let mut changes = Vec::new();
+        for key in released.entries.keys().chain(next.entries.keys()).collect::<BTreeSet<_>>() {
+            let change = |edit| Self { kind: key.0, name: &key.1, edit, released, next };
+            match (released.entries.get(key), next.entries.get(key)) {
+                (Some(old), Some(new)) if old.facts == new.facts => {}
+                (Some(old), Some(new)) => changes.extend(edited_facts(old, new).map(change)),
+                (_, new) => changes.push(change(new.map_or(Edit::Removed, Edit::Added))),
+            }
+        }
+        let is_renamed = changes.iter().any(|change| (change.kind, change.name) == (Kind::Setting, "prefix"));
+        changes.retain(|change| !(is_renamed && change.kind == Kind::Code || change.is_part_of_a_larger_one()));
+        changes
+    }
+
+    fn is_part_of_a_larger_one(&self) -> bool {
+        self.kind.whole().zip(self.name.rsplit_once('/')).is_some_and(|(kind, (name, _))| {
+            let whole = (kind, name.to_owned());
+            self.released.entries.contains_key(&whole) != self.next.entries.contains_key(&whole)
+        })
+    }
+
+    /// A sentence without its capital and full stop. `show` marks up the users' text in it.
+    pub fn describe(&self, show: impl Fn(&str) -> String) -> String {
+        let entry = format!("the {} {}", self.kind.noun(), show(self.name));
+        let Edit::Fact { fact, from, to } = self.edit else {
+            return format!("{entry} was {}", if matches!(self.edit, Edit::Removed) { "removed" } else { "added" });
+        };
+        let subject = if self.kind == Kind::Setting { entry.clone() } else { format!("`{fact}` of {entry}") };
+        match (from, to) {
+            _ if PROSE.contains(&fact) => format!("{subject} was reworded"),
+            (None, Some(version)) if fact == "retired" => format!("{entry} was retired in {version}"),
+            (Some(_), None) if fact == "retired" => format!("{entry} was retired, and is live again"),
+            (Some(from), Some(to)) => format!("{subject} changed from {} to {}", show(from), show(to)),
+            (None, Some(to)) => format!("{subject} was set to {}", show(to)),
+            (_, None) => format!("{subject} was removed"),
+        }
+    }
+
+    /// The change as a fault that shows the entry as it is and as it was released.
+    pub fn fault(&self) -> Diagnostic {
+        let key = (self.kind, self.name.to_owned());
+        let mut fault = Diagnostic::error(self.describe(|text| format!("`{text}`")));
+        if let Some(entry) = self.next.entries.get(&key) {
+            let place =
+                if let Edit::Fact { fact, .. } = self.edit { entry.origin.key(fact) } else { entry.origin.entry() };
+            fault = fault.at(place, "");
+        }
+        match self.released.entries.get(&key) {
+            Some(entry) => fault.at(entry.origin.entry(), format!("released in {}", self.released.version)),
+            None => fault.at(self.released.version_place.clone(), "this release does not have it"),
+        }
+    }
+}
+
+fn edited_facts<'a>(old: &'a Entry, new: &'a Entry) -> impl Iterator<Item = Edit<'a>> {
+    let facts: BTreeSet<_> = old.facts.keys().chain(new.facts.keys()).collect();
+    facts.into_iter().filter_map(|fact| {
+        let (from, to) = (old.fact(fact), new.fact(fact));
+        (from != to).then_some(Edit::Fact { fact, from, to })
+    })
+}

@@ -1,0 +1,70 @@
+//! spec/released.lock: a snapshot as YAML, one entry to a line so that a review shows what a release changed.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::snapshot::{Entry, Kind, Snapshot};
+use crate::diagnostic::{Diagnostic, Failure, Origin, Source};
+use crate::load;
+use crate::yaml::{self, Value, quoted};
+
+/// Raise it when an older generator would misread the file, and keep reading every earlier format.
+const FORMAT: i64 = 1;
+
+pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
+    let mut lines = vec![
+        format!("# Written by `{command} release`. Commit it, and never edit it."),
+        format!("format: {FORMAT}"),
+        format!("version: {}", snapshot.version),
+        "entries:".to_owned(),
+    ];
+    let mut section = None;
+    for ((kind, name), entry) in &snapshot.entries {
+        if section.replace(kind) != Some(kind) {
+            lines.push(format!("  {}:", kind.noun()));
+        }
+        let facts: Vec<_> = entry.facts.iter().map(|(fact, value)| format!("{fact}: {}", quoted(value))).collect();
+        lines.push(format!("    {}: {{ {} }}", quoted(name), facts.join(", ")));
+    }
+    lines.push(format!("count: {}\n", snapshot.entries.len()));
+    lines.join("\n")
+}
+
+pub(super) fn read(path: &Path) -> Result<Snapshot, Failure> {
+    let mut faults = Vec::new();
+    let snapshot = yaml::read(&Source::read(path)?, &mut faults, snapshot).flatten();
+    // Advice on mending YAML would be wrong here, and later faults only follow from the first.
+    match (faults.into_iter().next(), snapshot) {
+        (None, Some(snapshot)) => Ok(snapshot),
+        (fault, _) => {
+            let fault = fault.unwrap_or_else(|| Diagnostic::error("this is not a lock").in_file(path));
+            Err(fault.help("restore this file from version control, or upgrade hephgen if a newer one wrote it").into())
+        }
+    }
+}
+
+fn snapshot(root: Value<'_>) -> Option<Snapshot> {
+    let format = root.each_pair(|key, value| (key.as_text() == Some("format")).then_some(value)).pop();
+    if let Some(newer) = format.filter(|format| format.integer(1..=i64::MAX).is_some_and(|found: i64| found > FORMAT)) {
+        return newer.refuse(format!("this lock is newer than format {FORMAT}, the last that this hephgen reads"), "");
+    }
+    let fields = root.fields("the lock", &["format", "version", "entries", "count"])?;
+    fields.required("format")?;
+    let version = fields.required("version")?;
+    let sections = fields.required("entries")?.each_pair(|noun, section| {
+        let kind = Kind::ALL[noun.choice(&Kind::ALL.map(Kind::noun))?];
+        Some(section.each_pair(|name, facts| Some(((kind, name.text()?.to_owned()), entry(name, facts)))))
+    });
+    let entries: BTreeMap<_, _> = sections.into_iter().flatten().collect();
+    // A lock that lost lines is still YAML, and would let their entries go.
+    let count = fields.required("count")?;
+    if count.integer::<usize>(0..=i64::MAX)? != entries.len() {
+        return count.refuse(format!("the lock was changed by hand: it has {} entries", entries.len()), "");
+    }
+    Some(Snapshot { version: load::version(version)?, version_place: version.place(), entries })
+}
+
+fn entry(name: Value<'_>, facts: Value<'_>) -> Entry {
+    let facts = facts.each_pair(|fact, value| Some((fact.text()?.to_owned(), value.scalar()?.to_owned())));
+    Entry { facts: facts.into_iter().collect(), origin: Origin { entry: name.place(), values: Box::default() } }
+}

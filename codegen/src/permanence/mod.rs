@@ -1,0 +1,95 @@
+//! Keeps what was released permanent (heph-spec 1.8 and 3.3).
+//!
+//! A release is a [`Snapshot`]: entries, each a name and its facts. Two snapshots differ by a list of [`Change`]s, and
+//! `rules` gives each change its verdict. The gate refuses some of them; `diff` prints them all.
+
+mod change;
+mod lock;
+mod rules;
+mod snapshot;
+mod summary;
+
+use std::path::Path;
+
+use change::Change;
+use snapshot::Snapshot;
+pub(crate) use summary::Summary;
+
+use crate::Project;
+use crate::diagnostic::{Diagnostic, Failure};
+use crate::model::{Catalogue, Settings, Version};
+use crate::write::replace_file;
+
+/// Where the last release is recorded, from the project's root.
+pub(crate) const LOCK: &str = "spec/released.lock";
+
+/// Fails if `catalogue` breaks the project's last release.
+pub(crate) fn check(project: &Project, catalogue: &Catalogue) -> Result<(), Failure> {
+    let Some(released) = last_release(project)? else { return Ok(()) };
+    Failure::unless_empty(refusals(&released, &Snapshot::of(catalogue), &catalogue.settings))
+}
+
+/// Fails if the project's own lock has forgotten any of the lock at `base`. With [`check`], that holds the catalogue
+/// to `base` too.
+pub(crate) fn check_against(project: &Project, catalogue: &Catalogue, base: &Path) -> Result<(), Failure> {
+    let base = lock::read(base)?;
+    let faults = match last_release(project)? {
+        Some(own) => refusals(&base, &own, &catalogue.settings),
+        None => {
+            let missing = Diagnostic::error(format!("{LOCK} is missing"))
+                .at(base.version_place.clone(), "this release was recorded in it")
+                .help("restore the file from version control");
+            [vec![missing], refusals(&base, &Snapshot::of(catalogue), &catalogue.settings)].concat()
+        }
+    };
+    Failure::unless_empty(faults)
+}
+
+/// What changed since the last release, or since the lock at `base`. `None` if nothing was released.
+pub(crate) fn diff(project: &Project, catalogue: &Catalogue, base: Option<&Path>) -> Result<Option<Summary>, Failure> {
+    let released = base.map_or_else(|| last_release(project), |base| lock::read(base).map(Some))?;
+    Ok(released.map(|released| Summary::new(&released, &Snapshot::of(catalogue), &catalogue.settings.waivers)))
+}
+
+/// Records `catalogue` as `version`, and sets that version in the settings.
+pub(crate) fn release(project: &Project, catalogue: &Catalogue, version: Version) -> Result<(), Failure> {
+    let settings = &catalogue.settings;
+    let next = Snapshot { version, ..Snapshot::of(catalogue) };
+    if let Some(released) = last_release(project)? {
+        let is_repeat = version == released.version && Change::between(&released, &next).is_empty();
+        if version <= released.version && !is_repeat {
+            let fault = Diagnostic::error(format!("cannot release {version} after {}", released.version));
+            return Err(fault.at(released.version_place, "the last release").help("choose a higher version").into());
+        }
+        Failure::unless_empty(refusals(&released, &next, settings))?;
+    }
+    // The settings go first: a version ahead of the lock passes the gate, and one behind it does not.
+    if version != settings.version {
+        let text = next.version_place.replaced_with(&version.to_string());
+        replace_file(&project.root().join(Settings::PATH), text.as_bytes())?;
+    }
+    replace_file(&project.root().join(LOCK), lock::text(&next, &settings.command).as_bytes())
+}
+
+fn last_release(project: &Project) -> Result<Option<Snapshot>, Failure> {
+    let path = project.root().join(LOCK);
+    let exists = path.try_exists().map_err(|error| Failure::io("read", &path, error))?;
+    exists.then(|| lock::read(&path)).transpose()
+}
+
+fn refusals(released: &Snapshot, next: &Snapshot, settings: &Settings) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    if next.version < released.version {
+        let fault =
+            Diagnostic::error(format!("the version {} is below the released {}", next.version, released.version))
+                .at(next.version_place.clone(), "")
+                .at(released.version_place.clone(), "released here");
+        faults.push(fault.help(format!("set `version` to {} or higher", released.version)));
+    }
+    for change in Change::between(released, next) {
+        if let rules::Verdict::Refused(help) = rules::verdict(&change, &settings.waivers) {
+            faults.push(change.fault().help(help));
+        }
+    }
+    faults
+}

@@ -1,0 +1,79 @@
+//! Which changes a release can take.
+
+use super::change::{Change, Edit};
+use super::snapshot::Kind;
+use crate::model::Waiver;
+
+pub(super) enum Verdict<'a> {
+    Compatible,
+    /// Allowed, though some users will have to change their code or data.
+    Breaking,
+    /// Refused but for a waiver with this reason.
+    Waived(&'a str),
+    /// With the right move to make instead.
+    Refused(String),
+}
+
+pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict<'a> {
+    use Edit::{Added, Fact, Removed};
+
+    let refused = |help: &str| Verdict::Refused(help.to_owned());
+    let unless_waived = |what: &str, help: &str| waivable(change, waivers, what, help);
+    match (change.kind, change.edit) {
+        (Kind::Setting, _) => {
+            refused("put it back, since it is part of every `type` URL; start a new catalogue instead")
+        }
+
+        (Kind::Code, Removed) => refused("put it back, and retire it with `retired` and the version that does so"),
+        (Kind::Code, Fact { fact: "status", .. }) => {
+            refused("put the status back; for another status, retire it and add a new code")
+        }
+        (Kind::Code, Fact { fact: "retired", to: None, .. }) => refused("leave it retired and add a new code"),
+        (Kind::Code, Fact { fact: "title", .. }) => {
+            unless_waived("title", "for a new meaning, retire it and add a new code; for a wording fix")
+        }
+
+        (Kind::Member, Removed | Fact { fact: "type", .. } | Fact { fact: "required", to: Some("false"), .. }) => {
+            refused(
+                "put it back, since clients read it; add a member with a new name, or retire the code and add a new one",
+            )
+        }
+        (Kind::Member, Fact { fact: "required", .. }) => Verdict::Breaking,
+        (Kind::Member, Added(member)) if member.fact("required") == Some("true") => Verdict::Breaking,
+
+        (Kind::Currency, Added(_) | Removed | Fact { fact: "minor_units", .. })
+            if change.next.version <= change.released.version =>
+        {
+            refused(&format!("set `version` above {} in the settings (heph-spec 3.3)", change.released.version))
+        }
+        (Kind::Currency, Removed | Fact { fact: "minor_units", .. }) => Verdict::Breaking,
+
+        (Kind::Attribute, Removed) => unless_waived("removal", "put it back, since dashboards query it; if none does"),
+        (Kind::Attribute, Fact { fact: "type", .. }) => {
+            unless_waived("type", "put the type back and add an attribute with a new name; if nothing reads it yet")
+        }
+        (Kind::Attribute, Fact { fact: "pii", to: Some("false"), .. }) => {
+            unless_waived("pii", "put `pii: true` back, or its values reach the logs; if they never are personal data")
+        }
+        // It stops compiling as a metric label.
+        (Kind::Attribute, Fact { fact: "pii", .. }) => Verdict::Breaking,
+
+        _ => Verdict::Compatible,
+    }
+}
+
+/// A waiver names the release that it departs from, so one left in the settings excuses nothing after the next.
+fn waivable<'a>(change: &Change<'_>, waivers: &'a [Waiver], what: &str, help: &str) -> Verdict<'a> {
+    let (name, released) = (change.name, change.released.version);
+    let applies = |waiver: &&Waiver| {
+        let is_current = waiver.release == released || (released..change.next.version).contains(&waiver.release);
+        waiver.name == name && waiver.change == what && is_current
+    };
+    match waivers.iter().find(applies) {
+        Some(waiver) => Verdict::Waived(&waiver.reason),
+        None => Verdict::Refused(format!(
+            "{help}, add this to `waivers` in the settings:\n\
+             - {{ name: {name}, change: {what}, release: {released}, reason: \"...\" }}"
+        )),
+    }
+}
