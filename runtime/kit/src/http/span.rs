@@ -1,5 +1,7 @@
 //! The span of a request, named as OpenTelemetry's conventions for HTTP servers say (heph-spec 6.1).
 
+use std::fmt;
+
 use http::response::Parts;
 use http::{Method, Request};
 use tracing::Span;
@@ -30,7 +32,7 @@ impl RequestSpan {
             target: TARGET,
             "request",
             otel.kind = "server",
-            otel.name = span_name(method, route),
+            otel.name = %span_name(method, route),
             otel.status_code = Empty,
             trace_id = Empty,
             http.request.method = method.unwrap_or("_OTHER"),
@@ -67,7 +69,9 @@ impl RequestSpan {
     pub fn within<B>(&self, request: &Request<B>) -> Self {
         let route = route(request);
         if route.is_some() && !self.has_route {
-            self.span.record("http.route", route).record("otel.name", span_name(known_method(request), route));
+            self.span.record("http.route", route);
+            #[cfg(feature = "telemetry")]
+            crate::telemetry::context::rename(&self.span, span_name(known_method(request), route).to_string());
         }
         Self { has_route: route.is_some(), ..self.clone() }
     }
@@ -114,12 +118,12 @@ impl RequestSpan {
     }
 }
 
-fn span_name(method: Option<&str>, route: Option<&str>) -> impl tracing::Value {
+fn span_name(method: Option<&str>, route: Option<&str>) -> impl fmt::Display {
     let method = method.unwrap_or("HTTP");
-    display(std::fmt::from_fn(move |f| match route {
+    fmt::from_fn(move |f| match route {
         Some(route) => write!(f, "{method} {route}"),
         None => f.write_str(method),
-    }))
+    })
 }
 
 /// A caller can send any token as the method, and the conventions keep those out of telemetry.

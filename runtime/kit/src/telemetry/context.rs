@@ -56,6 +56,11 @@ pub(crate) fn join(span: &Span, caller: Traceparent, headers: &HeaderMap) -> Opt
     span.set_parent(context.clone()).is_err().then_some(context)
 }
 
+/// Recording `otel.name` has no effect once a span has started.
+pub(crate) fn rename(span: &Span, name: String) {
+    span.context().span().update_name(name);
+}
+
 pub(crate) fn trace_id_of(span: &Span) -> Option<TraceId> {
     span.with_subscriber(|(id, dispatch)| trace_id_in(&tracing_opentelemetry::get_otel_context(id, dispatch)?))?
 }

@@ -7,7 +7,7 @@ use opentelemetry::trace::TracerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::SdkTracerProvider;
-use tracing::Level;
+use tracing::{Dispatch, Level};
 use tracing_subscriber::filter::{EnvFilter, FilterExt, LevelFilter, filter_fn};
 use tracing_subscriber::layer::{Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
@@ -57,8 +57,11 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
     tracing_subscriber::registry().with(tracer).with(logs).try_init().map_err(|_| InitError::AlreadySet)?;
 
     global::set_text_map_propagator(TraceContextPropagator::new());
-    global::set_meter_provider(redaction.wrap(telemetry.metrics.clone()));
-    global::set_tracer_provider(telemetry.traces.clone());
+    // OpenTelemetry announces each of these at `info`, which is no news to the service's log.
+    tracing::dispatcher::with_default(&Dispatch::none(), || {
+        global::set_meter_provider(redaction.wrap(telemetry.metrics.clone()));
+        global::set_tracer_provider(telemetry.traces.clone());
+    });
     trace_problems();
     Ok(telemetry)
 }

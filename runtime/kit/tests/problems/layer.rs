@@ -132,7 +132,7 @@ async fn only_a_well_formed_traceparent_is_followed() {
         TRACEPARENT.replacen("00", "ff", 1),
         TRACEPARENT.replace("-01", "-+1"),
         format!("{TRACEPARENT}-more"),
-        "é".repeat(30),
+        "---".to_owned(),
     ];
     for lines in malformed.map(|line| vec![line]).into_iter().chain([vec![TRACEPARENT.to_owned(); 2]]) {
         assert_plain(send(lines).await.unwrap(), "HEPH-NF-404").await;

@@ -98,7 +98,7 @@ async fn only_the_signals_that_the_variables_ask_for_are_sent() {
     ];
     for variables in silent {
         let output = run_service(variables).await;
-        assert_eq!(log_lines(&output).iter().filter(|line| line["trace_id"].is_string()).count(), 4, "{output}");
+        assert_eq!(log_lines(&output).iter().map(|line| line["trace_id"].is_string()).collect::<Vec<_>>(), [true; 4], "{output}");
         assert_eq!(collector.paths(), [""; 0]);
     }
 
@@ -114,7 +114,7 @@ async fn an_export_that_fails_is_reported_in_the_log() {
     let collector = Collector::start(StatusCode::UNAUTHORIZED).await;
     let output = run_service(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url)]).await;
     assert!(
-        log_lines(&output).iter().any(|line| line["level"] != "INFO" && line.to_string().contains("401 ")),
+        log_lines(&output).iter().any(|line| line["level"] != "INFO" && line.to_string().contains("code: 401")),
         "{output}"
     );
 }
