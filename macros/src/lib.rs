@@ -38,7 +38,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// | | `as_string` | Sends that member as its `Display` text. |
 /// | | `header = "Name"` | Sends it as a response header. |
 /// | | `cause` | Logs it as the cause. By default that is the whole value if it is an error, else its first field that is. |
-/// | the type | `crate = "path"` | Where to find hephkit, or a generated crate, if not at `::hephkit`. |
+/// | the type | `crate = "path"` | Where to find hephkit, if not at `::hephkit`. |
 /// | | `into_response = false` | Leaves `IntoResponse` for you to write. |
 #[proc_macro_derive(Problem, attributes(problem))]
 pub fn derive_problem(input: TokenStream) -> TokenStream {

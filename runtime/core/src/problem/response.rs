@@ -65,9 +65,9 @@ impl Problem {
         let Some(cause) = self.source() else { return };
         let (code, cause) = (self.code(), Chain(cause));
         if self.status().is_server_error() {
-            tracing::error!(target: "hephkit::problem", exception.message = %cause, "cause of {code}");
+            tracing::error!(target: "hephkit::problem", { exception.message = %cause }, "cause of {code}");
         } else {
-            tracing::info!(target: "hephkit::problem", exception.message = %cause, "cause of {code}");
+            tracing::info!(target: "hephkit::problem", { exception.message = %cause }, "cause of {code}");
         }
     }
 }

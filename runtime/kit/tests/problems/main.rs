@@ -3,6 +3,7 @@
 mod body;
 mod codes;
 mod extractor;
+mod handlers;
 mod layer;
 mod peer;
 mod server;

@@ -98,7 +98,11 @@ async fn only_the_signals_that_the_variables_ask_for_are_sent() {
     ];
     for variables in silent {
         let output = run_service(variables).await;
-        assert_eq!(log_lines(&output).iter().map(|line| line["trace_id"].is_string()).collect::<Vec<_>>(), [true; 4], "{output}");
+        assert_eq!(
+            log_lines(&output).iter().map(|line| line["trace_id"].is_string()).collect::<Vec<_>>(),
+            [true; 4],
+            "{output}"
+        );
         assert_eq!(collector.paths(), [""; 0]);
     }
 
