@@ -2,6 +2,8 @@
 #![cfg_attr(rustfmt, rustfmt::skip)]
 //! What the runtime needs from a catalogue.
 
+use hephkit_core::closed;
+
 impl hephkit_core::Code for crate::ErrorCode {
     #[inline]
     fn entry(self) -> &'static hephkit_core::Entry {
@@ -43,8 +45,59 @@ impl hephkit_core::AttributeKey for crate::Attribute {
 
 impl hephkit_core::CallerSafe for crate::Attribute {}
 
+impl closed::ClosedValue<'_> for crate::Attribute {
+    fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+        reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+    }
+    fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+        definitions
+            .define::<
+                Self,
+            >("Attribute", |_| closed::json!({ "type" : "string", "enum" : Self::ALL }))
+    }
+}
+
 impl hephkit_core::CallerSafe for crate::Currency {}
+
+impl closed::ClosedValue<'_> for crate::Currency {
+    fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+        reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+    }
+    fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+        definitions
+            .define::<
+                Self,
+            >("Currency", |_| closed::json!({ "type" : "string", "enum" : Self::ALL }))
+    }
+}
 
 impl hephkit_core::CallerSafe for crate::ErrorCode {}
 
+impl closed::ClosedValue<'_> for crate::ErrorCode {
+    fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+        reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+    }
+    fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+        definitions
+            .define::<
+                Self,
+            >("ErrorCode", |_| closed::json!({ "type" : "string", "enum" : Self::ALL }))
+    }
+}
+
 impl hephkit_core::CallerSafe for crate::WithdrawnCurrency {}
+
+impl closed::ClosedValue<'_> for crate::WithdrawnCurrency {
+    fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+        reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+    }
+    fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+        definitions
+            .define::<
+                Self,
+            >(
+                "WithdrawnCurrency",
+                |_| closed::json!({ "type" : "string", "enum" : Self::ALL }),
+            )
+    }
+}

@@ -1,8 +1,14 @@
 //! The targets: pure functions from a validated catalogue to files in memory.
 
+mod docs;
+pub(crate) mod example;
 pub(crate) mod markdown;
+pub(crate) mod related;
 pub(crate) mod rust;
+mod schemas;
 mod templates;
+mod tests;
+mod vectors;
 
 use rayon::prelude::*;
 pub use templates::Templates;
@@ -12,8 +18,11 @@ use crate::model::{Catalogue, Settings};
 
 /// Every target, by the name that `targets` and `--only` use.
 pub(crate) const TARGETS: &[Target] = &[
-    // One a line.
     Target { name: "rust", emit: rust::emit },
+    Target { name: "tests", emit: tests::emit },
+    Target { name: "docs", emit: docs::emit },
+    Target { name: "vectors", emit: vectors::emit },
+    Target { name: "schemas", emit: schemas::emit },
     Target { name: "events", emit: crate::events::emit },
 ];
 
@@ -61,4 +70,9 @@ pub fn run(catalogue: &Catalogue, templates: &Templates, names: &[&str]) -> Resu
 /// The sentence that opens a generated file, in that file's kind of comment.
 pub(crate) fn notice(settings: &Settings) -> String {
     format!("{MARKER}. Edit the registries and run `{} generate`.", settings.command)
+}
+
+/// Indented JSON that ends its last line.
+pub(crate) fn pretty_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("emitters use only text keys") + "\n"
 }

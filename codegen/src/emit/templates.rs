@@ -20,6 +20,10 @@ macro_rules! embed {
 /// Each file under templates/, by its path there.
 #[rustfmt::skip]
 const BUILT_IN: &[(&str, &str)] = embed![
+    "docs/attributes.md.jinja",
+    "docs/currencies.md.jinja",
+    "docs/error.md.jinja",
+    "docs/index.md.jinja",
     "events/index.md.jinja",
     "events/type.md.jinja",
 ];

@@ -1,6 +1,6 @@
 //! What the derives and the kit name. None of it is public API.
 
-pub use serde;
+pub use {http, serde, serde_json};
 
 pub use crate::closed;
 #[cfg(feature = "events")]

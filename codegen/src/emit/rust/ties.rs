@@ -51,6 +51,7 @@ pub(super) fn serde(catalogue: &Catalogue) -> String {
 pub(super) fn runtime(catalogue: &Catalogue) -> String {
     let runtime = ident(catalogue.settings.kit.unwrap_or(Runtime::Kit).crate_path());
     let names: Vec<_> = enums(catalogue).map(ident).collect();
+    let titles = enums(catalogue);
     let codes = catalogue.all_errors().next().map(|_| {
         quote! {
             impl #runtime::Code for crate::ErrorCode {
@@ -94,9 +95,22 @@ pub(super) fn runtime(catalogue: &Catalogue) -> String {
     });
     print::items(quote! {
         //! What the runtime needs from a catalogue.
+        use #runtime::closed;
         #codes
         #attributes
-        #(impl #runtime::CallerSafe for crate::#names {})*
+        #(
+            impl #runtime::CallerSafe for crate::#names {}
+
+            impl closed::ClosedValue<'_> for crate::#names {
+                fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+                    reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+                }
+
+                fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+                    definitions.define::<Self>(#titles, |_| closed::json!({"type": "string", "enum": Self::ALL}))
+                }
+            }
+        )*
     })
 }
 

@@ -1,0 +1,67 @@
+//! Tests of each currency, accepted or not, through parsing and, where the crate has it, JSON.
+
+use quote::quote;
+
+use crate::emit::rust::print::{self, ident, number};
+use crate::model::Catalogue;
+
+pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
+    catalogue.accepted_currencies().next()?;
+    let name = |code: &str, claim: &str| ident(&format!("{}_{claim}", code.to_lowercase()));
+    let accepted = catalogue.accepted_currencies().map(|(currency, exponent)| {
+        let (code, numeric, variant) = (&currency.code, &currency.numeric, ident(&currency.variant));
+        let (name, exponent) = (name(code, &format!("has_exponent_{exponent}")), number(exponent));
+        quote!(#[test] fn #name() { assert_accepted(#code, Currency::#variant, #numeric, #exponent); })
+    });
+    let rejected = catalogue.rejected_currencies().map(|currency| {
+        let (name, code) = (name(&currency.code, "has_no_minor_unit"), &currency.code);
+        quote!(#[test] fn #name() { assert_refused(#code, ParseCurrencyError::NoMinorUnit); })
+    });
+    let generated = ident(&catalogue.settings.crate_path());
+    let withdrawn = catalogue.withdrawn_currencies.iter().map(|currency| {
+        let (name, code, exponent) = (name(&currency.code, "is_withdrawn"), &currency.code, number(currency.exponent));
+        let is_listed = catalogue.rejected_currencies().any(|rejected| rejected.code == *code);
+        let reason = ident(if is_listed { "NoMinorUnit" } else { "Unknown" });
+        quote! {
+            #[test]
+            fn #name() {
+                assert_refused(#code, ParseCurrencyError::#reason);
+                let withdrawn: #generated::WithdrawnCurrency = #code.parse().unwrap();
+                assert_eq!(withdrawn.exponent(), #exponent);
+            }
+        }
+    });
+    // Each of these is repeated once with a runtime, which brings serde_json, and otherwise not at all.
+    let runtime = Vec::from_iter(catalogue.settings.kit.map(|kit| ident(kit.crate_path())));
+    let on_the_wire = catalogue.settings.kit.map(|_| {
+        quote! {
+            assert_eq!(to_value(currency).unwrap(), json!(code));
+            assert_eq!(from_value::<Currency>(json!(code)).unwrap(), currency);
+        }
+    });
+    let not_on_the_wire =
+        catalogue.settings.kit.map(|_| quote!(assert!(from_value::<Currency>(json!(code)).is_err());));
+    Some(print::items(quote! {
+        //! Each code of List One, and each withdrawn one, against literals (heph-spec 3.3).
+        use #generated::{Currency, ParseCurrencyError};
+        #(use #runtime::__private::serde_json::{from_value, json, to_value};)*
+
+        #(#accepted)*
+        #(#rejected)*
+        #(#withdrawn)*
+
+        fn assert_accepted(code: &str, currency: Currency, numeric: &str, exponent: u8) {
+            assert_eq!(code.parse(), Ok(currency));
+            assert_eq!(currency.to_string(), code);
+            assert_eq!(currency.numeric(), numeric);
+            assert_eq!(currency.exponent(), exponent);
+            #on_the_wire
+            assert_refused(&code.to_lowercase(), ParseCurrencyError::Unknown);
+        }
+
+        fn assert_refused(code: &str, reason: ParseCurrencyError) {
+            assert_eq!(code.parse::<Currency>(), Err(reason));
+            #not_on_the_wire
+        }
+    }))
+}
