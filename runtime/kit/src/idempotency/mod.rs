@@ -1,7 +1,59 @@
-//! Running an operation once for each idempotency key (heph-spec 2).
+//! Operations that are safe to retry (heph-spec section 2).
+//!
+//! [`Key`] and [`Fingerprint`] are always here. The rest runs on tokio, so it is behind cargo features:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `idempotency`, which each of the others turns on | `Idempotency`, `MemoryStore`, and the `store` module |
+//! | `axum` | `IdempotencyLayer` and the `Attempt` extractor |
+//! | `sqlite`, `postgres` | `SqliteStore`, `PostgresStore`, and completion in the handler's own transaction |
 
 mod fingerprint;
 mod key;
 
-pub use fingerprint::Fingerprint;
-pub use key::{Key, KeyError, KeyPolicy};
+pub use self::fingerprint::Fingerprint;
+pub use self::key::{Key, KeyError, KeyPolicy};
+
+#[cfg(feature = "idempotency")]
+mod builder;
+#[cfg(feature = "idempotency")]
+mod decision;
+#[cfg(feature = "idempotency")]
+mod detached;
+#[cfg(feature = "idempotency")]
+mod engine;
+#[cfg(feature = "idempotency")]
+mod error;
+#[cfg(feature = "axum")]
+mod layer;
+#[cfg(feature = "idempotency")]
+mod lease;
+#[cfg(feature = "idempotency")]
+mod roster;
+#[cfg(feature = "idempotency")]
+mod run;
+#[cfg(feature = "idempotency")]
+pub mod store;
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
+mod transaction;
+#[cfg(feature = "idempotency")]
+mod upkeep;
+
+#[cfg(feature = "axum")]
+pub use self::layer::{Attempt, IdempotencyLayer, IdempotencyService};
+#[cfg(feature = "postgres")]
+pub use self::store::postgres::PostgresStore;
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
+pub use self::store::sql::SqlStore;
+#[cfg(feature = "sqlite")]
+pub use self::store::sqlite::SqliteStore;
+#[cfg(feature = "idempotency")]
+pub use self::{
+    builder::{BuildError, Builder},
+    engine::Idempotency,
+    error::Error,
+    run::{Done, Run},
+    store::{any::AnyStore, memory::MemoryStore},
+};
+#[cfg(feature = "idempotency")]
+pub use crate::database::OpenError;

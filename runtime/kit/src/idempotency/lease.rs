@@ -1,0 +1,106 @@
+//! One attempt's hold on its record, from the claim to completion or release.
+
+use std::panic::{AssertUnwindSafe, resume_unwind};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use tokio::time::{Instant, sleep};
+use tracing::{Instrument, Span};
+
+use super::engine::Engine;
+use super::store::{Claim, Outcome, StoreError};
+
+const FIRST_RETRY: Duration = Duration::from_millis(50);
+const SLOWEST_RETRY: Duration = Duration::from_secs(5);
+
+/// While this exists the lease is renewed, and `Idempotency::drain` waits.
+pub(super) struct Lease {
+    engine: Arc<Engine>,
+    pub tenure: Arc<Tenure>,
+}
+
+/// What a lease shares with its handler and with the task that renews it.
+#[derive(Debug)]
+pub(super) struct Tenure {
+    pub claim: Claim,
+    pub since: Instant,
+    pub span: Span,
+    pub response_limit: usize,
+    /// Whether the handler's own transaction completed the record, once it has tried.
+    pub committed: OnceLock<bool>,
+}
+
+impl Lease {
+    pub fn new(engine: &Arc<Engine>, claim: Claim) -> Self {
+        let response_limit = engine.settings.response_limit;
+        let (since, span) = (Instant::now(), Span::current());
+        let tenure = Arc::new(Tenure { claim, since, span, response_limit, committed: OnceLock::new() });
+        engine.roster.ensure_upkeep(engine);
+        engine.roster.add(&tenure);
+        Self { engine: Arc::clone(engine), tenure }
+    }
+
+    pub fn claim(&self) -> &Claim {
+        &self.tenure.claim
+    }
+
+    /// Runs the operation, then completes the record with its outcome. Without one, or after a panic, releases it.
+    pub async fn run<T>(self, operation: impl Future<Output = (T, Option<Outcome>)>) -> T {
+        let (result, outcome) = match AssertUnwindSafe(operation).catch_unwind().await {
+            Ok((output, outcome)) => (Ok(output), outcome),
+            Err(panic) => (Err(panic), None),
+        };
+        match self.tenure.committed.get() {
+            Some(true) => {}
+            // The outcome would only say that the transaction was refused.
+            Some(false) => self.settle(None).await,
+            None => self.settle(outcome).await,
+        }
+        result.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    /// Tries once to undo a claim that failed, in case it reached the store. If it stays, its lease will expire.
+    pub async fn withdraw(self) {
+        let _ = self.engine.timed(self.engine.store.release(self.claim())).await;
+    }
+
+    /// The caller waits for the first try only, and gets its real result either way.
+    async fn settle(self, outcome: Option<Outcome>) {
+        match self.try_settle(outcome.as_ref()).await {
+            Ok(true) => {}
+            Ok(false) => tracing::warn!("the idempotency record is no longer this attempt's to complete or release"),
+            Err(error) => {
+                tracing::warn!(%error, "could not complete or release an idempotency record; retrying");
+                tokio::spawn(self.keep_settling(outcome).in_current_span());
+            }
+        }
+    }
+
+    async fn keep_settling(self, outcome: Option<Outcome>) {
+        let mut pause = FIRST_RETRY;
+        while self.tenure.since.elapsed() < self.claim().retention {
+            sleep(pause).await;
+            if self.try_settle(outcome.as_ref()).await.is_ok() {
+                return;
+            }
+            // Once the store is back, this must get there about as soon as a renewal would.
+            pause = (pause * 2).min(SLOWEST_RETRY).min(self.claim().lease / 4);
+        }
+        tracing::error!("gave up on an idempotency record at the end of its retention");
+    }
+
+    async fn try_settle(&self, outcome: Option<&Outcome>) -> Result<bool, StoreError> {
+        let call = match outcome {
+            Some(outcome) => self.engine.store.complete(self.claim(), outcome),
+            None => self.engine.store.release(self.claim()),
+        };
+        self.engine.timed(call).await
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.engine.roster.remove(self.claim().token);
+    }
+}

@@ -1,0 +1,124 @@
+//! Idempotency for work that is not an HTTP request.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
+
+use super::decision::Admission;
+use super::detached::Detached;
+use super::lease::Tenure;
+use super::store::Outcome;
+use super::{Error, Fingerprint, Idempotency, Key};
+use crate::Attribute;
+
+const TENANT: &str = Attribute::TenantId.as_str();
+const KEY: &str = Attribute::IdempotencyKey.as_str();
+const REPLAYED: &str = Attribute::IdempotencyReplayed.as_str();
+
+impl Idempotency {
+    /// Runs `operation` unless it has already run for this scope and key, and gives the first result either way.
+    ///
+    /// An `Ok` value is stored as JSON. An `Err` or a panic releases the key, so that a retry runs. Once started, the
+    /// operation runs to its end even if this future is dropped.
+    ///
+    /// ```
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// use hephkit::canonical::ContentHash;
+    /// use hephkit::idempotency::{Error, Idempotency, Key, MemoryStore};
+    ///
+    /// let idempotency = Idempotency::builder(MemoryStore::new()).build()?;
+    /// let key: Key = "message-17".parse()?;
+    /// let payload = ContentHash::of_bytes(b"ship order 4");
+    ///
+    /// let first = idempotency.run("orders", &key, payload, |_| async { Ok::<_, Error>(1) }).await?;
+    /// let again = idempotency.run("orders", &key, payload, |_| async { Ok::<_, Error>(2) }).await?;
+    ///
+    /// assert_eq!((first.value, first.replayed), (1, false));
+    /// assert_eq!((again.value, again.replayed), (1, true));
+    /// # Ok(()) }
+    /// ```
+    pub async fn run<T, E, F>(
+        &self,
+        scope: &str,
+        key: &Key,
+        fingerprint: impl Into<Fingerprint>,
+        operation: impl FnOnce(Run<T>) -> F + Send + 'static,
+    ) -> Result<Done<T>, E>
+    where
+        T: Serialize + DeserializeOwned + Send + 'static,
+        E: From<Error> + Send + 'static,
+        F: Future<Output = Result<T, E>> + Send,
+    {
+        let span = tracing::info_span!("idempotency", { TENANT } = scope, { KEY } = key.as_str(), { REPLAYED } = Empty);
+        let (this, scope, key, fingerprint) = (self.clone(), scope.to_owned(), key.clone(), fingerprint.into());
+        let work = async move {
+            let admission = this.begin(scope, key, fingerprint).await?;
+            Span::current().record(REPLAYED, matches!(admission, Admission::Replay(_)));
+            let lease = match admission {
+                Admission::Replay(outcome) => return Ok(Done { value: decode(outcome)?, replayed: true }),
+                Admission::Run(lease) => lease,
+            };
+            let tenure = Arc::clone(&lease.tenure);
+            let attempt = async move {
+                let result = operation(Run { tenure: Arc::clone(&tenure), value: PhantomData }).await;
+                let outcome = result.as_ref().ok().map(|value| encode(&tenure, value));
+                (result, outcome)
+            };
+            Ok(Done { value: lease.run(attempt).await?, replayed: false })
+        };
+        Detached::new(work.instrument(span)).await
+    }
+}
+
+/// The result of [`Idempotency::run`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Done<T> {
+    /// What the operation returned, now or earlier.
+    pub value: T,
+    /// Whether the value comes from an earlier run.
+    pub replayed: bool,
+}
+
+/// What [`Idempotency::run`] gives an operation that will return a `T`.
+#[derive(Debug)]
+pub struct Run<T> {
+    tenure: Arc<Tenure>,
+    value: PhantomData<fn(T)>,
+}
+
+impl<T: Serialize> Run<T> {
+    /// The operation's key, to pass on to a service that takes one.
+    pub fn key(&self) -> &Key {
+        &self.tenure.claim.key
+    }
+
+    /// Commits `transaction` together with `value` as the stored result, and hands the value back.
+    ///
+    /// The transaction must be on the store's database. If another attempt has taken over, it is rolled back and this
+    /// fails with [`Error::Superseded`].
+    #[cfg(any(feature = "postgres", feature = "sqlite"))]
+    pub async fn commit<DB>(self, transaction: sqlx::Transaction<'static, DB>, value: T) -> Result<T, Error>
+    where
+        DB: super::store::sql::Dialect,
+    {
+        let outcome = encode(&self.tenure, &value);
+        super::transaction::commit(&self.tenure, transaction, &outcome).await?;
+        Ok(value)
+    }
+}
+
+fn encode(tenure: &Tenure, value: &impl Serialize) -> Outcome {
+    let json = serde_json::to_vec(value).inspect_err(|error| tracing::error!(%error, "the result is not JSON"));
+    Outcome::within(tenure.response_limit, 200, Bytes::new(), json.ok().map(Bytes::from))
+}
+
+fn decode<T: DeserializeOwned>(Outcome { status, body, .. }: Outcome) -> Result<T, Error> {
+    // serde's own message would quote the stored value in the log.
+    serde_json::from_slice(&body.ok_or(Error::NotKept { status })?)
+        .map_err(|_| Error::Unreadable(format!("it is not a {}", std::any::type_name::<T>()).into()))
+}

@@ -1,0 +1,176 @@
+//! A store that fails, stalls or races, and what each request asks of it.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use hephkit::idempotency::store::{Claim, Insertion, Outcome, Store, StoreFuture, Token, suite};
+use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
+use http::StatusCode;
+
+use crate::support::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    Fail,
+    Stall,
+    /// The call takes effect, and its answer is lost.
+    FailAfterwards,
+    Race,
+}
+
+/// A memory store that lists its calls, and meets each planned fault once.
+#[derive(Clone, Default)]
+struct Faulty {
+    store: MemoryStore,
+    plan: Arc<Mutex<Vec<(&'static str, Fault)>>>,
+    calls: Arc<Mutex<Vec<&'static str>>>,
+    ignores_tokens: bool,
+}
+
+impl Faulty {
+    fn planning(plan: &[(&'static str, Fault)]) -> Self {
+        Self { plan: Arc::new(Mutex::new(plan.to_vec())), ..Self::default() }
+    }
+
+    fn calls(&self) -> Vec<&'static str> {
+        std::mem::take(&mut self.calls.lock().unwrap())
+    }
+
+    fn fault(&self, call: &'static str) -> Option<Fault> {
+        self.calls.lock().unwrap().push(call);
+        self.plan.lock().unwrap().extract_if(.., |(name, _)| *name == call).next().map(|(_, fault)| fault)
+    }
+}
+
+fn suffer<'a, T: Send + 'a>(fault: Option<Fault>, call: impl FnOnce() -> StoreFuture<'a, T>) -> StoreFuture<'a, T> {
+    match fault {
+        None => return call(),
+        Some(Fault::Stall) => return Box::pin(std::future::pending()),
+        Some(Fault::FailAfterwards) => drop(call()),
+        Some(Fault::Fail | Fault::Race) => {}
+    }
+    Box::pin(async { Err("the disk is on fire".into()) })
+}
+
+impl Store for Faulty {
+    fn insert<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, Insertion> {
+        match self.fault("insert") {
+            Some(Fault::Race) => Box::pin(async { Ok(Insertion::Raced) }),
+            fault => suffer(fault, || self.store.insert(claim)),
+        }
+    }
+
+    fn take_over<'a>(&'a self, claim: &'a Claim, previous: Token) -> StoreFuture<'a, bool> {
+        suffer(self.fault("take_over"), || self.store.take_over(claim, previous))
+    }
+
+    fn renew<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
+        suffer(self.fault("renew"), || self.store.renew(claim))
+    }
+
+    fn complete<'a>(&'a self, claim: &'a Claim, outcome: &'a Outcome) -> StoreFuture<'a, bool> {
+        suffer(self.fault("complete"), || self.store.complete(claim, outcome))
+    }
+
+    fn release<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
+        if !self.ignores_tokens {
+            return suffer(self.fault("release"), || self.store.release(claim));
+        }
+        Box::pin(async move {
+            let token = match self.store.insert(claim).await? {
+                Insertion::Exists(record) => record.token,
+                _ => claim.token,
+            };
+            self.store.release(&Claim { token, ..claim.clone() }).await
+        })
+    }
+
+    fn evict<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
+        suffer(self.fault("evict"), || self.store.evict(claim))
+    }
+
+    fn purge(&self, limit: u32) -> StoreFuture<'_, u64> {
+        self.store.purge(limit)
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_request_costs_two_calls_and_a_replay_one() {
+    let store = Faulty::default();
+    let (app, _) = counting(IdempotencyLayer::single_tenant(&on(store.clone())));
+    ask(&app).await;
+    assert_eq!(store.calls(), ["insert", "complete"]);
+    ask(&app).await;
+    tokio::time::sleep(Duration::from_mins(5)).await;
+    assert_eq!(store.calls(), ["insert"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_claim_is_a_503_that_runs_nothing_and_holds_nothing() {
+    for fault in [Fault::Fail, Fault::Stall, Fault::FailAfterwards] {
+        let idempotency = on(Faulty::planning(&[("insert", fault)]));
+        let (app, _) = counting(IdempotencyLayer::single_tenant(&idempotency));
+        let refusal = ask(&app).await;
+        assert_eq!(refusal.gist(), "HEPH-DB-503");
+        assert!(!format!("{refusal:?}").contains("fire"));
+        idempotency.drain().await;
+        assert_eq!(ask(&app).await.gist(), "1");
+    }
+}
+
+#[tokio::test]
+async fn a_raced_insert_is_tried_again() {
+    let (app, _) = counting(IdempotencyLayer::single_tenant(&on(Faulty::planning(&[("insert", Fault::Race); 3]))));
+    assert_eq!(ask(&app).await.gist(), "1");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_completion_is_answered_held_and_retried() {
+    for fault in [Fault::Fail, Fault::Stall] {
+        let idempotency = on(Faulty::planning(&[("complete", fault); 40]));
+        let (app, _) = counting(IdempotencyLayer::single_tenant(&idempotency));
+        assert_eq!(ask(&app).await.gist(), "1");
+        tokio::time::sleep(Duration::from_secs(90)).await;
+        assert_eq!(ask(&app).await.gist(), "HEPH-IDEMP-409");
+        idempotency.drain().await;
+        assert_eq!(ask(&app).await.gist(), "1 replayed");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_release_is_retried() {
+    let idempotency = on(Faulty::planning(&[("release", Fault::Fail); 2]));
+    let (app, runs) = app(IdempotencyLayer::single_tenant(&idempotency), async |_| StatusCode::BAD_GATEWAY);
+    ask(&app).await;
+    idempotency.drain().await;
+    assert_eq!((ask(&app).await.status, runs.count()), (502, 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stalled_renewal_does_not_hold_the_handler_up() {
+    let store = Faulty::planning(&[("renew", Fault::Stall); 9]);
+    let idempotency = Idempotency::builder(store.clone()).store_timeout(Duration::from_hours(1)).build().unwrap();
+    let (app, _) = app(IdempotencyLayer::single_tenant(&idempotency), |_| tokio::time::sleep(Duration::from_secs(40)));
+    assert_eq!(tokio::time::timeout(Duration::from_secs(41), ask(&app)).await.unwrap().status, 200);
+    assert!(store.calls().contains(&"renew"));
+}
+
+#[test]
+fn a_handler_that_blocks_its_thread_is_still_renewed() {
+    let (runtime, store) = (tokio::runtime::Runtime::new().unwrap(), Faulty::default());
+    let idempotency = Idempotency::builder(store.clone()).lease(Duration::from_millis(100)).build().unwrap();
+    let (app, _) = app(IdempotencyLayer::single_tenant(&idempotency), move |_| {
+        let renewed = (0..3000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            store.calls().contains(&"renew")
+        });
+        async move { renewed.to_string() }
+    });
+    assert_eq!(runtime.block_on(ask(&app)).gist(), "true");
+}
+
+#[tokio::test]
+#[should_panic(expected = "departs from the model")]
+async fn the_suite_fails_a_store_that_lets_anyone_release() {
+    suite::run(&Faulty { ignores_tokens: true, ..Faulty::default() }).await;
+}

@@ -1,0 +1,12 @@
+//! heph-spec section 2, through the layer, the plain API and each store.
+
+mod faults;
+mod leases;
+mod plain;
+mod requests;
+mod responses;
+#[path = "../database/scratch.rs"]
+mod scratch;
+mod stores;
+mod support;
+mod transactions;

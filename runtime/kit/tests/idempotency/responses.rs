@@ -1,0 +1,115 @@
+//! What is stored, and how it is replayed.
+
+use std::io;
+
+use axum::Router;
+use axum::body::Body;
+use axum::routing::post;
+use futures_util::{StreamExt, stream};
+use hephkit::http::ProblemLayer;
+use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
+use hephkit::{ErrorCode, Problem};
+use http::{HeaderName, StatusCode, header};
+use tower::ServiceExt;
+use tower_http::compression::CompressionLayer;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn a_replay_has_the_headers_of_the_result_and_none_of_the_exchange() {
+    let kept = [("content-type", "text/csv"), ("location", "/a:b"), ("etag", "\"1\""), ("x-total", "3")];
+    let dropped = [("set-cookie", "session=1"), ("x-request-id", "r1")];
+    let layer =
+        layer().with_replayed_header(HeaderName::from_static("x-total")).with_replayed_header(header::SET_COOKIE);
+    let (app, _) = app(layer, move |_| async move { (StatusCode::CREATED, kept, dropped, "a,b") });
+
+    let (first, replay) = (ask(&app).await, ask(&app).await);
+    assert_eq!((first.gist(), replay.gist(), replay.status), ("a,b".into(), "a,b replayed".into(), 201));
+    for (name, value) in kept {
+        assert_eq!(replay.headers[name], value);
+    }
+    for (name, _) in dropped {
+        assert!(first.headers.contains_key(name) && !replay.headers.contains_key(name), "{name}");
+    }
+}
+
+#[tokio::test]
+async fn a_client_error_is_replayed_byte_for_byte() {
+    let (app, runs) =
+        app(layer(), async |run| Problem::new(ErrorCode::Nf404).with_trace_id(format!("{run:032}").parse().unwrap()));
+    let app = app.layer(ProblemLayer::new());
+    let (first, replay) = (ask(&app).await, ask(&app).await);
+    assert_eq!((replay.gist(), runs.count()), ("HEPH-NF-404 replayed".into(), 1));
+    assert_eq!(first.body, replay.body);
+}
+
+#[tokio::test]
+async fn a_foreign_error_is_stored_as_the_problem_that_the_first_caller_got() {
+    let app = app(layer(), async |_| (StatusCode::FORBIDDEN, "no")).0.layer(ProblemLayer::new());
+    let traced = |id: u8| keyed("k").header("traceparent", format!("00-{id:032}-0000000000000001-01"));
+    let (first, replay) = (send(&app, traced(1), ()).await, send(&app, traced(2), ()).await);
+    assert_eq!(replay.gist(), "HEPH-AUTH-403 replayed");
+    assert_eq!(first.body, replay.body);
+}
+
+#[tokio::test]
+async fn a_server_error_or_a_panic_releases_the_key_before_it_is_answered() {
+    let (app, _) = app(layer(), async |run| match run {
+        1 => Err(Problem::new(ErrorCode::Db503)),
+        2 => panic!("the handler fails"),
+        _ => Ok("done"),
+    });
+    let app = app.layer(ProblemLayer::new());
+    for expected in ["HEPH-DB-503", "HEPH-GEN-500", "done", "done replayed"] {
+        assert_eq!(ask(&app).await.gist(), expected);
+    }
+}
+
+#[tokio::test]
+async fn compression_outside_follows_each_request_and_inside_is_replayed() {
+    let plain = Router::new().route("/", post(async || "a".repeat(500)));
+    let outside = plain.clone().layer(layer()).layer(CompressionLayer::new());
+    let inside = plain.layer(CompressionLayer::new()).layer(layer());
+    let gzip = || keyed("k").header("accept-encoding", "gzip");
+
+    assert_eq!(send(&outside, gzip(), ()).await.headers["content-encoding"], "gzip");
+    assert_eq!(ask(&outside).await.gist(), "a".repeat(500) + " replayed");
+
+    let (first, replay) = (send(&inside, gzip(), ()).await, ask(&inside).await);
+    assert_eq!((&replay.headers["content-encoding"], replay.body), (&first.headers["content-encoding"], first.body));
+}
+
+fn chunks(count: usize) -> impl futures_util::Stream<Item = io::Result<&'static [u8]>> {
+    stream::repeat(&b"\xff\x00"[..]).take(count).map(Ok)
+}
+
+fn keeping(bytes: usize) -> IdempotencyLayer {
+    IdempotencyLayer::single_tenant(&Idempotency::builder(MemoryStore::new()).response_limit(bytes).build().unwrap())
+}
+
+#[tokio::test]
+async fn a_binary_stream_up_to_the_limit_is_replayed_whole() {
+    let (app, runs) = app(keeping(100), async |_| Body::from_stream(chunks(50)));
+    assert_eq!(ask(&app).await.body, b"\xff\x00".repeat(50));
+    assert_eq!((ask(&app).await.body, runs.count()), (b"\xff\x00".repeat(50).into(), 1));
+}
+
+#[tokio::test]
+async fn a_response_over_the_limit_reaches_its_caller_and_replays_as_a_problem() {
+    for body in [(|| Body::from_stream(chunks(80))) as fn() -> Body, || b"\xff\x00".repeat(80).into()] {
+        let (app, runs) = app(keeping(100), move |_| async move { body() });
+        assert_eq!(ask(&app).await.body, b"\xff\x00".repeat(80));
+        assert_eq!((ask(&app).await.gist(), runs.count()), ("HEPH-HTTP-410 replayed".into(), 1));
+    }
+}
+
+#[tokio::test]
+async fn a_body_that_breaks_off_is_never_replayed_as_a_success() {
+    for fail in [(|| Err(io::Error::other("cut"))) as fn() -> io::Result<&'static [u8]>, || panic!("cut")] {
+        let body = move || Body::from_stream(chunks(2).chain(stream::repeat_with(fail)));
+        let (app, runs) = app(layer(), move |_| async move { body() });
+        let first = app.clone().oneshot(keyed("k").body(Body::empty()).unwrap()).await.unwrap();
+        assert!(axum::body::to_bytes(first.into_body(), 100).await.is_err());
+        assert_eq!((ask(&app).await.gist(), runs.count()), ("HEPH-HTTP-410 replayed".into(), 1));
+    }
+}

@@ -1,0 +1,85 @@
+//! The three stores, under the public suite and under load.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use hephkit::idempotency::store::{Insertion, Store, suite};
+use hephkit::idempotency::{AnyStore, IdempotencyLayer, MemoryStore, PostgresStore, SqliteStore};
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePool};
+
+use crate::scratch;
+use crate::support::*;
+
+#[tokio::test]
+async fn memory_passes_the_suite() {
+    suite::run(&MemoryStore::new()).await;
+}
+
+#[tokio::test]
+async fn sqlite_passes_the_suite() {
+    let folder = tempfile::tempdir().unwrap();
+    suite::run(&SqliteStore::open(folder.path().join("keys.db")).await.unwrap()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn postgres_passes_the_suite() {
+    suite::run(&PostgresStore::open(&scratch::postgres("suite").await).await.unwrap()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn postgres_passes_the_suite_where_transactions_are_serializable_by_default() {
+    let url = scratch::postgres("serializable").await + "&options[default_transaction_isolation]=serializable";
+    suite::run(&PostgresStore::open(&url).await.unwrap()).await;
+}
+
+#[tokio::test]
+async fn fifty_first_requests_over_several_sqlite_pools_make_one_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = SqliteConnectOptions::new().filename(folder.path().join("app.db")).create_if_missing(true);
+    let start = async || {
+        let store = SqliteStore::new(SqlitePool::connect_with(options.clone()).await.unwrap()).await.unwrap();
+        counting(IdempotencyLayer::single_tenant(&patiently_on(store)))
+    };
+    let replicas = join_all((0..5).map(|_| start())).await;
+    for answer in join_all(replicas.iter().cycle().take(50).map(|(app, _)| ask(app))).await {
+        assert!(["1", "1 replayed", "HEPH-IDEMP-409"].contains(&&*answer.gist()), "{answer:?}");
+    }
+    assert_eq!(replicas.iter().map(|(_, runs)| runs.count()).sum::<usize>(), 1);
+}
+
+#[tokio::test]
+async fn sqlite_replays_after_a_restart_without_writing() {
+    let folder = tempfile::tempdir().unwrap();
+    let url = format!("sqlite:{}", folder.path().join("keys.db").display());
+    let start = async || {
+        let AnyStore::Sqlite(store) = AnyStore::open(&url).await.unwrap() else { panic!("{url}") };
+        (store.pool().clone(), counting(IdempotencyLayer::single_tenant(&patiently_on(store))).0)
+    };
+    let (pool, app) = start().await;
+    assert_eq!(ask(&app).await.gist(), "1");
+    pool.close().await;
+    assert_eq!(ask(&app).await.gist(), "HEPH-DB-503");
+
+    let (_, app) = start().await;
+    assert_eq!(ask(&app).await.gist(), "1 replayed");
+    assert_eq!(folder.path().join("keys.db-wal").metadata().unwrap().len(), 0);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn a_lease_in_postgres_is_judged_by_the_clock_of_postgres() {
+    let store = PostgresStore::open(&scratch::postgres("clock").await).await.unwrap();
+    let claim = rival("k", Duration::from_secs(60), Duration::from_hours(24));
+    assert!(matches!(store.insert(&claim).await.unwrap(), Insertion::Created));
+    let span = "SELECT expires_at - lease_until = interval '23:59' AND lease_until > now() FROM hephkit_idempotency";
+    assert!(sqlx::query_scalar::<_, bool>(span).fetch_one(store.pool()).await.unwrap());
+
+    // As far as this replica can tell, the lease ended long ago.
+    tokio::time::pause();
+    tokio::time::advance(Duration::from_hours(1)).await;
+    tokio::time::resume();
+    let (app, _) = counting(IdempotencyLayer::single_tenant(&patiently_on(store)));
+    assert_eq!(ask(&app).await.gist(), "HEPH-IDEMP-409");
+}
