@@ -13,3 +13,9 @@ mod provenance {}
 
 #[doc = include_str!("../../../docs/webhooks.md")]
 mod webhooks {}
+
+#[doc = include_str!("../../../docs/idempotency.md")]
+mod idempotency {}
+
+#[doc = include_str!("../../../docs/idempotency-stores.md")]
+mod idempotency_stores {}
