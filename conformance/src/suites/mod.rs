@@ -1,5 +1,6 @@
 //! The operation behind each suite. docs/conformance.md describes their inputs and outcomes.
 
+mod errors;
 mod hashing;
 mod idempotency;
 mod money;
@@ -13,6 +14,7 @@ pub type Operation = fn(&Value) -> Outcome;
 type Outcome = Result<Value, Stop>;
 
 const SUITES: &[(&str, Operation)] = &[
+    ("errors.problem", errors::problem),
     ("hashing.content", hashing::content),
     ("hashing.jcs", hashing::jcs),
     ("idempotency.fingerprint", idempotency::fingerprint),

@@ -1,0 +1,31 @@
+use hephkit::{ErrorCode, Problem};
+use http::Response;
+use http::header::CONTENT_TYPE;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Outcome, Stop, read};
+
+pub fn problem(input: &Value) -> Outcome {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Input {
+        code: ErrorCode,
+        detail: Option<String>,
+        trace_id: Option<String>,
+    }
+    let Input { code, detail, trace_id } = read(input)?;
+    let mut problem = Problem::new(code);
+    if let Some(detail) = detail {
+        problem = problem.with_detail(detail);
+    }
+    if let Some(trace_id) = trace_id {
+        problem = problem.with_trace_id(trace_id.parse().map_err(Stop::bad_input)?);
+    }
+    let response = Response::<Vec<u8>>::from(problem);
+    Ok(json!({
+        "status": response.status().as_u16(),
+        "media_type": response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok()),
+        "body": serde_json::from_slice::<Value>(response.body()).ok(),
+    }))
+}

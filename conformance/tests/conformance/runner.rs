@@ -1,0 +1,124 @@
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{command, repository, run};
+
+fn file(suite: &str, cases: &[(&str, Value, Value)]) -> String {
+    let cases: Vec<_> =
+        cases.iter().map(|(name, input, expect)| json!({ "name": name, "input": input, "expect": expect })).collect();
+    format!("{:#}", json!({ "suite": suite, "spec": "9.9.9", "cases": cases }))
+}
+
+fn passing() -> String {
+    file("hashing.jcs", &[("accent", json!({ "json": " \"é\"" }), json!({ "canonical": "\"é\"" }))])
+}
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, contents) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    folder
+}
+
+/// Runs `contents` beside a file that passes.
+#[track_caller]
+fn assert_fails(contents: &str, expected_code: i32, message: &str) {
+    let folder = folder(&[("a.json", contents.as_bytes()), ("b.json", passing().as_bytes())]);
+    let (code, output) = run(&[folder.path()]);
+    assert!(output.contains("a.json") && output.contains(message), "{output}");
+    assert!(output.ends_with("\n1 passed, 1 failed\n"), "{output}");
+    assert_eq!(code, expected_code);
+}
+
+#[test]
+fn a_failing_case_shows_what_was_expected_and_what_happened() {
+    let case = ("gold", json!({ "code": "XAU" }), json!({ "exponent": 0 }));
+    let shown = "a.json: gold\n  expected {\"exponent\":0}\n  actual   {\"error\":\"HEPH-MONEY-422\"}\n";
+    assert_fails(&file("money.currency", &[case]), 1, shown);
+}
+
+#[test]
+fn an_unknown_suite_or_a_file_without_cases_fails() {
+    assert_fails(&file("money.divide", &[]), 1, r#"unknown suite "money.divide""#);
+    assert_fails(&file("money.parse", &[]), 1, "no cases");
+}
+
+#[test]
+fn a_case_with_bad_input_fails_even_though_it_expects_an_error() {
+    let refusal = json!({ "error": "HEPH-MONEY-422" });
+    assert_fails(&file("money.currency", &[("typo", json!({ "cod": "XAU" }), refusal.clone())]), 1, "`code`");
+    let one_operand = json!({ "op": "add", "a": null });
+    assert_fails(&file("money.arith", &[("half", one_operand, refusal)]), 1, "`b_text`");
+}
+
+#[test]
+fn a_repeated_case_name_fails() {
+    let case = || ("usd", json!({ "code": "USD" }), json!({ "exponent": 2 }));
+    let (code, output) = run(&[folder(&[("a.json", file("money.currency", &[case(), case()]).as_bytes())]).path()]);
+    assert!(code == 1 && output.ends_with("an earlier case has this name\n1 passed, 1 failed\n"), "{output}");
+}
+
+#[test]
+fn an_unreadable_file_is_named_and_the_rest_still_runs() {
+    assert_fails("{\n\"suite\": ", 2, "line 2");
+    assert_fails(r#"{"suite": "money.parse"}"#, 2, "`cases`");
+
+    let (code, output) = run(&[Path::new("no-such-file.json")]);
+    assert!(code == 2 && output.starts_with("FAIL no-such-file.json\n  cannot be read"), "{output}");
+}
+
+#[test]
+fn a_folder_without_cases_fails_even_beside_one_that_passes() {
+    let (empty, full) = (folder(&[("README.md", b"")]), folder(&[("deep/er/a.json", passing().as_bytes())]));
+    assert_eq!(run(&[full.path()]), (0, "1 passed, 0 failed\n".to_owned()));
+    let (code, output) = run(&[full.path(), empty.path()]);
+    assert!(code == 1 && output.ends_with("no cases\n1 passed, 1 failed\n"), "{output}");
+}
+
+#[test]
+fn a_file_may_have_a_byte_order_mark_crlf_or_utf_16() {
+    let text = format!("\u{feff}{}\r\n", passing().replace('\n', "\r\n"));
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = folder(&[("utf8.json", text.as_bytes()), ("utf16.JSON", &utf16), ("._utf8.json", b"\0\x05")]);
+    assert_eq!(run(&[folder.path()]), (0, "2 passed, 0 failed\n".to_owned()));
+}
+
+#[test]
+fn inputs_are_held_against_the_outputs_of_their_names() {
+    let pairs = [("input/a.json", "[1.0]"), ("output/a.json", "[1]"), ("input/b.json", "1"), ("output/b.json", "1\n")];
+    let (code, output) = run(&[folder(&pairs.map(|(name, text)| (name, text.as_bytes()))).path()]);
+    assert!(code == 1 && output.contains("b.json") && output.ends_with("1 passed, 1 failed\n"), "{output}");
+}
+
+#[test]
+fn a_closed_pipe_changes_neither_the_run_nor_its_exit_code() {
+    let folder = folder(&[("a.json", file("money.parse", &[]).as_bytes())]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = command(&[folder.path()]).stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), vec![]));
+}
+
+#[test]
+fn no_path_is_wrong_usage() {
+    assert_eq!(run(&[]), (2, String::new()));
+}
+
+#[test]
+fn the_examples_of_the_manual_run_as_shown() {
+    let page = fs::read_to_string(repository().join("docs/conformance.md")).unwrap();
+    let block = |language| page.split(language).nth(1).unwrap().split("```").next().unwrap().trim_start();
+
+    let (shown_command, shown_output) = block("```console").split_once('\n').unwrap();
+    let path = shown_command.strip_prefix("$ cargo run -q -p hephkit-conformance -- ").unwrap();
+    assert_eq!(run(&[&repository().join(path)]), (0, shown_output.to_owned()));
+
+    let folder = folder(&[("example.json", block("```json").as_bytes())]);
+    assert_eq!(run(&[folder.path()]), (0, "2 passed, 0 failed\n".to_owned()));
+}
