@@ -40,6 +40,7 @@ pub(super) fn emit(catalogue: &Catalogue, templates: &Templates) -> Result<Vec<F
         areas => Value::from_iter(areas),
         included => links_to(&Vec::from_iter(&catalogue.included)),
         has_currencies => !catalogue.currencies.is_empty(),
+        has_events => !catalogue.events.is_empty() && catalogue.settings.targets.contains(&"events"),
         has_attributes => !catalogue.attributes.is_empty(),
     };
     pages.push(page("README", "index", index));

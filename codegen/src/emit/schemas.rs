@@ -7,10 +7,11 @@ use crate::diagnostic::Failure;
 use crate::load::keys::{self, Shape};
 use crate::model::Catalogue;
 
-const FILES: [(&str, Shape); 6] = [
+const FILES: [(&str, Shape); 7] = [
     ("hephgen", Shape::Map(keys::SETTINGS)),
     ("errors", Shape::List(&Shape::Map(keys::ERROR))),
     ("attributes", Shape::List(&Shape::Map(keys::ATTRIBUTE))),
+    ("events", Shape::Map(crate::events::REGISTRY)),
     ("currencies", Shape::List(&Shape::Map(keys::CURRENCY))),
     ("currencies.source", Shape::Map(keys::PIN)),
     ("currencies.withdrawn", Shape::List(&Shape::Map(keys::WITHDRAWN_CURRENCY))),
@@ -41,6 +42,7 @@ fn schema(shape: &Shape) -> Value {
         Shape::Target => json!({"enum": Vec::from_iter(TARGETS.iter().map(|target| target.name))}),
         Shape::Either(shapes) => json!({"anyOf": Vec::from_iter(shapes.iter().map(schema))}),
         Shape::List(item) => json!({"type": "array", "items": schema(item)}),
+        Shape::Entries(value) => json!({"type": "object", "additionalProperties": schema(value)}),
         Shape::Map(keys) => {
             let property = |key: &keys::Key| {
                 let mut property = schema(&key.shape);

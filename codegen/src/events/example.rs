@@ -27,10 +27,6 @@ impl Example {
     pub fn compact(&self) -> String {
         serde_json::to_string(self).expect("names are strings")
     }
-
-    pub fn pretty(&self) -> String {
-        serde_json::to_string_pretty(self).expect("names are strings") + "\n"
-    }
 }
 
 const SOURCE: &str = "urn:hos:example";

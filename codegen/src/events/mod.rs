@@ -10,11 +10,12 @@ mod schema;
 use minijinja::context;
 use minijinja::value::Serde;
 
+pub(crate) use self::load::keys::REGISTRY;
 pub(crate) use self::load::read;
 pub use self::model::Events;
 use crate::diagnostic::Failure;
 use crate::emit::rust::print;
-use crate::emit::{File, Templates, notice};
+use crate::emit::{File, Templates, notice, pretty_json};
 use crate::model::{Catalogue, Runtime};
 
 /// The crate that the generated event types are built on, if the catalogue has any.
@@ -37,12 +38,12 @@ pub(crate) fn emit(catalogue: &Catalogue, templates: &Templates) -> Result<Vec<F
     let schema_file = |name: &str, mut schema: serde_json::Value| {
         schema["$comment"] = notice(settings).into();
         schema.sort_all_objects();
-        File::new(format!("schemas/events/{name}.schema.json"), format!("{schema:#}\n"))
+        File::new(format!("schemas/events/{name}.schema.json"), pretty_json(&schema))
     };
     let mut files = vec![schema_file("event", schema::event(events))];
     for form in events.forms() {
         files.push(schema_file(&form.name(), schema::data(form)));
-        files.push(File::new(format!("examples/events/{}.json", form.name()), example::event(form).pretty()));
+        files.push(File::new(format!("examples/events/{}.json", form.name()), pretty_json(&example::event(form))));
     }
 
     let pages = Vec::from_iter(events.pages());

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::example;
 use super::model::{Events, Form, Member, Object, Shape};
 use crate::diagnostic::{Place, listed};
+use crate::emit::pretty_json;
 
 /// One event type, for a page.
 #[derive(Serialize)]
@@ -26,6 +27,7 @@ pub(crate) struct Outline<'a> {
     /// The rules between members, as sentences of Markdown.
     pub rules: Vec<String>,
     pub example: String,
+    pub at_least_one: &'a [String],
     #[serde(skip)]
     pub place: &'a Place,
 }
@@ -36,10 +38,14 @@ pub(crate) struct Row<'a> {
     /// Such as `signals[].kind`.
     pub path: String,
     pub is_required: bool,
-    /// Such as `timestamp`, `list of object` or `id or null`.
+    /// Such as `timestamp`, `list of object` or `id or null`. Releases record these words, so they cannot change.
     pub kind: String,
     /// What a `choice` allows.
     pub choices: &'a [String],
+    /// Where another member selects among the choices, each as `selector=case:choice`.
+    pub cases: Vec<String>,
+    /// The members of which an `object` needs one.
+    pub at_least_one: &'a [String],
     pub description: &'a str,
     pub rule: Option<&'a str>,
     #[serde(skip)]
@@ -65,7 +71,8 @@ impl<'a> Outline<'a> {
             description: &form.data.description,
             rows: Vec::new(),
             rules: Vec::new(),
-            example: example::event(form).pretty(),
+            example: pretty_json(&example::event(form)),
+            at_least_one: &form.data.at_least_one,
             place: &form.data.place,
         };
         outline.add(form.data, "");
@@ -100,6 +107,8 @@ impl<'a> Outline<'a> {
                     if member.value.nullable { " or null" } else { "" }
                 ),
                 choices,
+                cases: cases(member),
+                at_least_one: if let Shape::Object(nested) = shape { &nested.at_least_one } else { &[] },
                 description: &member.value.description,
                 rule: member.value.rule.as_deref(),
                 place: &member.place,
@@ -109,6 +118,12 @@ impl<'a> Outline<'a> {
             }
         }
     }
+}
+
+fn cases(member: &Member) -> Vec<String> {
+    let (Shape::Choice(choice), Some(selector)) = (&member.value.shape, &member.by) else { return Vec::new() };
+    let cases = choice.cases.iter().flat_map(|(case, allowed)| allowed.values.iter().map(move |value| (case, value)));
+    cases.map(|(case, value)| format!("{selector}={case}:{value}")).collect()
 }
 
 fn rule(member: &Member, path: &str) -> Option<String> {

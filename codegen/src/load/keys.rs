@@ -20,6 +20,8 @@ pub(crate) enum Shape {
     Either(&'static [Shape]),
     List(&'static Shape),
     Map(&'static [Key]),
+    /// A map whose keys are the user's.
+    Entries(&'static Shape),
     Number,
 }
 
@@ -29,11 +31,11 @@ impl AsRef<str> for Key {
     }
 }
 
-const fn required(name: &'static str, shape: Shape, about: &'static str) -> Key {
+pub(crate) const fn required(name: &'static str, shape: Shape, about: &'static str) -> Key {
     Key { name, is_required: true, shape, about }
 }
 
-const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Key {
+pub(crate) const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Key {
     Key { name, is_required: false, shape, about }
 }
 

@@ -39,7 +39,8 @@ impl<'a> Change<'a> {
     }
 
     fn is_part_of_a_larger_one(&self) -> bool {
-        self.kind.whole().zip(self.name.rsplit_once('/')).is_some_and(|(kind, (name, _))| {
+        let Some((name, _)) = self.name.rsplit_once('/') else { return false };
+        self.kind.wholes().iter().any(|&kind| {
             let whole = (kind, name.to_owned());
             self.released.entries.contains_key(&whole) != self.next.entries.contains_key(&whole)
         })

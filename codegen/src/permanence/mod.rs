@@ -4,6 +4,7 @@
 //! `rules` gives each change its verdict. The gate refuses some of them; `diff` prints them all.
 
 mod change;
+mod events;
 mod lock;
 mod rules;
 mod snapshot;

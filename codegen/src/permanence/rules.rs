@@ -58,6 +58,8 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
         // It stops compiling as a metric label.
         (Kind::Attribute, Fact { fact: "pii", .. }) => Verdict::Breaking,
 
+        (Kind::Event | Kind::EventMember, edit) => super::events::verdict(change.kind, edit),
+
         _ => Verdict::Compatible,
     }
 }

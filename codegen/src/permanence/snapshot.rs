@@ -24,10 +24,15 @@ pub(super) enum Kind {
     Member,
     Currency,
     Attribute,
+    /// An event type, or with `.snapshot` its snapshots.
+    Event,
+    /// Named `type/member`, or `type/member/member` within an object.
+    EventMember,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Setting, Self::Code, Self::Member, Self::Currency, Self::Attribute];
+    pub const ALL: [Self; 7] =
+        [Self::Setting, Self::Code, Self::Member, Self::Currency, Self::Attribute, Self::Event, Self::EventMember];
 
     pub const fn noun(self) -> &'static str {
         match self {
@@ -36,12 +41,18 @@ impl Kind {
             Self::Member => "member",
             Self::Currency => "currency",
             Self::Attribute => "attribute",
+            Self::Event => "event type",
+            Self::EventMember => "event member",
         }
     }
 
-    /// The kind of entry that one of this kind is a part of. Its name is the part's up to the last `/`.
-    pub fn whole(self) -> Option<Self> {
-        (self == Self::Member).then_some(Self::Code)
+    /// The kinds of entry that one of this kind can be a part of. The whole's name is the part's up to the last `/`.
+    pub const fn wholes(self) -> &'static [Self] {
+        match self {
+            Self::Member => &[Self::Code],
+            Self::EventMember => &[Self::Event, Self::EventMember],
+            _ => &[],
+        }
     }
 }
 
@@ -87,6 +98,7 @@ impl Snapshot {
             ];
             snapshot.record(Kind::Attribute, &attribute.name, &attribute.origin, facts);
         }
+        super::events::record(&mut snapshot, &catalogue.events);
         snapshot
     }
 
@@ -112,7 +124,7 @@ impl Snapshot {
         }
     }
 
-    fn record<'a>(
+    pub fn record<'a>(
         &mut self,
         kind: Kind,
         name: &str,

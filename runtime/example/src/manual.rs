@@ -19,3 +19,6 @@ mod idempotency {}
 
 #[doc = include_str!("../../../docs/idempotency-stores.md")]
 mod idempotency_stores {}
+
+#[doc = include_str!("../../../docs/events.md")]
+mod events {}

@@ -3,13 +3,10 @@
 use heck::ToUpperCamelCase;
 
 use super::types::{check, values};
-use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case};
+use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case, keys};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::events::model::{Member, Object, Primitive, Shape};
 use crate::yaml::{Unique, Value};
-
-const MEMBER_KEYS: &[&str] =
-    &["type", "values", "list", "lists", "description", "nullable", "subject", "rule", "after", "by"];
 
 /// With `extensions`, as many as a closed object can declare.
 const MAX_MEMBERS: usize = 127;
@@ -57,7 +54,7 @@ impl<'a> Loader<'a> {
         names.insert(name, key)?;
 
         let (value, after, by) = if value.is_map() {
-            let fields = value.fields("a member", MEMBER_KEYS)?;
+            let fields = value.fields("a member", keys::MEMBER)?;
             let sibling = |key| if_present(fields.optional(key), |value| value.text().map(str::to_owned));
             let (after, by) = (sibling("after"), sibling("by"));
             let naming = Naming { rust_name: &format!("{owner}{}", name.to_upper_camel_case()), key };

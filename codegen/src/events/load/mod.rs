@@ -1,5 +1,6 @@
 //! Reads spec/events.yaml.
 
+pub(super) mod keys;
 mod members;
 mod types;
 
@@ -32,7 +33,7 @@ const TAKEN: &[&str] = &[
 
 pub(crate) fn read(root: Value<'_>) -> Events {
     let mut loader = Loader { events: Events::default(), shared: BTreeMap::new(), rust_names: BTreeMap::new() };
-    if let Some(fields) = root.fields("the event registry", &["types", "events"]) {
+    if let Some(fields) = root.fields("the event registry", keys::REGISTRY) {
         fields.optional("types").map(|types| types.each_pair(|key, value| loader.shared_type(key, value)));
         let types =
             fields.required("events").map(|events| events.each_pair(|key, value| loader.event_type(key, value)));
@@ -65,11 +66,11 @@ impl<'a> Loader<'a> {
         let help = "join two or three lowercase parts with `.`, the last a past participle, as in `stay.checked_in`";
         let name = key.matching(is_name, "an event type", help)?;
         let rust_name = name.to_upper_camel_case();
-        let fields = value.fields("an event type", &["description", "data", "at_least_one", "snapshot"])?;
+        let fields = value.fields("an event type", keys::EVENT_TYPE)?;
         let delta = self.data(&fields, Naming { rust_name: &rust_name, key });
         let snapshot = match fields.optional("snapshot") {
             Some(snapshot) => {
-                let fields = snapshot.fields("a snapshot", &["description", "data", "at_least_one"])?;
+                let fields = snapshot.fields("a snapshot", keys::SNAPSHOT)?;
                 Some(self.data(&fields, Naming { rust_name: &format!("{rust_name}Snapshot"), key })?)
             }
             None => None,

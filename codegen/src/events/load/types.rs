@@ -4,14 +4,11 @@ use std::sync::Arc;
 
 use heck::ToUpperCamelCase;
 
-use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case};
+use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case, keys};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::events::model::{Choice, Object, Primitive, SUBJECTS, Shape, ValueType};
 use crate::load::is_run;
 use crate::yaml::{Fields, Unique, Value};
-
-const SHARED_KEYS: &[&str] =
-    &["type", "values", "list", "members", "cases", "at_least_one", "description", "subject", "rule"];
 
 /// The keys that give a type its shape. It has exactly one.
 const SHAPE_KEYS: [&str; 6] = ["type", "values", "list", "members", "cases", "lists"];
@@ -25,7 +22,7 @@ impl<'a> Loader<'a> {
             return key.refuse(format!("`{name}` is a built-in type"), "choose another name");
         }
         let naming = Naming { rust_name: &name.to_upper_camel_case(), key };
-        let value_type = value.fields("a type", SHARED_KEYS).and_then(|fields| self.value_type(&fields, naming));
+        let value_type = value.fields("a type", keys::SHARED_TYPE).and_then(|fields| self.value_type(&fields, naming));
         self.shared.insert(name, value_type);
         Some(())
     }
