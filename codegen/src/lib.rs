@@ -14,6 +14,7 @@
 //! # Ok::<(), hephkit_codegen::diagnostic::Failure>(())
 //! ```
 
+mod audit;
 pub mod cli;
 pub mod diagnostic;
 pub mod emit;
@@ -23,6 +24,8 @@ mod list_one;
 mod load;
 pub mod model;
 mod permanence;
+mod serve;
+mod site;
 pub mod write;
 pub mod yaml;
 

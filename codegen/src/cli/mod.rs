@@ -1,10 +1,13 @@
 //! The commands, for `hephgen` and for any wrapper that flattens them beside its own.
 
+mod audit;
 mod console;
 mod currencies;
+mod explain;
 mod generate;
 mod init;
 mod release;
+mod site;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -43,6 +46,14 @@ pub enum Command {
     VerifySource(currencies::VerifySource),
     /// Rewrite the currency registry and its pin from an edition of List One
     Transcribe(currencies::Transcribe),
+    /// Build the static site, with a page at every `type` URL
+    Site(site::Site),
+    /// Serve the site on this machine, and rebuild it on every save
+    Serve(site::Serve),
+    /// Print a code's entry and guidance
+    Explain(explain::Explain),
+    /// Check recorded HTTP responses against the catalogue
+    Audit(audit::Audit),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete in
@@ -66,6 +77,10 @@ impl Command {
             Self::Diff(command) => command.run(&project, console),
             Self::VerifySource(command) => command.run(&project, console),
             Self::Transcribe(command) => command.run(&project, console),
+            Self::Site(command) => command.run(&project, console),
+            Self::Serve(command) => command.run(&project, console),
+            Self::Explain(command) => command.run(&project, console),
+            Self::Audit(command) => return command.run(&project, console).unwrap_or_else(|it| console.fail(&it)),
             Self::Completions { shell } => completions(shell, grammar(), console),
         };
         outcome.map_or_else(|failure| console.fail(&failure), |()| ExitCode::SUCCESS)

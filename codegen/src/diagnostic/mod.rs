@@ -108,6 +108,11 @@ impl Diagnostic {
         self
     }
 
+    /// The file to look in, as messages show it.
+    pub(crate) fn path(&self) -> Option<&str> {
+        self.position().map(|(path, _)| path).or(self.0.file.as_deref())
+    }
+
     /// Sorts faults as a reader meets them: by file, then from the top.
     pub(crate) fn sort(faults: &mut [Self]) {
         faults.sort_by(|a, b| a.position().cmp(&b.position()));

@@ -53,7 +53,7 @@ impl Serialize for Example<'_> {
 }
 
 /// Each sample is spelt the same in JSON and in Rust.
-fn sample(value_type: ValueType) -> Value {
+pub(crate) fn sample(value_type: ValueType) -> Value {
     let scalar = match value_type.scalar {
         Scalar::String => json!("text"),
         Scalar::Integer => json!(42),

@@ -1,5 +1,6 @@
 //! The targets: pure functions from a validated catalogue to files in memory.
 
+pub(crate) mod clients;
 mod docs;
 pub(crate) mod example;
 pub(crate) mod markdown;
@@ -24,6 +25,10 @@ pub(crate) const TARGETS: &[Target] = &[
     Target { name: "vectors", emit: vectors::emit },
     Target { name: "schemas", emit: schemas::emit },
     Target { name: "events", emit: crate::events::emit },
+    Target { name: "openapi", emit: clients::openapi },
+    Target { name: "typescript", emit: clients::typescript },
+    Target { name: "python", emit: clients::python },
+    Target { name: "go", emit: clients::go },
 ];
 
 /// Tools hide or skip a file that says this near its top, and the writer takes it for its own.

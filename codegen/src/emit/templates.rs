@@ -26,6 +26,33 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "docs/index.md.jinja",
     "events/index.md.jinja",
     "events/type.md.jinja",
+    "go/attributes.go.jinja",
+    "go/currencies.go.jinja",
+    "go/doc.go.jinja",
+    "go/errors.go.jinja",
+    "go/problem.go.jinja",
+    "openapi/components.yaml.jinja",
+    "python/__init__.py.jinja",
+    "python/attributes.py.jinja",
+    "python/currencies.py.jinja",
+    "python/errors.py.jinja",
+    "python/problem.py.jinja",
+    "python/py.typed.jinja",
+    "site/assets/icon.svg",
+    "site/assets/search.js",
+    "site/assets/site.css",
+    "site/assets/site.js",
+    "site/attributes.html.jinja",
+    "site/base.html.jinja",
+    "site/code.html.jinja",
+    "site/currencies.html.jinja",
+    "site/index.html.jinja",
+    "site/snippets.html.jinja",
+    "typescript/attributes.ts.jinja",
+    "typescript/currencies.ts.jinja",
+    "typescript/errors.ts.jinja",
+    "typescript/index.ts.jinja",
+    "typescript/problem.ts.jinja",
 ];
 
 /// An override folder may hold files of its own here, for its templates to include.
@@ -62,6 +89,7 @@ impl Templates {
         environment.add_filter("markdown_text", |text: &str| markdown::escape(text));
         environment.add_filter("markdown", |text: &str| markdown::normalise(text));
         environment.add_filter("markdown_cell", |text: &str| markdown::cell(text));
+        super::clients::add_filters(&mut environment);
         Ok(Self { environment, overrides })
     }
 

@@ -1,0 +1,105 @@
+//! Checks recorded HTTP responses against heph-spec section 1 and a catalogue.
+
+mod curl;
+mod har;
+mod leaks;
+mod recording;
+mod rules;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use recording::Position;
+use rules::{Finding, Rules};
+use serde::Serialize;
+
+use crate::diagnostic::{Diagnostic, Failure, Source};
+use crate::model::Catalogue;
+
+/// An audit of any number of recordings.
+pub(crate) struct Audit<'a> {
+    rules: Rules<'a>,
+    seen: BTreeMap<String, usize>,
+    report: Report<'a>,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct Report<'a> {
+    pub ok: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    pub responses: usize,
+    pub error_responses: usize,
+    /// The error responses that break a rule.
+    pub failed: usize,
+    pub seen: Vec<Seen<'a>>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Seen<'a> {
+    pub code: String,
+    pub count: usize,
+    /// `None` if the code is not registered.
+    pub title: Option<&'a str>,
+    pub retired: bool,
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(catalogue: &'a Catalogue) -> Self {
+        Self { rules: Rules::new(catalogue), seen: BTreeMap::new(), report: Report::default() }
+    }
+
+    /// Checks the responses in `bytes`, which messages will call `path`.
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+        // Bytes that are not text are no fault here: a recording may hold images too.
+        let source = Source::new(path, &encoding_rs::UTF_8.decode(bytes).0);
+        let unusable = |message: String| {
+            let help = "record with `curl -i`, or export a HAR file";
+            Failure::Unusable(Diagnostic::error(message).in_file(path).help(help))
+        };
+        let responses = if source.text().trim_start().starts_with('{') {
+            har::responses(source.text()).map_err(|error| unusable(format!("this is not a HAR file: {error}")))?
+        } else {
+            curl::responses(source.text())
+        };
+        if responses.is_empty() {
+            return Err(unusable("there is no HTTP response in this file".to_owned()));
+        }
+        self.report.responses += responses.len();
+        for response in &responses {
+            let Some(verdict) = self.rules.judge(response) else { continue };
+            self.report.error_responses += 1;
+            self.report.failed += usize::from(verdict.findings.iter().any(|finding| finding.is_error));
+            if let Some(code) = verdict.code {
+                *self.seen.entry(code).or_default() += 1;
+            }
+            let located = verdict.findings.into_iter().map(|finding| locate(finding, &response.position, &source));
+            self.report.diagnostics.extend(located);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Report<'a> {
+        let seen = self.seen.into_iter().map(|(code, count)| {
+            let entry = self.rules.entry(&code);
+            let retired = entry.is_some_and(|entry| entry.retired.is_some());
+            Seen { code, count, title: entry.map(|entry| entry.title.as_str()), retired }
+        });
+        Report { ok: self.report.failed == 0, seen: seen.collect(), ..self.report }
+    }
+}
+
+fn locate(finding: Finding, position: &Position, source: &Source) -> Diagnostic {
+    let new =
+        |message: String| if finding.is_error { Diagnostic::error(message) } else { Diagnostic::warning(message) };
+    let fault = match position {
+        Position::Entry(entry) => new(format!("{entry}: {}", finding.message)).in_file(Path::new(source.path())),
+        Position::Span(span) => {
+            let subject = finding.subject.and_then(|subject| {
+                let start = span.start + source.text()[span.clone()].find(&subject)?;
+                Some(start..start + subject.len())
+            });
+            new(finding.message).at(source.place(subject.unwrap_or(span.clone())), "")
+        }
+    };
+    fault.help(finding.help)
+}

@@ -1,0 +1,51 @@
+//! `site` and `serve`.
+
+use std::path::PathBuf;
+
+use super::Console;
+use crate::diagnostic::{Failure, Format, counted};
+use crate::emit::{Output, Templates};
+use crate::site::{self, Layout};
+use crate::write::{Plan, Scope};
+use crate::{Project, serve};
+
+#[derive(clap::Args, Debug)]
+pub struct Site {
+    /// The folder to write to, from the project's root
+    #[arg(long, value_name = "DIR", default_value = "site")]
+    out: PathBuf,
+    /// The path at which the folder will be served, if that is not the root of the `type` URLs' host
+    #[arg(long, value_name = "PATH", default_value = "/")]
+    base_path: String,
+}
+
+#[derive(clap::Args, Debug)]
+pub struct Serve {
+    /// The port on 127.0.0.1; 0 takes any free one
+    #[arg(long, default_value_t = 4000)]
+    port: u16,
+}
+
+impl Site {
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let catalogue = project.load()?;
+        let (layout, warning) = Layout::new(&catalogue.settings, &self.base_path);
+        let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
+        let pages = counted(files.iter().filter(|file| file.path.ends_with(".html")).count(), "page");
+        let folder = project.root().join(&self.out);
+        Plan::new(&folder, &[Output { target: "site", files }], Scope::GivenTargets)?.apply()?;
+        if let Some(warning) = warning {
+            console.show(&[warning], true);
+            if console.format == Format::Json {
+                return Ok(());
+            }
+        }
+        console.succeed(&[], &format!("{pages} in {}", folder.display()))
+    }
+}
+
+impl Serve {
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        serve::run(project, self.port, console)
+    }
+}

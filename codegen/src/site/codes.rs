@@ -1,0 +1,162 @@
+//! The page of each error code, and the indexes of them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use http::StatusCode;
+use minijinja::{Value, context};
+use rayon::prelude::*;
+
+use super::{SearchEntry, Section, Site};
+use crate::diagnostic::Failure;
+use crate::emit::File;
+use crate::emit::clients::view;
+use crate::model::ErrorEntry;
+
+pub(super) const SECTION: Section = Section { name: "Errors", href: "", is_present: |_| true, pages, search };
+
+/// A page lists only so many of its neighbours, or the site would grow with the square of the catalogue.
+const OF_AREA: usize = 15;
+const OF_STATUS: usize = 5;
+
+/// The targets that a page has snippets for.
+const LANGUAGES: [[&str; 2]; 4] = [["rust", "Rust"], ["typescript", "TypeScript"], ["python", "Python"], ["go", "Go"]];
+
+/// Such as `404 Not Found`.
+pub(crate) fn status_name(status: u16) -> String {
+    let reason = StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
+    reason.map_or_else(|| status.to_string(), |reason| format!("{status} {reason}"))
+}
+
+fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
+    let codes = Codes::new(site);
+    let (areas, statuses) = (codes.by_area(), codes.by_status());
+    let mut replaced = HashMap::<_, Vec<_>>::new();
+    for entry in &codes.entries {
+        replaced.entry(entry.replaced_by.as_ref()).or_default().push(Value::from(entry.code.as_str()));
+    }
+    let languages = LANGUAGES.iter().filter(|[target, _]| site.catalogue.settings.targets.contains(target));
+    let languages: Value = languages.map(|language| Value::from(language.to_vec())).collect();
+
+    let code_page = |index: usize| {
+        let entry = codes.entries[index];
+        let folder = format!("{}{}/", site.layout.codes_folder, entry.code);
+        let (area, status) = (&areas[&codes.area_of(index)], &statuses[&entry.status]);
+        let same_status = status.around(index, OF_STATUS + 1).iter().filter(|other| **other != index);
+        let descriptions = entry.members.iter().map(|member| site.prose(&folder, &member.description));
+        let context = context! {
+            code => codes.views[index].clone(),
+            included => index >= site.catalogue.errors.len(),
+            guidance => site.prose(&folder, &entry.guidance),
+            member_descriptions => descriptions.collect::<Value>(),
+            area => area.view.clone(),
+            status => status.view.clone(),
+            nearby => codes.views_of(area.around(index, OF_AREA)),
+            same_status => codes.views_of(same_status),
+            replaces => replaced.get(&Some(&entry.code)).cloned().unwrap_or_default(),
+            languages => languages.clone(),
+        };
+        site.page(&SECTION, &folder, "site/code.html.jinja", context)
+    };
+    let (pages, indexes) = rayon::join(
+        || (0..codes.entries.len()).into_par_iter().map(code_page).collect::<Vec<_>>(),
+        || [list(site, "", &areas, false), list(site, "statuses/", &statuses, true)],
+    );
+    indexes.into_iter().chain(pages).collect()
+}
+
+/// The index by area, for another folder than the root.
+pub(super) fn index(site: &Site<'_>, folder: &str) -> Result<File, Failure> {
+    list(site, folder, &Codes::new(site).by_area(), false)
+}
+
+fn list<K>(site: &Site<'_>, folder: &str, groups: &BTreeMap<K, Group>, by_status: bool) -> Result<File, Failure> {
+    let groups: Value = groups.values().map(|group| group.view.clone()).collect();
+    let context = context! { groups, by_status, codes_at => site.layout.codes_href.as_str() };
+    site.page(&SECTION, folder, "site/index.html.jinja", context)
+}
+
+fn search(site: &Site<'_>) -> Vec<SearchEntry> {
+    let searchable = |entry: &ErrorEntry| {
+        let members: Vec<_> = entry.members.iter().map(|member| member.name.as_str()).collect();
+        SearchEntry {
+            href: format!("{}{}/", site.layout.codes_href, entry.code),
+            name: entry.code.clone(),
+            title: entry.title.clone() + if entry.retired.is_some() { " (retired)" } else { "" },
+            badge: entry.status.to_string(),
+            summary: entry.detail_hint.clone(),
+            more: format!("{} {} {}", status_name(entry.status), members.join(" "), entry.guidance),
+        }
+    };
+    site.catalogue.all_errors().map(searchable).collect()
+}
+
+/// Every code, and its view at the same index.
+struct Codes<'a> {
+    home_prefix: &'a str,
+    entries: Vec<&'a ErrorEntry>,
+    views: Vec<Value>,
+}
+
+impl<'a> Codes<'a> {
+    fn new(site: &Site<'a>) -> Self {
+        let catalogue = site.catalogue;
+        let entries = catalogue.all_errors().collect();
+        Self { home_prefix: &catalogue.settings.prefix, entries, views: view::codes(catalogue) }
+    }
+
+    /// The prefix is there only for another catalogue's areas, which so sort last.
+    fn area_of(&self, index: usize) -> (Option<&'a str>, &'a str) {
+        let entry = self.entries[index];
+        (entry.code.split('-').next().filter(|prefix| *prefix != self.home_prefix), &entry.area)
+    }
+
+    fn by_area(&self) -> BTreeMap<(Option<&'a str>, &'a str), Group> {
+        self.grouped(
+            |index| self.area_of(index),
+            |(prefix, area)| {
+                let name = prefix.map_or_else(|| area.to_owned(), |prefix| format!("{prefix}-{area}"));
+                (name.clone(), name)
+            },
+        )
+    }
+
+    fn by_status(&self) -> BTreeMap<u16, Group> {
+        self.grouped(|index| self.entries[index].status, |status| (status_name(status), status.to_string()))
+    }
+
+    /// `label` gives a group's name and its anchor.
+    fn grouped<K: Copy + Ord>(
+        &self,
+        key: impl Fn(usize) -> K,
+        label: impl Fn(K) -> (String, String),
+    ) -> BTreeMap<K, Group> {
+        let mut groups = BTreeMap::<K, Vec<usize>>::new();
+        for index in 0..self.entries.len() {
+            groups.entry(key(index)).or_default().push(index);
+        }
+        let group = |(key, indexes): (K, Vec<usize>)| {
+            let (name, anchor) = label(key);
+            (key, Group { view: context! { name, anchor, codes => self.views_of(&indexes) }, indexes })
+        };
+        groups.into_iter().map(group).collect()
+    }
+
+    fn views_of<'i>(&self, indexes: impl IntoIterator<Item = &'i usize>) -> Value {
+        indexes.into_iter().map(|index| self.views[*index].clone()).collect()
+    }
+}
+
+/// The codes of one area or status, in registry order.
+struct Group {
+    indexes: Vec<usize>,
+    view: Value,
+}
+
+impl Group {
+    /// Up to `count` codes, with the one at `index` as near their middle as it can be.
+    fn around(&self, index: usize, count: usize) -> &[usize] {
+        let position = self.indexes.partition_point(|other| *other < index);
+        let start = position.saturating_sub(count / 2).min(self.indexes.len().saturating_sub(count));
+        &self.indexes[start..self.indexes.len().min(start + count)]
+    }
+}

@@ -1,0 +1,125 @@
+//! The static site: a page at every `type` URL, lists of the other registries, and search.
+
+mod codes;
+mod layout;
+mod markdown;
+mod registries;
+
+use std::collections::HashSet;
+
+pub(crate) use codes::status_name;
+pub(crate) use layout::Layout;
+use minijinja::{Value, context};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::diagnostic::Failure;
+use crate::emit::{File, Templates};
+use crate::model::{Attribute, Catalogue, Currency, ErrorEntry, Version};
+
+/// The parts of the site, in the order of the top bar.
+const SECTIONS: &[Section] = &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES];
+
+const ASSETS: [&str; 4] = ["assets/icon.svg", "assets/search.js", "assets/site.css", "assets/site.js"];
+
+/// The pages of one registry.
+struct Section {
+    name: &'static str,
+    /// Its first page's folder from the site's root: empty, or ending in `/`.
+    href: &'static str,
+    is_present: fn(&Catalogue) -> bool,
+    pages: fn(&Site<'_>) -> Result<Vec<File>, Failure>,
+    search: fn(&Site<'_>) -> Vec<SearchEntry>,
+}
+
+/// Something that search can find.
+struct SearchEntry {
+    /// From the site's root.
+    href: String,
+    /// What a program calls it, such as a code.
+    name: String,
+    title: String,
+    /// Up to three characters, such as a status.
+    badge: String,
+    summary: String,
+    /// Searched, and not shown.
+    more: String,
+}
+
+/// What every page is made with.
+struct Site<'a> {
+    catalogue: &'a Catalogue,
+    templates: &'a Templates,
+    layout: &'a Layout,
+    codes: HashSet<&'a str>,
+    navigation: Value,
+}
+
+/// Every file of the site.
+pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layout) -> Result<Vec<File>, Failure> {
+    let sections: Vec<_> = SECTIONS.iter().filter(|section| (section.is_present)(catalogue)).collect();
+    let navigation = sections.iter().map(|section| context! { name => section.name, href => section.href }).collect();
+    let codes = catalogue.all_errors().map(|entry| entry.code.as_str()).collect();
+    let site = Site { catalogue, templates, layout, codes, navigation };
+
+    let (pages, data) = rayon::join(
+        || sections.iter().map(|section| (section.pages)(&site)).collect::<Result<Vec<_>, _>>(),
+        || [search_index(sections.iter().flat_map(|section| (section.search)(&site))), catalogue_json(catalogue)],
+    );
+    let mut files: Vec<_> = pages?.into_iter().flatten().chain(data).collect();
+    for asset in ASSETS {
+        files.push(File::new(asset, templates.render(&format!("site/{asset}"), ())?));
+    }
+    // Whoever trims the code off a `type` URL should land on the index, unless another page lives there.
+    let trimmed = format!("{}index.html", layout.codes_folder);
+    if files.iter().all(|file| file.path != trimmed) {
+        files.push(codes::index(&site, &layout.codes_folder)?);
+    }
+    Ok(files)
+}
+
+impl Site<'_> {
+    /// The index.html of `folder`. Templates extend site/base.html.jinja, and start each link with `root`.
+    fn page(&self, section: &Section, folder: &str, template: &str, own: Value) -> Result<File, Failure> {
+        let root = Value::from_safe_string(root_of(folder));
+        let context = context! { root, section => section.name, sections => self.navigation.clone(), ..own };
+        // The engine escapes `/` too, which HTML does not need and which hides URLs from a plain text search.
+        let html = self.templates.render(template, context)?.replace("&#x2f;", "/");
+        Ok(File::new(format!("{folder}index.html"), html))
+    }
+
+    /// A registry's Markdown as HTML for the page in `folder`.
+    fn prose(&self, folder: &str, text: &str) -> Value {
+        let to_codes = root_of(folder) + &self.layout.codes_href;
+        let page_of = |code: &str| self.codes.contains(code).then(|| format!("{to_codes}{code}/"));
+        Value::from_safe_string(markdown::to_html(text, page_of))
+    }
+}
+
+fn root_of(folder: &str) -> String {
+    "../".repeat(folder.matches('/').count())
+}
+
+fn search_index(entries: impl Iterator<Item = SearchEntry>) -> File {
+    let rows: Vec<_> = entries.map(|it| [it.href, it.name, it.title, it.badge, it.summary, it.more]).collect();
+    File::new("assets/search-index.js", format!("window.searchIndex = {};\n", json!(rows)))
+}
+
+fn catalogue_json(catalogue: &Catalogue) -> File {
+    #[derive(Serialize)]
+    struct Published<'a> {
+        name: &'a str,
+        prefix: &'a str,
+        type_base: &'a str,
+        version: Version,
+        errors: &'a [ErrorEntry],
+        included: &'a [ErrorEntry],
+        currencies: &'a [Currency],
+        attributes: &'a [Attribute],
+    }
+    let Catalogue { settings, errors, included, currencies, attributes, .. } = catalogue;
+    let (name, prefix, type_base) = (&settings.name, &settings.prefix, &settings.type_base);
+    let published =
+        Published { name, prefix, type_base, version: settings.version, errors, included, currencies, attributes };
+    File::new("catalogue.json", serde_json::to_string_pretty(&published).expect("every key is text") + "\n")
+}

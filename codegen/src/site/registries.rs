@@ -1,0 +1,67 @@
+//! The pages of the currencies and the attributes.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::{SearchEntry, Section, Site};
+use crate::diagnostic::Failure;
+use crate::emit::File;
+use crate::emit::clients::view;
+use crate::model::{Attribute, Currency};
+
+pub(super) const CURRENCIES: Section = Section {
+    name: "Currencies",
+    href: "currencies/",
+    is_present: |catalogue| !catalogue.currencies.is_empty(),
+    pages: currency_page,
+    search: |site| site.catalogue.currencies.iter().map(searchable_currency).collect(),
+};
+
+pub(super) const ATTRIBUTES: Section = Section {
+    name: "Attributes",
+    href: "attributes/",
+    is_present: |catalogue| !catalogue.attributes.is_empty(),
+    pages: attribute_page,
+    search: |site| site.catalogue.attributes.iter().map(searchable_attribute).collect(),
+};
+
+fn currency_page(site: &Site<'_>) -> Result<Vec<File>, Failure> {
+    let catalogue = site.catalogue;
+    let context = context! {
+        currencies => view::currencies(catalogue),
+        rejected => Value::from(Serde(catalogue.rejected_currencies().collect::<Vec<_>>())),
+        withdrawn => Value::from(Serde(&catalogue.withdrawn_currencies)),
+        source => Value::from(Serde(&catalogue.pin)),
+    };
+    Ok(vec![site.page(&CURRENCIES, CURRENCIES.href, "site/currencies.html.jinja", context)?])
+}
+
+fn searchable_currency(currency: &Currency) -> SearchEntry {
+    let refused = || "No minor unit, so not accepted".to_owned();
+    SearchEntry {
+        href: format!("{}#{}", CURRENCIES.href, currency.code),
+        name: currency.code.clone(),
+        title: currency.name.clone(),
+        badge: "ISO".to_owned(),
+        summary: currency.exponent.map_or_else(refused, |exponent| format!("Exponent {exponent}")),
+        more: currency.numeric.clone(),
+    }
+}
+
+fn attribute_page(site: &Site<'_>) -> Result<Vec<File>, Failure> {
+    let descriptions = site.catalogue.attributes.iter().map(|it| site.prose(ATTRIBUTES.href, &it.description));
+    let context =
+        context! { attributes => view::attributes(site.catalogue), descriptions => descriptions.collect::<Value>() };
+    Ok(vec![site.page(&ATTRIBUTES, ATTRIBUTES.href, "site/attributes.html.jinja", context)?])
+}
+
+fn searchable_attribute(attribute: &Attribute) -> SearchEntry {
+    SearchEntry {
+        href: format!("{}#attribute-{}", ATTRIBUTES.href, attribute.name),
+        name: attribute.name.clone(),
+        title: attribute.name.clone(),
+        badge: "key".to_owned(),
+        summary: attribute.description.clone(),
+        more: if attribute.pii { "pii personal data" } else { "" }.to_owned(),
+    }
+}

@@ -1,0 +1,41 @@
+use serde_json::Value;
+
+use crate::support::{Catalogue, documented_commands, outcome};
+
+#[test]
+fn a_code_is_found_however_it_is_spelt() {
+    let acme = Catalogue::acme();
+    let printed = acme.run("explain ACME-PAY-402");
+    for fact in ["Insufficient funds", "402 Payment Required", "balance (integer, required)", "The ledger refused"] {
+        assert!(printed.contains(fact), "{fact}: {printed}");
+    }
+    for spelling in ["acme-pay-402", "Pay-402", "PAY_402", "Pay402", "https://acme.example/errors/ACME-PAY-402/"] {
+        assert_eq!(acme.run(&format!("explain {spelling}")), printed);
+    }
+}
+
+#[test]
+fn included_and_retired_codes_are_explained() {
+    let acme = Catalogue::acme();
+    assert!(acme.run("explain idemp-409").contains("https://hephkit.dev/errors/HEPH-IDEMP-409"));
+    assert!(acme.run("explain auth-401").contains("Session expired"));
+    assert!(acme.run("explain pay-410").contains("in 1.0.0; use ACME-PAY-402"));
+}
+
+#[test]
+fn a_near_miss_fails_with_suggestions() {
+    let acme = Catalogue::acme();
+    for (wrong, right) in [("acme-crad-402", "ACME-CARD-402"), ("pay-420", "ACME-PAY-402"), ("429", "HEPH-RATE-429")] {
+        let (code, printed) = outcome(&mut acme.hephgen(&format!("explain {wrong}")));
+        assert!(code == 1 && printed.contains(&format!("did you mean `{right}`")), "{printed}");
+    }
+    assert!(!outcome(&mut acme.hephgen("explain zzzzzzzzzzzz")).1.contains("did you mean"));
+}
+
+#[test]
+fn the_documented_commands_run() {
+    let acme = Catalogue::acme();
+    let printed: Vec<_> = documented_commands("audit.md", "explain").iter().map(|command| acme.run(command)).collect();
+    let report: Value = serde_json::from_str(&printed[1]).unwrap();
+    assert_eq!(report["entry"]["members"][0]["type"], "integer");
+}

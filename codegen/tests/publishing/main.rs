@@ -1,0 +1,8 @@
+//! What the generator makes for people and services outside Rust: the site, OpenAPI, clients, audits.
+
+mod audit;
+mod clients;
+mod explain;
+mod serve;
+mod site;
+mod support;

@@ -1,0 +1,112 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use crate::support::{Catalogue, between, browser_script, documented_commands, outcome, succeed};
+
+struct Server {
+    process: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(catalogue: &Catalogue) -> Self {
+        let command = documented_commands("site.md", "serve")[0].replace("4000", "0");
+        let mut process = catalogue.hephgen(&command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        // The pipe then closes, which the server must survive.
+        let mut line = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        Self { address: between(&line, "http://", "/").to_owned(), process }
+    }
+
+    fn ask(&self, host: &str, path: &str) -> String {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        response
+    }
+
+    fn get(&self, path: &str) -> String {
+        self.ask(&self.address, path)
+    }
+
+    #[track_caller]
+    fn wait_for(&self, path: &str, text: &str) -> String {
+        for _ in 0..1200 {
+            let response = self.get(path);
+            if response.contains(text) {
+                return response;
+            }
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        panic!("{path} never showed {text}: {}", self.get(path));
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+}
+
+#[test]
+fn only_the_site_is_served_and_only_to_this_machine() {
+    let acme = Catalogue::acme();
+    let server = Server::start(&acme);
+    assert!(server.address.starts_with("127.0.0.1:"));
+    assert!(server.get("/errors/ACME-PAY-402").contains("Insufficient funds"));
+    assert!(server.get("/assets/site.css").contains("content-type: text/css"));
+    for path in ["/spec/errors.yaml", "/../spec/errors.yaml", "/errors/ACME-NEW-400/", "/%ff"] {
+        assert!(server.get(path).starts_with("HTTP/1.1 404"), "{path}");
+    }
+    assert!(server.ask("rebound.example", "/").starts_with("HTTP/1.1 403"));
+    assert!(!acme.path("site").exists());
+
+    let port = server.address.split_once(':').unwrap().1;
+    let (code, printed) = outcome(&mut acme.hephgen(&format!("serve --port {port}")));
+    assert!(code == 2 && printed.contains("--port"), "{printed}");
+}
+
+#[test]
+fn a_broken_edit_shows_its_faults_until_a_save_mends_it() {
+    let acme = Catalogue::acme();
+    let good = acme.read("spec/errors.yaml");
+    acme.edit("spec/errors.yaml", "status: 401", "status: <b>");
+    let server = Server::start(&acme);
+    let faults = server.get("/");
+    assert!(faults.starts_with("HTTP/1.1 500") && faults.contains("status: &lt;b&gt;"), "{faults}");
+
+    // Many editors save by renaming a new file over the old one.
+    for title in ["Card refused", "Card turned down"] {
+        acme.write("spec/new", good.replace("Card declined", title));
+        std::fs::rename(acme.path("spec/new"), acme.path("spec/errors.yaml")).unwrap();
+        server.wait_for("/errors/ACME-CARD-402/", title);
+    }
+}
+
+#[test]
+fn included_catalogues_and_templates_are_watched() {
+    let acme = Catalogue::acme();
+    let entry = "- {code: BANK-NET-502, status: 502, title: Bank down, area: NET, detail_hint: H, guidance: G}";
+    acme.write("bank/spec/hephgen.yaml", "{prefix: BANK, type_base: 'https://bank.example/', version: 1.0.0}");
+    acme.write("bank/spec/errors.yaml", entry.replace("status: 502", "status: 200"));
+    acme.write("look/site/assets/site.css", "body { color: red }");
+    acme.edit("spec/hephgen.yaml", "include: [heph]", "include: [bank]\ntemplates: look");
+    let server = Server::start(&acme);
+    acme.write("bank/spec/errors.yaml", entry);
+    server.wait_for("/errors/BANK-NET-502/", "<h1>Bank down");
+    acme.edit("look/site/assets/site.css", "red", "teal");
+    server.wait_for("/assets/site.css", "teal");
+}
+
+#[test]
+#[ignore = "needs Chromium and .ci/setup/client-tools"]
+fn an_open_page_follows_edits() {
+    let acme = Catalogue::acme();
+    let server = Server::start(&acme);
+    let address = format!("http://{}/", server.address);
+    succeed(browser_script("serve.mjs").env("ADDRESS", address).env("REGISTRY", acme.path("spec/errors.yaml")));
+}

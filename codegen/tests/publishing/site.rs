@@ -1,0 +1,155 @@
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::support::{Catalogue, between, browser_script, documented_commands, outcome, repository, succeed};
+
+fn pages(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let found = paths.flat_map(|path| if path.is_dir() { pages(&path) } else { vec![path] });
+    found.filter(|path| path.ends_with("index.html")).collect()
+}
+
+/// Every link stays inside the site and leads to a file, and to an element if it names one.
+fn assert_links_resolve(site: &Path) {
+    for page in pages(site) {
+        let html = std::fs::read_to_string(&page).unwrap();
+        let addresses = [" href=\"", " src=\""].into_iter().flat_map(|attribute| html.split(attribute).skip(1));
+        for address in addresses.map(|rest| rest.split('"').next().unwrap()).filter(|url| !url.starts_with("https:")) {
+            let (path, anchor) = address.split_once('#').unwrap_or((address, ""));
+            let mut target = page.parent().unwrap().join(path);
+            if target.is_dir() {
+                target.push("index.html");
+            }
+            let is_inside = target.canonicalize().is_ok_and(|found| found.starts_with(site.canonicalize().unwrap()));
+            assert!(is_inside, "{address} on {page:?}");
+            let has_anchor = || std::fs::read_to_string(&target).unwrap().contains(&format!("id=\"{anchor}\""));
+            assert!(anchor.is_empty() || has_anchor(), "{address} on {page:?}");
+        }
+    }
+}
+
+#[test]
+fn every_type_url_has_its_page_and_every_link_resolves() {
+    for catalogue in [Catalogue::acme(), Catalogue::copy_of(&repository(""))] {
+        catalogue.run(&documented_commands("site.md", "site")[0]);
+        let json: Value = serde_json::from_str(&catalogue.read("public/catalogue.json")).unwrap();
+        assert!(json["errors"].as_array().unwrap().len() >= 5 && json["currencies"].as_array().unwrap().len() == 178);
+        for entry in json["errors"].as_array().unwrap() {
+            let url = entry["type_url"].as_str().unwrap();
+            assert!(catalogue.read(&format!("public/{}/index.html", url.splitn(4, '/').last().unwrap())).contains(url));
+        }
+        assert_links_resolve(&catalogue.path("public"));
+    }
+}
+
+#[test]
+fn pages_follow_the_type_base_less_the_base_path() {
+    let layouts = [
+        ("https://acme.example", "site", ""),
+        ("https://acme.example:8443/docs/api%20errors/", "site", "docs/api errors/"),
+        ("https://acme.github.io/spec/errors/", "site --base-path /spec", "errors/"),
+        ("https://acme.example/errors/", "site --base-path /errors/", ""),
+        ("https://acme.example/errors/", "site --base-path=", "errors/"),
+        ("https://acme.example/statuses/", "site", "statuses/"),
+    ];
+    for (type_base, command, folder) in layouts {
+        let acme = Catalogue::acme();
+        acme.edit("spec/hephgen.yaml", "https://acme.example/errors/", type_base);
+        acme.run(command);
+        assert!(acme.read(&format!("site/{folder}ACME-PAY-402/index.html")).contains("Insufficient funds"));
+        assert!(acme.read(&format!("site/{folder}index.html")).contains("ACME-PAY-402"));
+    }
+}
+
+#[test]
+fn a_base_path_that_the_type_urls_lack_is_a_warning() {
+    let acme = Catalogue::acme();
+    assert!(acme.run("site --base-path /err").contains("will not lead to this site"));
+    assert!(acme.path("site/errors/ACME-PAY-402/index.html").exists());
+}
+
+#[test]
+fn a_type_base_cannot_lead_out_of_the_folder() {
+    let acme = Catalogue::acme();
+    acme.edit("spec/hephgen.yaml", "/errors/", "/%2e%2e/out/");
+    assert_eq!(outcome(&mut acme.hephgen("site")).0, 1);
+    assert!(!acme.path("out").exists());
+}
+
+#[test]
+fn a_page_shows_members_retirement_and_markdown() {
+    let acme = Catalogue::acme();
+    acme.run("site");
+    let page = acme.read("site/errors/ACME-PAY-402/index.html");
+    let balance = between(&page, "<dt><code>balance</code>", "</dd>");
+    assert!(["integer", "required", "in minor units"].iter().all(|fact| balance.contains(fact)), "{balance}");
+    assert!(
+        page.contains("<strong>available</strong>") && page.contains("is <a href=\"../../errors/ACME-CARD-402/\">")
+    );
+    let retired = acme.read("site/errors/ACME-PAY-410/index.html");
+    assert!(between(&retired, "Retired in 1.0.0", "</p>").contains("../ACME-PAY-402/"));
+    assert!(acme.read("site/currencies/index.html").contains("<td>3</td><td><code>12.345</code>"));
+}
+
+#[test]
+fn markup_and_script_links_stay_text() {
+    let acme = Catalogue::acme();
+    acme.run("site");
+    for page in pages(&acme.path("site")) {
+        let html = std::fs::read_to_string(&page).unwrap().to_lowercase();
+        for live in ["<img", "<script>alert", "<b onmouseover", "href=\"java", "href=\"data", "<tenant>", "<card>"] {
+            assert!(!html.contains(live), "{live} in {page:?}");
+        }
+    }
+    assert!(acme.read("site/errors/ACME-TEXT-503/index.html").contains("a script link (javascript:alert(5))"));
+}
+
+#[test]
+fn a_rebuild_removes_only_its_own_pages_and_a_fault_changes_nothing() {
+    let acme = Catalogue::acme();
+    acme.run("site");
+    acme.write("site/CNAME", "acme.example");
+    acme.edit("spec/errors.yaml", "ACME-AUTH-401", "ACME-AUTH-440");
+    acme.run("site");
+    assert!(!acme.path("site/errors/ACME-AUTH-401").exists() && acme.path("site/CNAME").exists());
+    acme.edit("spec/errors.yaml", "status: 401", "status: 200");
+    assert_eq!(outcome(&mut acme.hephgen("site")).0, 1);
+    assert!(acme.path("site/errors/ACME-AUTH-440/index.html").exists());
+}
+
+#[test]
+fn building_into_the_generated_folder_loses_nothing() {
+    let acme = Catalogue::acme();
+    acme.run("generate --only go");
+    acme.run("site --out generated");
+    assert!(acme.path("generated/go/errors.go").exists());
+}
+
+#[test]
+fn a_page_does_not_grow_with_its_area() {
+    let acme = Catalogue::acme();
+    let entry =
+        |n| format!("- {{code: ACME-BIG-{n}, status: 400, title: T, area: BIG, detail_hint: H, guidance: G}}\n");
+    acme.write("spec/errors.yaml", (100..400).map(entry).collect::<String>());
+    acme.run("site");
+    let page = acme.read("site/errors/ACME-BIG-250/index.html");
+    assert!(page.matches("href=\"../ACME-BIG-").count() <= 20 && page.contains("../ACME-BIG-251/"));
+}
+
+#[test]
+fn a_catalogue_without_codes_has_a_site() {
+    let acme = Catalogue::acme();
+    std::fs::remove_file(acme.path("spec/errors.yaml")).unwrap();
+    acme.edit("spec/hephgen.yaml", "include: [heph]", "");
+    acme.run("site");
+    assert_links_resolve(&acme.path("site"));
+}
+
+#[test]
+#[ignore = "needs Chromium and .ci/setup/client-tools"]
+fn the_site_works_in_chromium() {
+    let acme = Catalogue::acme();
+    acme.run("site");
+    succeed(browser_script("site.mjs").env("SITE", acme.path("site")));
+}

@@ -1,0 +1,118 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A file or folder beside this one.
+pub fn fixture(path: &str) -> PathBuf {
+    repository("codegen/tests/publishing").join(path)
+}
+
+/// What .ci/setup/client-tools installs.
+pub fn tool(path: &str) -> PathBuf {
+    repository("target/tools").join(path)
+}
+
+/// A scratch copy of a catalogue.
+pub struct Catalogue(TempDir);
+
+impl Catalogue {
+    pub fn copy_of(root: &Path) -> Self {
+        let copy = Self(tempfile::tempdir().unwrap());
+        copy.add_spec_files(root, "");
+        copy
+    }
+
+    /// Has typed members, a retired code, markup in its prose, the included heph codes, and the real currencies.
+    pub fn acme() -> Self {
+        let acme = Self::copy_of(&fixture("acme"));
+        acme.add_spec_files(&repository(""), "currencies");
+        acme
+    }
+
+    fn add_spec_files(&self, root: &Path, name_start: &str) {
+        fs::create_dir_all(self.path("spec")).unwrap();
+        for file in root.join("spec").read_dir().unwrap().map(Result::unwrap) {
+            if file.path().is_file() && file.file_name().to_str().unwrap().starts_with(name_start) {
+                fs::copy(file.path(), self.path("spec").join(file.file_name())).unwrap();
+            }
+        }
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    pub fn edit(&self, path: &str, from: &str, to: &str) {
+        let text = self.read(path);
+        assert!(text.contains(from), "{path} lacks {from}");
+        self.write(path, text.replace(from, to));
+    }
+
+    pub fn hephgen(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hephgen"));
+        command.current_dir(self.0.path()).args(arguments.split(' '));
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &str) -> String {
+        succeed(&mut self.hephgen(arguments))
+    }
+}
+
+/// The exit code, and standard output followed by standard error.
+#[track_caller]
+pub fn outcome(command: &mut Command) -> (i32, String) {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let (code, printed) = outcome(command);
+    assert_eq!(code, 0, "{command:?}\n{printed}");
+    printed
+}
+
+/// A script that drives Chromium.
+pub fn browser_script(name: &str) -> Command {
+    let mut command = Command::new("node");
+    command.arg(fixture("scripts").join(name)).env("TOOLS", tool(""));
+    command
+}
+
+/// The first fenced block in `language` on a page of the manual.
+pub fn documented(page: &str, language: &str) -> String {
+    let text = fs::read_to_string(repository("docs").join(page)).unwrap();
+    between(&text, &format!("```{language}\n"), "```").to_owned()
+}
+
+/// The arguments of each command that a page of the manual shows for `subcommand`.
+pub fn documented_commands(page: &str, subcommand: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository("docs").join(page)).unwrap();
+    let shown = text.lines().filter_map(|line| line.strip_prefix("$ hephgen "));
+    let commands: Vec<_> = shown.filter(|command| command.contains(subcommand)).map(str::to_owned).collect();
+    assert!(!commands.is_empty(), "{page} does not show {subcommand}");
+    commands
+}
+
+#[track_caller]
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start} in {text}"));
+    rest.split_once(end).unwrap().0
+}
