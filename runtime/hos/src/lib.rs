@@ -1,9 +1,15 @@
 //! HOS Events 0.1 for Rust.
 //!
 //! [`Event::from_json`] parses and validates in one pass, and an [`Origin`] makes events. [`Manifests`] say what an
-//! event's producer may declare, and [`stream`] checks whole recordings.
+//! event's producer may declare, and [`stream`] checks whole recordings. A [`Consumer`] applies the delivery rules,
+//! and keeps the resulting [`state`] in a [`Store`].
 
+#[macro_use]
+mod display;
+
+pub mod arrival;
 mod builder;
+pub mod consumer;
 pub mod data;
 mod document;
 mod envelope;
@@ -11,13 +17,17 @@ mod event;
 mod fault;
 pub mod manifest;
 pub mod situation;
+pub mod state;
+pub mod store;
 pub mod stream;
 
 pub use builder::{EventBuilder, Origin};
+pub use consumer::Consumer;
 pub use document::{Kind, Validation, validate};
 pub use envelope::{Actor, ActorKind, Cause, DataMode, Envelope, Scalar, Subjects, TimeBasis, TimeZone};
 pub use event::{Event, Rank};
 pub use fault::{Fault, Invalid, MAX_DOCUMENT_BYTES, Rule};
 pub use manifest::{Manifest, Manifests, Standing, TrustedManifest};
 pub use situation::Situation;
+pub use store::Store;
 pub use stream::same_content;

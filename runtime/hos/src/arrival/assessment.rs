@@ -1,0 +1,117 @@
+//! What the state implies for one stay. A function of the state alone, so it does not depend on delivery order.
+
+use serde::Serialize;
+
+use super::ArrivalReadiness;
+use crate::data::{Id, Timestamp, UnitStatus};
+use crate::state::{Aspect, Entity, Fact, Kind, Plan, Property, Value, Window};
+
+/// Whether a stay's unit can take its guest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Readiness {
+    /// It is free, and its housekeeping status is a ready one.
+    Ready,
+    /// It is occupied, under maintenance at the time of arrival, or not yet cleaned.
+    NotReady,
+    /// There is no unit, or no word on its housekeeping.
+    Unknown,
+}
+
+/// How far a stay has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StayStatus {
+    /// The guest is awaited.
+    Expected,
+    /// The guest has checked in.
+    InHouse,
+    /// The guest has checked out.
+    Departed,
+    /// The reservation is cancelled or a no-show.
+    Cancelled,
+}
+
+display_as_serialized!(Readiness, StayStatus);
+
+pub(super) struct Assessment<'a> {
+    pub property: &'a Property,
+    pub stay_id: &'a Id,
+    pub stay: &'a Entity,
+    pub plan: &'a Plan,
+    pub status: StayStatus,
+    /// The time that the guest last announced.
+    pub signalled: Option<&'a Timestamp>,
+    pub unit_id: Option<&'a Id>,
+    pub unit: Option<&'a Entity>,
+    /// The latest-ranked window that covers the arrival.
+    pub window: Option<(&'a Id, &'a Window, &'a Fact)>,
+    /// The checked-in stay that holds the unit of an expected one.
+    pub occupant: Option<(&'a Id, &'a Entity)>,
+    /// Whether the occupant is not due out before the arrival.
+    pub overlap: bool,
+    pub early: bool,
+    pub readiness: Readiness,
+}
+
+impl<'a> Assessment<'a> {
+    pub fn of(settings: &ArrivalReadiness, property: &'a Property, stay_id: &'a Id) -> Option<Self> {
+        let stay = property.get(Kind::Stay, stay_id);
+        let plan = stay.plan()?;
+        let status = match stay.value(Aspect::Presence) {
+            _ if stay.is_called_off() => StayStatus::Cancelled,
+            Some(Value::CheckedIn(_)) => StayStatus::InHouse,
+            Some(Value::CheckedOut(_)) => StayStatus::Departed,
+            _ => StayStatus::Expected,
+        };
+        let signalled = match stay.value(Aspect::Signal) {
+            Some(Value::Signal(time)) => Some(time),
+            _ => None,
+        };
+        let arrival = signalled.unwrap_or(&plan.arrival).instant();
+
+        let unit_id = stay.assigned_unit();
+        let unit = unit_id.map(|id| property.get(Kind::Unit, id));
+        let covering = |id| {
+            let fact = property.get(Kind::Window, id).fact(Aspect::Schedule)?;
+            let Value::Scheduled(window) = fact.value() else { return None };
+            (window.starts_at.instant() <= arrival && arrival < window.ends_at.instant())
+                .then_some((id, &**window, fact))
+        };
+        let window = unit.and_then(|unit| unit.windows().filter_map(covering).max_by_key(|(.., fact)| fact.rank()));
+        let occupant = unit.filter(|_| status == StayStatus::Expected).and_then(|unit| unit.occupants().next());
+        let occupant = occupant.map(|id| (id, property.get(Kind::Stay, id)));
+        let overlap =
+            occupant.and_then(|(_, stay)| stay.plan()).is_some_and(|plan| plan.departure.instant() >= arrival);
+
+        let is_ready =
+            |status| settings.ready_housekeeping_statuses.iter().any(|&ready| UnitStatus::from(ready) == status);
+        let readiness = match unit.and_then(|unit| unit.value(Aspect::Housekeeping)?.unit_status()) {
+            _ if window.is_some() || occupant.is_some() => Readiness::NotReady,
+            None | Some(UnitStatus::Unknown) => Readiness::Unknown,
+            Some(status) if is_ready(status) => Readiness::Ready,
+            Some(_) => Readiness::NotReady,
+        };
+        let early = arrival < plan.arrival.instant();
+        Some(Self {
+            property,
+            stay_id,
+            stay,
+            plan,
+            status,
+            signalled,
+            unit_id,
+            unit,
+            window,
+            occupant,
+            overlap,
+            early,
+            readiness,
+        })
+    }
+
+    pub fn is_at_risk(&self) -> bool {
+        self.status == StayStatus::Expected
+            && (self.window.is_some() || self.overlap || (self.early && self.readiness != Readiness::Ready))
+    }
+}

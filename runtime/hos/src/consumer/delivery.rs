@@ -1,0 +1,131 @@
+//! What goes into a consumer, and what comes out.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::{Arc, LazyLock};
+
+use serde::Serialize;
+
+use crate::state::{Citation, Place};
+use crate::{Event, Invalid};
+
+/// A valid event, with the JSON text that it arrived as. The log keeps that text.
+#[derive(Clone, Debug)]
+pub struct Delivery {
+    event: Event,
+    pub(crate) json: Arc<[u8]>,
+    pub(crate) identity: Identity,
+}
+
+impl Delivery {
+    /// Parses and validates an event.
+    ///
+    /// # Errors
+    ///
+    /// As [`Event::from_json`].
+    pub fn from_json(json: &[u8]) -> Result<Self, Invalid> {
+        Ok(Self::new(Event::from_json(json)?, json))
+    }
+
+    fn new(event: Event, json: &[u8]) -> Self {
+        let mut json = Arc::<[u8]>::from(json.trim_ascii());
+        // In valid JSON a line break can only be white space, and the log replays as one line an event.
+        if memchr::memchr2(b'\n', b'\r', &json).is_some() {
+            json = json.iter().map(|&byte| if matches!(byte, b'\n' | b'\r') { b' ' } else { byte }).collect();
+        }
+        let envelope = event.envelope();
+        let citation =
+            Citation { source: envelope.source.clone(), id: envelope.id.clone(), time: envelope.time.clone() };
+        Self { identity: Identity::new(citation), json, event }
+    }
+
+    /// The event.
+    pub fn event(&self) -> &Event {
+        &self.event
+    }
+
+    /// Its text, on one line.
+    pub fn json(&self) -> &[u8] {
+        &self.json
+    }
+
+    /// The tenant and property that it is about.
+    pub fn place(&self) -> Place {
+        let envelope = self.event.envelope();
+        Place { tenant: envelope.tenant.clone(), property: envelope.property.clone() }
+    }
+}
+
+impl From<Event> for Delivery {
+    fn from(event: Event) -> Self {
+        let json = event.to_json();
+        Self::new(event, &json)
+    }
+}
+
+/// An event's `source` and `id` as a map key, hashed once.
+#[derive(Clone, Debug)]
+pub(crate) struct Identity {
+    hash: u64,
+    pub citation: Arc<Citation>,
+}
+
+impl Identity {
+    fn new(citation: Citation) -> Self {
+        static HASHER: LazyLock<foldhash::quality::RandomState> = LazyLock::new(Default::default);
+        Self { hash: HASHER.hash_one((&citation.source, &citation.id)), citation: Arc::new(citation) }
+    }
+}
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+            && self.citation.id == other.citation.id
+            && self.citation.source == other.citation.source
+    }
+}
+
+impl Eq for Identity {}
+
+impl Hash for Identity {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+/// What a consumer made of a delivery.
+///
+/// An event that reports several dimensions of a unit gets the first of these that any of them got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Disposition {
+    /// It comes from the authority, and nothing later is known.
+    Applied,
+    /// It comes from another declared source. It is recorded, and changes no value.
+    NonAuthoritative,
+    /// Something later is already known.
+    Superseded,
+    /// No manifest declares it. It is kept, in case one does later.
+    UndeclaredCapability,
+    /// Its `source` and `id` were seen before.
+    Duplicate,
+}
+
+impl Disposition {
+    /// Every disposition. `as usize` indexes this.
+    pub const ALL: [Self; 5] =
+        [Self::Applied, Self::NonAuthoritative, Self::Superseded, Self::UndeclaredCapability, Self::Duplicate];
+}
+
+display_as_serialized!(Disposition);
+
+/// The committed result of one delivery.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// What became of it.
+    pub disposition: Disposition,
+    /// Whether it is a duplicate whose content differs from the first version, which stays. Its producer is at fault.
+    pub clash: bool,
+    /// What projections raised because of it, each as JSON.
+    pub situations: Vec<String>,
+}

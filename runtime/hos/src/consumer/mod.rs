@@ -1,0 +1,214 @@
+//! A consumer of HOS events whose final state does not depend on the order of delivery.
+//!
+//! ```
+//! use hephkit_hos::arrival::ArrivalReadiness;
+//! use hephkit_hos::consumer::{Consumer, Delivery, Disposition};
+//! use hephkit_hos::{Manifests, Store};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let consumer = Consumer::builder(Store::memory())
+//!     .projection(ArrivalReadiness::default())
+//!     .start(Manifests::default())
+//!     .await?;
+//! let delivery = Delivery::from_json(br#"{
+//!     "specversion": "1.0", "datacontenttype": "application/json", "hosschemaversion": "0.1",
+//!     "source": "urn:example:pms", "id": "1", "type": "reservation.cancelled",
+//!     "time": "2027-03-01T09:00:00Z", "hosrecordedat": "2027-03-01T09:00:01Z",
+//!     "hostenant": "harbour", "hosproperty": "quay", "hospropertytimezone": "Europe/Oslo",
+//!     "hossubjects": "reservation:r1", "data": { "reservation_id": "r1" }
+//! }"#)?;
+//!
+//! // No manifest declares the event, so it is kept for when one does.
+//! assert_eq!(consumer.deliver(&delivery).await?.disposition, Disposition::UndeclaredCapability);
+//! assert_eq!(consumer.deliver(&delivery).await?.disposition, Disposition::Duplicate);
+//! # Ok(())
+//! # }
+//! ```
+
+mod admission;
+mod batch;
+mod claims;
+mod delivery;
+mod links;
+mod projection;
+mod rules;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, slice};
+
+pub use delivery::{Delivery, Disposition, Receipt};
+pub use projection::{Change, Projection, ProjectionError, Step};
+
+pub(crate) use admission::Parts;
+pub(crate) use claims::for_each_claim;
+pub(crate) use delivery::Identity;
+
+use crate::manifest::Clash;
+use crate::store::{Selection, StoreError};
+use crate::{Manifests, Store, TrustedManifest};
+use admission::Standings;
+
+/// How often a transaction is tried when it loses a race for an id with one on another property.
+const ATTEMPTS: usize = 5;
+
+/// Applies the delivery rules of HOS Events 0.1 to a [`Store`]. Share it between tasks in an `Arc`.
+pub struct Consumer {
+    store: Store,
+    trusted: Mutex<Trusted>,
+    projections: Vec<Box<dyn Projection>>,
+}
+
+/// Sets up a [`Consumer`].
+#[must_use]
+pub struct Builder(Consumer);
+
+/// Why a consumer did not start, or a delivery was not committed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Two producers claim authority over one value.
+    #[error("{}", .0.iter().map(Clash::to_string).collect::<Vec<_>>().join("\n"))]
+    TwoAuthorities(Vec<Clash>),
+    /// A projection failed.
+    #[error("the projection {name} failed: {cause}")]
+    Projection {
+        /// The projection's name.
+        name: String,
+        /// What it reported.
+        cause: ProjectionError,
+    },
+    /// The store failed.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+impl Builder {
+    /// Adds a projection. Projections react in the order in which they were added.
+    pub fn projection(mut self, projection: impl Projection) -> Self {
+        self.0.projections.push(Box::new(projection));
+        self
+    }
+
+    /// Starts the consumer under these manifests.
+    ///
+    /// # Errors
+    ///
+    /// As [`Consumer::set_manifests`].
+    pub async fn start(self, manifests: Manifests) -> Result<Consumer, Error> {
+        self.0.set_manifests(manifests).await?;
+        Ok(self.0)
+    }
+}
+
+impl Consumer {
+    /// Begins to set up a consumer on `store`.
+    pub fn builder(store: Store) -> Builder {
+        Builder(Self { store, trusted: Mutex::default(), projections: Vec::new() })
+    }
+
+    /// The store, for reading.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Processes one event. When this returns, the event, its effects and its situations are committed.
+    ///
+    /// # Errors
+    ///
+    /// If the store or a projection fails. Deliver the event again: it has been committed whole or not at all.
+    pub async fn deliver(&self, delivery: &Delivery) -> Result<Receipt, Error> {
+        Ok(self.deliver_all(slice::from_ref(delivery)).await?.remove(0))
+    }
+
+    /// Processes events in order, in one transaction, and gives a receipt for each. The result is that of delivering
+    /// them one by one, which on a database is far slower.
+    ///
+    /// # Errors
+    ///
+    /// As [`deliver`](Self::deliver), for all of them together.
+    pub async fn deliver_all(&self, deliveries: &[Delivery]) -> Result<Vec<Receipt>, Error> {
+        if deliveries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let manifests = self.manifests();
+        let mut attempt = 1;
+        loop {
+            match batch::deliver(&self.store, &manifests, &self.projections, deliveries).await {
+                Err(Error::Store(error)) if error.is_lost_race() && attempt < ATTEMPTS => attempt += 1,
+                result => return result,
+            }
+        }
+    }
+
+    /// The manifests in force: those last set, without any whose signature has expired since.
+    pub fn manifests(&self) -> Arc<Manifests> {
+        let mut trusted = self.trusted();
+        if let Some(first_expiry) = trusted.first_expiry {
+            let now = jiff::Timestamp::now().as_second();
+            if first_expiry <= now {
+                let is_live = |manifest: &&TrustedManifest| manifest.expires_at().is_none_or(|expiry| now < expiry);
+                *trusted = Trusted::new(trusted.manifests.iter().filter(is_live).cloned().collect());
+            }
+        }
+        Arc::clone(&trusted.manifests)
+    }
+
+    /// Replaces the manifests, then processes each stored event that was undeclared and no longer is. Gives the number
+    /// of those. Facts that are already in the state keep the standing that they were given.
+    ///
+    /// # Errors
+    ///
+    /// With two authorities for one value, the old manifests stay. After any other error the new ones are in force, and
+    /// another call goes on with the stored events.
+    pub async fn set_manifests(&self, manifests: Manifests) -> Result<usize, Error> {
+        let clashes = manifests.clashes();
+        if !clashes.is_empty() {
+            return Err(Error::TwoAuthorities(clashes));
+        }
+        *self.trusted() = Trusted::new(manifests);
+
+        let (mut after, mut declared) = (0, 0);
+        loop {
+            let page = self.store.log(&Selection::Undeclared, after).await?;
+            let Some(last) = page.last() else { return Ok(declared) };
+            after = last.seq;
+            let manifests = self.manifests();
+            let deliveries: Vec<_> = page
+                .iter()
+                .filter_map(|logged| {
+                    let delivery = Delivery::from_json(&logged.json).ok()?;
+                    Standings::of(delivery.event(), &manifests).declares_any_of(logged.undeclared).then_some(delivery)
+                })
+                .collect();
+            let receipts = self.deliver_all(&deliveries).await?;
+            declared += receipts.iter().filter(|receipt| receipt.disposition != Disposition::Duplicate).count();
+        }
+    }
+
+    fn trusted(&self) -> MutexGuard<'_, Trusted> {
+        self.trusted.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Consumer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let projections: Vec<_> = self.projections.iter().map(|projection| projection.name()).collect();
+        f.debug_struct("Consumer").field("projections", &projections).finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+struct Trusted {
+    manifests: Arc<Manifests>,
+    first_expiry: Option<i64>,
+}
+
+impl Trusted {
+    fn new(manifests: Manifests) -> Self {
+        Self {
+            first_expiry: manifests.iter().filter_map(TrustedManifest::expires_at).min(),
+            manifests: Arc::new(manifests),
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Where a consumer keeps its log, its state and its situations: in memory, in SQLite or in PostgreSQL.
+//!
+//! A store knows none of the rules. It locks properties, loads entities, and commits what it is handed.
+
+mod export;
+mod memory;
+mod retention;
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
+mod sql;
+mod transaction;
+
+use std::fmt;
+use std::sync::Arc;
+
+use futures_util::lock::Mutex;
+pub use hephkit::database::OpenError;
+use hephkit::database::StoreUrl;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use export::{Export, Period};
+pub use retention::Purged;
+pub(crate) use transaction::Writes;
+
+use crate::consumer::Parts;
+use crate::data::Id;
+use crate::state::{Ledger, Place, Property};
+use memory::Memory;
+
+/// The most rows that one read of the log or of the situations gives.
+const PAGE: usize = 1000;
+
+/// Runs `$body` on whichever backend `$backend` is. The two have the same methods.
+macro_rules! on_backend {
+    ($kind:ident, $backend:expr, $name:ident => $body:expr) => {
+        match $backend {
+            $kind::Memory($name) => $body,
+            #[cfg(any(feature = "postgres", feature = "sqlite"))]
+            $kind::Sql($name) => $body,
+        }
+    };
+}
+use on_backend;
+
+/// A handle on a store. Clones share it.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    /// The whole state of a memory store, or a cache of a database's. Its lock is held for each transaction.
+    ledger: Mutex<Ledger>,
+    backend: Backend,
+}
+
+enum Backend {
+    Memory(Memory),
+    #[cfg(any(feature = "postgres", feature = "sqlite"))]
+    Sql(sql::Sql),
+}
+
+/// Why a store could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct StoreError(Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[cfg(any(feature = "postgres", feature = "sqlite"))]
+    #[error("the store failed: {0}")]
+    Database(sqlx::Error),
+    #[error("the store's record of {name} is unusable: {cause}")]
+    Record { name: String, cause: String },
+}
+
+impl StoreError {
+    fn record(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self(Cause::Record { name: name.to_string(), cause: cause.to_string() })
+    }
+
+    /// Whether another transaction logged one of the same ids first, so that a second try will see it.
+    pub(crate) fn is_lost_race(&self) -> bool {
+        match &self.0 {
+            #[cfg(any(feature = "postgres", feature = "sqlite"))]
+            Cause::Database(error) => sql::is_lost_race(error),
+            Cause::Record { .. } => false,
+        }
+    }
+}
+
+/// Narrows a read to a tenant, a property, or both. The default takes in everything.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// Only this tenant.
+    pub tenant: Option<Id>,
+    /// Only properties with this id.
+    pub property: Option<Id>,
+}
+
+impl Scope {
+    fn contains(&self, place: &Place) -> bool {
+        self.tenant.as_ref().is_none_or(|tenant| *tenant == place.tenant)
+            && self.property.as_ref().is_none_or(|property| *property == place.property)
+    }
+}
+
+/// A situation that a projection raised.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Raised {
+    /// Its position. Cursors rise in the order of commit, so a reader that goes on from its last one misses nothing.
+    pub cursor: u64,
+    /// The tenant and property of the delivery that raised it.
+    pub place: Place,
+    /// The situation. [`Situation::from_json`](crate::Situation::from_json) reads those of arrival readiness.
+    pub json: String,
+}
+
+/// An entry of the log.
+#[derive(Clone)]
+pub(crate) struct Logged {
+    pub seq: i64,
+    pub json: Arc<[u8]>,
+    pub undeclared: Parts,
+    /// The event's `time`, in whole seconds since the epoch.
+    pub occurred: i64,
+}
+
+/// Which entries of the log to read.
+pub(crate) enum Selection<'a> {
+    /// Those in a scope that occurred from the first second to the last.
+    Occurred(&'a Scope, [i64; 2]),
+    Undeclared,
+    /// Those logged, or last found to be needed, before this microsecond.
+    KeptBefore(i64),
+}
+
+impl Store {
+    /// An empty store that lasts as long as its handles.
+    pub fn memory() -> Self {
+        Self::new(Backend::Memory(Memory::default()))
+    }
+
+    /// Opens `memory:`, `sqlite:PATH` or `postgres://...`, and creates or upgrades its tables.
+    ///
+    /// # Errors
+    ///
+    /// If the URL is invalid or its cargo feature is off, the database cannot be reached, or a later release wrote it.
+    pub async fn open(url: &str) -> Result<Self, OpenError> {
+        match url.parse()? {
+            StoreUrl::Memory => Ok(Self::memory()),
+            #[cfg(feature = "sqlite")]
+            StoreUrl::Sqlite(path) => Ok(Self::new(Backend::Sql(sql::Sql::sqlite(&path).await?))),
+            #[cfg(not(feature = "sqlite"))]
+            StoreUrl::Sqlite(_) => Err(OpenError::Feature("sqlite")),
+            #[cfg(feature = "postgres")]
+            StoreUrl::Postgres(url) => Ok(Self::new(Backend::Sql(sql::Sql::postgres(&url).await?))),
+            #[cfg(not(feature = "postgres"))]
+            StoreUrl::Postgres(_) => Err(OpenError::Feature("postgres")),
+        }
+    }
+
+    fn new(backend: Backend) -> Self {
+        Self(Arc::new(Shared { ledger: Mutex::default(), backend }))
+    }
+
+    /// Closes the database's connections. SQLite then folds its write-ahead log into the file.
+    pub async fn close(&self) {
+        #[cfg(any(feature = "postgres", feature = "sqlite"))]
+        if let Backend::Sql(sql) = &self.0.backend {
+            sql.close().await;
+        }
+    }
+
+    /// The places in `scope` that events were delivered for, in order.
+    ///
+    /// # Errors
+    ///
+    /// If the database fails.
+    pub async fn places(&self, scope: &Scope) -> Result<Vec<Place>, StoreError> {
+        let mut places = on_backend!(Backend, &self.0.backend, backend => backend.places(&self.0.ledger).await?);
+        places.retain(|place| scope.contains(place));
+        places.sort_unstable();
+        Ok(places)
+    }
+
+    /// Gives what `read` makes of a property's state as of one moment.
+    ///
+    /// A database store loads only the entities that `read` asks for, and may call it several times to find them.
+    ///
+    /// # Errors
+    ///
+    /// If the database fails.
+    pub async fn read<T>(&self, place: &Place, read: impl FnMut(&Property) -> T) -> Result<T, StoreError> {
+        on_backend!(Backend, &self.0.backend, backend => backend.read(&self.0.ledger, place, read).await)
+    }
+
+    /// The next situations in `scope` after the cursor `after`, up to a thousand. Start from 0.
+    ///
+    /// # Errors
+    ///
+    /// If the database fails.
+    pub async fn situations(&self, scope: &Scope, after: u64) -> Result<Vec<Raised>, StoreError> {
+        on_backend!(Backend, &self.0.backend, backend => backend.situations(scope, after).await)
+    }
+
+    /// A setting that all users of the store have to agree on, such as a projection's.
+    ///
+    /// # Errors
+    ///
+    /// If the database fails, or the setting is not a `T`.
+    pub async fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, StoreError> {
+        let json = on_backend!(Backend, &self.0.backend, backend => backend.setting(name).await?);
+        json.map(|json| serde_json::from_str(&json)).transpose().map_err(|cause| StoreError::record(name, cause))
+    }
+
+    /// Stores a [setting](Self::setting) as JSON.
+    ///
+    /// # Errors
+    ///
+    /// If the database fails, or the value has no JSON form.
+    pub async fn set_setting(&self, name: &str, value: &(impl Serialize + Sync)) -> Result<(), StoreError> {
+        let json = serde_json::to_string(value).map_err(|cause| StoreError::record(name, cause))?;
+        on_backend!(Backend, &self.0.backend, backend => backend.set_setting(name, json).await)
+    }
+
+    /// The next page of the log after the entry `after`.
+    pub(crate) async fn log(&self, selection: &Selection<'_>, after: i64) -> Result<Vec<Logged>, StoreError> {
+        on_backend!(Backend, &self.0.backend, backend => backend.log(selection, after).await)
+    }
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Store").finish_non_exhaustive()
+    }
+}
+
+/// The time of receipt, in microseconds since the epoch.
+fn now() -> i64 {
+    jiff::Timestamp::now().as_microsecond()
+}

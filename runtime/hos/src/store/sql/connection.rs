@@ -1,0 +1,156 @@
+//! All that differs between SQLite and PostgreSQL but their tables. Statements are written once, with `?` for values.
+
+use std::iter;
+
+use futures_util::future::join;
+use sqlx::AssertSqlSafe;
+
+/// The most rows in one statement. With fewer, a power of two is taken, so that few statements have to be prepared.
+const MOST_ROWS: usize = 512;
+
+pub enum Pool {
+    #[cfg(feature = "sqlite")]
+    Sqlite(sqlx::SqlitePool),
+    #[cfg(feature = "postgres")]
+    Postgres(sqlx::PgPool),
+}
+
+/// A transaction, which is rolled back if dropped.
+pub enum Connection {
+    #[cfg(feature = "sqlite")]
+    Sqlite(sqlx::SqliteTransaction<'static>),
+    #[cfg(feature = "postgres")]
+    Postgres(sqlx::PgTransaction<'static>),
+}
+
+/// A value to bind.
+pub enum Cell {
+    Integer(i64),
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+/// A tuple that rows of each enabled database decode into.
+pub trait Row: SqliteRow + PostgresRow + Send + Unpin {}
+impl<T: SqliteRow + PostgresRow + Send + Unpin> Row for T {}
+
+macro_rules! row_trait {
+    ($name:ident, $feature:literal, $row:ty) => {
+        #[cfg(feature = $feature)]
+        pub trait $name: for<'r> sqlx::FromRow<'r, $row> {}
+        #[cfg(feature = $feature)]
+        impl<T: for<'r> sqlx::FromRow<'r, $row>> $name for T {}
+        #[cfg(not(feature = $feature))]
+        pub trait $name {}
+        #[cfg(not(feature = $feature))]
+        impl<T> $name for T {}
+    };
+}
+row_trait!(SqliteRow, "sqlite", sqlx::sqlite::SqliteRow);
+row_trait!(PostgresRow, "postgres", sqlx::postgres::PgRow);
+
+impl Pool {
+    /// Begins a transaction that sees the database as of one moment, and keeps no writer waiting.
+    pub async fn begin_read(&self) -> sqlx::Result<Connection> {
+        match self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(pool) => pool.begin().await.map(Connection::Sqlite),
+            #[cfg(feature = "postgres")]
+            Self::Postgres(pool) => {
+                pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await.map(Connection::Postgres)
+            }
+        }
+    }
+
+    pub async fn begin_write(&self) -> sqlx::Result<Connection> {
+        match self {
+            // 64 MiB of pages, or a large batch would write the same ones out many times before its commit.
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(pool) => {
+                pool.begin_with("PRAGMA cache_size = -65536; BEGIN IMMEDIATE").await.map(Connection::Sqlite)
+            }
+            // Under a stricter default, reads would miss what the last holder of a property's lock committed.
+            #[cfg(feature = "postgres")]
+            Self::Postgres(pool) => {
+                pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await.map(Connection::Postgres)
+            }
+        }
+    }
+
+    pub async fn close(&self) {
+        match self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(pool) => pool.close().await,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+impl Connection {
+    pub async fn query<R: Row>(&mut self, sql: &str, cells: Vec<Cell>) -> sqlx::Result<Vec<R>> {
+        macro_rules! fetch_all {
+            ($sql:expr, $transaction:expr) => {{
+                let query = cells.into_iter().fold(sqlx::query_as(AssertSqlSafe($sql)), |query, cell| match cell {
+                    Cell::Integer(value) => query.bind(value),
+                    Cell::Text(value) => query.bind(value),
+                    Cell::Bytes(value) => query.bind(value),
+                });
+                query.fetch_all(&mut **$transaction).await
+            }};
+        }
+        match self {
+            // Not numbered: SQLite looks each numbered parameter up in a list of all of them.
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(transaction) => fetch_all!(sql, transaction),
+            #[cfg(feature = "postgres")]
+            Self::Postgres(transaction) => {
+                let number = |(index, text)| if index == 0 { String::from(text) } else { format!("${index}{text}") };
+                let numbered: String = sql.split('?').enumerate().map(number).collect();
+                fetch_all!(numbered, transaction)
+            }
+        }
+    }
+
+    /// Runs `sql` for all `rows`, many at a time. `{}` in it stands for `(?, ?), (?, ?)`, or `?, ?` if a row has one cell.
+    pub async fn query_rows<R: Row, const N: usize>(
+        &mut self,
+        sql: &str,
+        mut rows: impl ExactSizeIterator<Item = [Cell; N]> + Send,
+    ) -> sqlx::Result<Vec<R>> {
+        let row = if N == 1 { "?".into() } else { format!("({})", ["?"; N].join(",")) };
+        let mut prepare = || {
+            let count = 1 << rows.len().min(MOST_ROWS).checked_ilog2()?;
+            let sql = sql.replace("{}", &iter::repeat_n(row.as_str(), count).collect::<Vec<_>>().join(","));
+            let mut cells = Vec::with_capacity(count * N);
+            cells.extend(rows.by_ref().take(count).flatten());
+            Some((sql, cells))
+        };
+        let (mut results, mut next) = (Vec::new(), prepare());
+        while let Some((sql, cells)) = next {
+            // The next rows are encoded while the database works on these.
+            let (result, prepared) = join(self.query(&sql, cells), async { prepare() }).await;
+            results.extend(result?);
+            next = prepared;
+        }
+        Ok(results)
+    }
+
+    /// [`query_rows`](Self::query_rows) for a statement that returns nothing.
+    pub async fn execute_rows<const N: usize>(
+        &mut self,
+        sql: &str,
+        rows: impl ExactSizeIterator<Item = [Cell; N]> + Send,
+    ) -> sqlx::Result<()> {
+        self.query_rows::<(), N>(sql, rows).await.map(drop)
+    }
+
+    pub async fn commit(self) -> sqlx::Result<()> {
+        match self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(transaction) => transaction.commit().await,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(transaction) => transaction.commit().await,
+        }
+    }
+}
