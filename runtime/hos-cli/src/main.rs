@@ -1,10 +1,18 @@
 //! The `hos` command.
 
+mod conformance;
+mod ingest;
 mod input;
+mod listing;
+mod log;
 mod outcome;
 mod output;
 mod producer;
+mod replay;
 mod report;
+mod situations;
+mod state;
+mod store;
 mod validate;
 
 use std::process::ExitCode;
@@ -30,6 +38,23 @@ const EXIT_CODES: &str =
 enum Command {
     /// Validate events, situations, manifests and streams
     Validate(validate::Args),
+    /// Show what a consumer makes of each event of a stream
+    Replay(replay::Args),
+    /// Load events into a store
+    Ingest(ingest::Args),
+    /// Show a store's current values, and each stay's readiness
+    State(state::Args),
+    /// Show where other sources contradict the authority
+    Conflicts(state::Args),
+    /// Show the situations that were raised
+    Situations(situations::Args),
+    /// Print a store's log as JSON Lines
+    Export(log::ExportArgs),
+    /// Remove events and situations that are past retention
+    Purge(log::PurgeArgs),
+    /// Answer a conformance run with this consumer
+    #[command(hide = true)]
+    ReferenceImpl(conformance::reference::Args),
     /// Test an implementation against the standard
     #[command(subcommand)]
     Conformance(Conformance),
@@ -37,6 +62,10 @@ enum Command {
 
 #[derive(Subcommand)]
 enum Conformance {
+    /// List the scenarios for consumers
+    List(conformance::ListArgs),
+    /// Run scenarios against a consumer
+    Run(conformance::RunArgs),
     /// Check a producer's manifest and a recording of its events
     Producer(producer::Args),
 }
@@ -44,6 +73,16 @@ enum Conformance {
 fn main() -> ExitCode {
     outcome::exit_code(match Cli::parse().command {
         Command::Validate(args) => validate::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Ingest(args) => ingest::run(args),
+        Command::State(args) => state::state(args),
+        Command::Conflicts(args) => state::conflicts(args),
+        Command::Situations(args) => situations::run(args),
+        Command::Export(args) => log::export(args),
+        Command::Purge(args) => log::purge(args),
+        Command::ReferenceImpl(args) => conformance::reference::run(args),
+        Command::Conformance(Conformance::List(args)) => conformance::list(args),
+        Command::Conformance(Conformance::Run(args)) => conformance::run(args),
         Command::Conformance(Conformance::Producer(args)) => producer::run(args),
     })
 }

@@ -1,10 +1,10 @@
 //! How a command ends, and the exit code for each way.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
-use crate::output::printable;
+use crate::output::warn;
 
 /// What every command returns.
 pub type Outcome = Result<Verdict, Failure>;
@@ -34,8 +34,7 @@ impl Failure {
 
     /// Says it on standard error.
     pub fn report(&self) {
-        // With standard error closed too, the exit code is all that is left to tell.
-        let _ = self.0.lines().try_for_each(|line| writeln!(io::stderr(), "hos: {}", printable(line)));
+        self.0.lines().for_each(warn);
     }
 }
 

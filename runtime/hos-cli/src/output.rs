@@ -71,6 +71,13 @@ impl Write for AboveProgress {
     }
 }
 
+/// Says something on standard error, above any progress bar.
+pub fn warn(message: impl Display) {
+    let line = format!("hos: {}\n", printable(&message.to_string()));
+    // With standard error closed, the exit code is all that is left to tell.
+    let _ = PROGRESS.suspend(|| io::stderr().write_all(line.as_bytes()));
+}
+
 pub fn mark(passed: bool) -> char {
     if passed { '✓' } else { '✗' }
 }

@@ -1,0 +1,121 @@
+//! The options of the commands that use a store.
+
+use std::time::Duration;
+
+use hephkit::database::StoreUrl;
+use hephkit_hos::arrival::ArrivalReadiness;
+use hephkit_hos::consumer::{self, Consumer};
+use hephkit_hos::data::{HousekeepingStatus, Id};
+use hephkit_hos::store::{OpenError, Scope, StoreError};
+use hephkit_hos::{Manifests, Store};
+use tokio::runtime::{Builder, Runtime};
+
+use crate::outcome::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Location {
+    /// The store: sqlite:PATH, postgres://... or memory: [default: $HOS_STORE, or else sqlite:hos.db]
+    // Not parsed by clap, which would quote a bad URL with its password.
+    #[arg(long, value_name = "URL")]
+    store: Option<String>,
+}
+
+impl Location {
+    fn url(&self) -> String {
+        self.store.clone().or_else(|| std::env::var("HOS_STORE").ok()).unwrap_or_else(|| "sqlite:hos.db".into())
+    }
+
+    /// Runs `work` on the store, which is created if need be, and closes it.
+    pub fn create_and(&self, work: impl AsyncFnOnce(&Store) -> Outcome) -> Outcome {
+        runtime()?.block_on(async {
+            let store = Store::open(&self.url()).await?;
+            let outcome = work(&store).await;
+            store.close().await;
+            outcome
+        })
+    }
+
+    /// The same for a store that has to be there, so that a mistyped path does not pass for an empty store.
+    pub fn open_and(&self, work: impl AsyncFnOnce(&Store) -> Outcome) -> Outcome {
+        match self.url().parse()? {
+            StoreUrl::Sqlite(path) if !path.exists() => {
+                Err(Failure::new(format_args!("there is no store at {}; name one with --store", path.display())))
+            }
+            _ => self.create_and(work),
+        }
+    }
+}
+
+/// Settings that the store remembers.
+#[derive(clap::Args)]
+pub struct Settings {
+    /// A housekeeping status in which a unit is ready; the store remembers these [at first: clean, inspected]
+    #[arg(long, value_name = "STATUS")]
+    ready: Vec<HousekeepingStatus>,
+    #[command(flatten)]
+    retention: Retention,
+}
+
+impl Settings {
+    /// Starts a consumer with arrival readiness, and saves the settings that were given.
+    pub async fn start(&self, store: &Store, manifests: Manifests) -> Result<Consumer, Failure> {
+        let arrivals = match self.ready.as_slice() {
+            [] => ArrivalReadiness::load(store).await?,
+            ready => ArrivalReadiness { ready_housekeeping_statuses: ready.to_vec() },
+        };
+        let consumer = Consumer::builder(store.clone()).projection(arrivals.clone()).start(manifests).await?;
+        if !self.ready.is_empty() {
+            arrivals.save(store).await?;
+        }
+        self.retention.save(store).await?;
+        Ok(consumer)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Retention {
+    /// How long events and situations stay after their receipt; the store remembers this [at first: 30]
+    #[arg(long, value_name = "DAYS")]
+    retention_days: Option<u32>,
+}
+
+impl Retention {
+    pub async fn save(&self, store: &Store) -> Result<(), StoreError> {
+        match self.retention_days {
+            Some(days) => store.set_retention(Duration::from_hours(24) * days).await,
+            None => Ok(()),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Filter {
+    /// Only this tenant
+    #[arg(long, value_name = "ID")]
+    tenant: Option<Id>,
+    /// Only this property
+    #[arg(long, value_name = "ID")]
+    property: Option<Id>,
+}
+
+impl Filter {
+    pub fn scope(&self) -> Scope {
+        Scope { tenant: self.tenant.clone(), property: self.property.clone() }
+    }
+}
+
+/// A runtime on the calling thread, which may block between its awaits.
+pub fn runtime() -> std::io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}
+
+macro_rules! failure_from {
+    ($($error:ty),+) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self::new(error)
+            }
+        }
+    )+};
+}
+failure_from!(OpenError, StoreError, consumer::Error, serde_json::Error);

@@ -1,0 +1,89 @@
+//! A folder with copies of the built-in scenarios, and a shell in which `hos` is the binary under test.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const HOS: &str = env!("CARGO_BIN_EXE_hos");
+/// Every built-in producer, as arguments.
+pub const ALL: &str = "-m producers/desk.json -m producers/floors.json -m producers/inbox.json -m producers/works.json";
+
+pub struct Folder(TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        self.stdout.parse().unwrap_or_else(|_| panic!("{self:?}"))
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        folder.ok(&format!("cp -R '{}'/scenarios/* .", env!("CARGO_MANIFEST_DIR")));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn events(&self, scenario: &str) -> Vec<String> {
+        self.read(&format!("{scenario}/events.jsonl")).lines().map(String::from).collect()
+    }
+
+    pub fn shell(&self, script: &str) -> Command {
+        let path = format!("{}:{}", Path::new(HOS).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("sh");
+        command
+            .args(["-ec", script])
+            .current_dir(&self.0)
+            .env("PATH", path)
+            .env_remove("HOS_STORE")
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, script: &str) -> Run {
+        let output = self.shell(script).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    pub fn ok(&self, script: &str) -> Run {
+        let run = self.run(script);
+        assert_eq!(run.code, 0, "{script}: {run:?}");
+        run
+    }
+
+    /// All that can be read from a store.
+    pub fn contents(&self, store: &str) -> String {
+        self.ok(&format!("for what in state conflicts situations export; do hos $what --store '{store}'; done")).stdout
+    }
+}
+
+/// The code blocks of one language in a page of the manual.
+pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+pub fn postgres(name: &str) -> String {
+    tokio::runtime::Runtime::new().unwrap().block_on(crate::scratch::postgres(&format!("hos_cli_{name}")))
+}
