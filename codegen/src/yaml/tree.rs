@@ -12,6 +12,8 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::diagnostic::{Diagnostic, Source};
 
+const MAX_OPEN_BRACKETS: usize = 256;
+
 pub(super) struct Node<'a> {
     pub kind: Kind<'a>,
     /// A scalar's text, or the key or first scalar of a list or map.
@@ -29,8 +31,27 @@ pub(super) enum Kind<'a> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
+    if let Some(start) = runaway_bracket(source.text()) {
+        let fault = Diagnostic::error(format!("brackets nest more than {MAX_OPEN_BRACKETS} deep"));
+        return Err(fault.at(source.place(start..start + 1), "").help("close those that are left open"));
+    }
     let reader = Reader { text: source.text(), cursor: &Cell::new(0), key: None };
     reader.deserialize(serde_yaml::Deserializer::from_str(source.text())).map_err(|error| not_yaml(source, &error))
+}
+
+/// The parser's time is quadratic in open brackets, and it applies its limit on depth only after it has seen them all.
+/// Those in prose are counted too, so the count starts again with each entry.
+fn runaway_bracket(text: &str) -> Option<usize> {
+    let mut open = 0_usize;
+    text.bytes().enumerate().position(|(index, byte)| {
+        match byte {
+            b'[' | b'{' => open += 1,
+            b']' | b'}' => open = open.saturating_sub(1),
+            b'\n' if text[index + 1..].trim_start_matches(' ').starts_with("- ") => open = 0,
+            _ => {}
+        }
+        open > MAX_OPEN_BRACKETS
+    })
 }
 
 fn not_yaml(source: &Source, error: &serde_yaml::Error) -> Diagnostic {

@@ -1,0 +1,11 @@
+//! The `hephgen` binary, run on projects in temporary folders.
+
+mod command_line;
+mod faults;
+mod golden;
+mod includes;
+mod prose;
+mod source_pin;
+mod support;
+mod templates;
+mod writing;
