@@ -1,0 +1,21 @@
+//! `#[derive(Closed)]`, as its users meet it.
+#![allow(missing_docs)]
+
+mod constraints;
+mod enums;
+mod extensions;
+mod hygiene;
+mod limits;
+mod numbers;
+mod objects;
+mod problems;
+mod reader;
+mod serde_bridge;
+mod support;
+mod syntax;
+
+#[test]
+#[ignore = "needs the compiler version that the expected messages came from"]
+fn each_mistake_is_refused_at_its_own_token() {
+    trybuild::TestCases::new().compile_fail("tests/derive_closed/refused/*.rs");
+}

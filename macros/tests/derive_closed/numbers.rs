@@ -1,0 +1,53 @@
+use std::num::NonZeroU8;
+
+use hephkit::Closed;
+
+use crate::support::{accept, faults, refuse};
+
+#[derive(Debug, PartialEq, Closed)]
+struct Just<T>(T);
+
+#[test]
+fn an_integer_is_any_number_whose_exact_value_is_whole() {
+    for json in ["30", "30.0", "3e1", "3E+1", "300e-1", "0.03e3", "30.000000000000000000000000000"] {
+        assert_eq!(accept::<Just<u8>>(json).0, 30, "{json}");
+    }
+    for json in ["0", "-0", "-0.0", "0e99999999999999999999999"] {
+        assert_eq!(accept::<Just<u8>>(json).0, 0, "{json}");
+    }
+    assert_eq!(accept::<Just<i64>>("-9007199254740993.0").0, -9_007_199_254_740_993);
+}
+
+#[test]
+fn nothing_is_rounded_into_an_integer() {
+    for json in ["30.5", "30.0000000000000000001", "0.9999999999999999", "1e-400", "1e400", "1e9223372036854775807"] {
+        assert_eq!(faults::<Just<u64>>(json), ["Invalid"], "{json}");
+    }
+}
+
+#[test]
+fn each_integer_type_reaches_its_ends_and_no_further() {
+    macro_rules! ends {
+        ($($integer:ty)*) => {$(
+            let (min, max) = (i128::from(<$integer>::MIN), i128::from(<$integer>::MAX));
+            assert_eq!(accept::<Just<$integer>>(&min.to_string()).0, <$integer>::MIN);
+            assert_eq!(accept::<Just<$integer>>(&max.to_string()).0, <$integer>::MAX);
+            for beyond in [min - 1, max + 1] {
+                let error = refuse::<Just<$integer>>(&beyond.to_string());
+                assert_eq!(error.faults()[0].detail(), format!("must be an integer from {min} to {max}"));
+            }
+        )*};
+    }
+    ends!(u8 u16 u32 u64 i8 i16 i32 i64);
+    assert_eq!(faults::<Vec<Just<NonZeroU8>>>("[0,1,255,256]"), ["Invalid /0", "Invalid /3"]);
+}
+
+#[test]
+fn a_float_is_the_nearest_finite_one() {
+    for json in ["0.9999999999999999", "117.63331139400017", "-0.0", "1e-400", "18446744073709551616", "0.1", "-12.25"]
+    {
+        assert_eq!(accept::<Just<f64>>(json).0.to_bits(), json.parse::<f64>().unwrap().to_bits(), "{json}");
+    }
+    assert_eq!(faults::<Just<f64>>("1e999"), ["Invalid"]);
+    assert_eq!(faults::<Just<f32>>("1e39"), ["Invalid"]);
+}
