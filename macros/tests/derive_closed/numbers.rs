@@ -51,3 +51,22 @@ fn a_float_is_the_nearest_finite_one() {
     assert_eq!(faults::<Just<f64>>("1e999"), ["Invalid"]);
     assert_eq!(faults::<Just<f32>>("1e39"), ["Invalid"]);
 }
+
+#[test]
+fn decimals_of_every_length_round_as_the_standard_library_does() {
+    let scattered = (1..3000_u64).map(|n| n.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (n % 64));
+    // Halfway between two doubles, and one last digit to either side, once the point is put back.
+    let ties = (1..40_u64).step_by(2).flat_map(|odd| {
+        [1, 5, 25, 125, 1000].into_iter().flat_map(move |scale| (0..3).map(move |n| ((1 << 53) + odd) * scale + n - 1))
+    });
+    for digits in scattered.chain(ties).map(|number| number.to_string()) {
+        let pointed = (1..digits.len()).map(|point| format!("-{}.{}", &digits[..point], &digits[point..]));
+        for text in pointed.chain([format!("0.{digits}"), digits.clone()]) {
+            let expected = text.parse::<f64>().unwrap().to_bits();
+            // Digits are read differently within a word of the document's end.
+            for json in [format!("{text}        "), text] {
+                assert_eq!(Just::<f64>::from_json(&json).unwrap().0.to_bits(), expected, "{json}");
+            }
+        }
+    }
+}

@@ -3,6 +3,7 @@
 //! Each function takes the input and an offset and says where the token ends, so a parser keeps its own state.
 
 use std::fmt;
+use std::ops::Range;
 
 /// How many arrays and objects may be open at once (heph-spec 4.3).
 pub const MAX_DEPTH: usize = 128;
@@ -149,7 +150,9 @@ pub fn string(bytes: &[u8], at: usize) -> Result<StringToken, SyntaxError> {
 pub fn unescape(text: &str, at: usize, out: &mut String) -> Result<usize, SyntaxError> {
     escaped_string(text.as_bytes(), at + 1, |plain, escaped| {
         out.push_str(&text[plain]);
-        out.extend(escaped);
+        if let Some(character) = escaped {
+            out.push(character);
+        }
     })
 }
 
@@ -157,7 +160,7 @@ pub fn unescape(text: &str, at: usize, out: &mut String) -> Result<usize, Syntax
 fn escaped_string(
     bytes: &[u8],
     mut at: usize,
-    mut piece: impl FnMut(std::ops::Range<usize>, Option<char>),
+    mut piece: impl FnMut(Range<usize>, Option<char>),
 ) -> Result<usize, SyntaxError> {
     loop {
         let stop = plain_end(bytes, at);
@@ -273,7 +276,7 @@ impl NumberToken {
 }
 
 /// Checks the number that starts at `at`.
-#[inline]
+#[inline(always)]
 pub fn number(bytes: &[u8], at: usize) -> Result<NumberToken, SyntaxError> {
     let first_digit = at + usize::from(bytes.get(at) == Some(&b'-'));
     let integer_end = digits(bytes, first_digit)?;
@@ -292,14 +295,14 @@ pub fn number(bytes: &[u8], at: usize) -> Result<NumberToken, SyntaxError> {
 }
 
 /// The end of a run of at least one digit.
-#[inline]
+#[inline(always)]
 fn digits(bytes: &[u8], at: usize) -> Result<usize, SyntaxError> {
     let end = digits_end(bytes, at);
     if end == at { Err(SyntaxError::new(bytes, at, SyntaxKind::InvalidNumber)) } else { Ok(end) }
 }
 
 /// Goes a word at a time, because a loop over bytes mispredicts its exit whenever numbers vary in length.
-#[inline]
+#[inline(always)]
 fn digits_end(bytes: &[u8], mut at: usize) -> usize {
     while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
         // Digits become 0 to 9, the only values that keep their high bit clear when 0x76 is added.
@@ -311,4 +314,32 @@ fn digits_end(bytes: &[u8], mut at: usize) -> usize {
         at += 8;
     }
     at + bytes.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count()
+}
+
+/// The powers of ten that fit a `u64`, which therefore holds any number of up to 19 digits.
+pub const POWERS_OF_TEN: [u64; 20] = {
+    let mut powers = [1; 20];
+    let mut index = 1;
+    while index < powers.len() {
+        powers[index] = powers[index - 1] * 10;
+        index += 1;
+    }
+    powers
+};
+
+/// `number` with the digits at `span` appended, eight at a time. The result must have at most 19 digits.
+#[inline(always)]
+pub fn append_digits(mut number: u64, bytes: &[u8], mut span: Range<usize>) -> u64 {
+    while !span.is_empty() {
+        let Some(word) = bytes[span.start..].first_chunk() else {
+            return bytes[span].iter().fold(number, |number, digit| number * 10 + u64::from(digit - b'0'));
+        };
+        let count = span.len().min(8);
+        let digits = (u64::from_le_bytes(*word) & (ONES * 0x0F)) << (64 - 8 * count);
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
+        let quads = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
+        number = number * POWERS_OF_TEN[count] + (quads & 0xFFFF) * 10_000 + (quads >> 32);
+        span.start += count;
+    }
+    number
 }

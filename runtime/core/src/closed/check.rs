@@ -125,6 +125,7 @@ pub trait Length {
 
 macro_rules! text_length {
     ($($text:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Length for $text {
             const KEYWORDS: [&'static str; 2] = ["minLength", "maxLength"];
 
@@ -140,6 +141,7 @@ macro_rules! text_length {
 
 text_length!(String, Box<str>, Cow<'_, str>);
 
+#[diagnostic::do_not_recommend]
 impl<T> Length for Vec<T> {
     const KEYWORDS: [&'static str; 2] = ["minItems", "maxItems"];
 

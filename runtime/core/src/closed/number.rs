@@ -5,7 +5,9 @@ use std::num::{NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::str::FromStr;
 
 use super::{ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, Value, json};
-use crate::json::NumberToken;
+use crate::json::{NumberToken, POWERS_OF_TEN, append_digits};
+
+const NOT_A_NUMBER: &str = "must be a number";
 
 /// A type that `range` applies to.
 #[diagnostic::on_unimplemented(
@@ -18,7 +20,7 @@ pub trait Number: Copy + PartialOrd + Display {
 
 impl Reader<'_> {
     /// Moves past a number, or refuses the next value with `detail`.
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, detail: &str) -> Result<NumberToken, Refused> {
         if self.peek() != Some(JsonType::Number) {
             return Err(self.refuse(detail));
@@ -29,18 +31,17 @@ impl Reader<'_> {
     }
 
     /// Reads an integer from `min` to `max`.
-    #[inline]
     fn integer(&mut self, min: i128, max: i128) -> Result<i128, Refused> {
         let start = self.at;
         let token = self.number("must be an integer")?;
-        let text = &self.bytes()[start..token.end];
-        let unsigned = text.strip_prefix(b"-").unwrap_or(text);
-        let magnitude = if token.is_integer() && unsigned.len() <= 19 {
-            Some(unsigned.iter().fold(0, |value, digit| value * 10 + u64::from(digit - b'0')))
+        let negative = self.bytes()[start] == b'-';
+        let unsigned = start + usize::from(negative)..token.end;
+        let magnitude = if token.is_integer() && unsigned.len() < POWERS_OF_TEN.len() {
+            Some(append_digits(0, self.bytes(), unsigned))
         } else {
-            exact_integer(&self.source[token.end - unsigned.len()..token.end])
+            exact_integer(&self.source[unsigned])
         };
-        let sign = if unsigned.len() < text.len() { -1 } else { 1 };
+        let sign = if negative { -1 } else { 1 };
         match magnitude.map(|magnitude| sign * i128::from(magnitude)) {
             Some(value) if (min..=max).contains(&value) => Ok(value),
             _ => Err(self.not_an_integer(start, min, max)),
@@ -52,13 +53,43 @@ impl Reader<'_> {
         self.fault(start, None, FaultKind::Invalid, format_args!("must be an integer from {min} to {max}"))
     }
 
-    #[inline]
-    fn float<F: FromStr + Copy>(&mut self, is_finite: impl Fn(F) -> bool) -> Result<F, Refused> {
-        let start = self.at;
-        let token = self.number("must be a number")?;
-        let value = self.source[start..token.end].parse().ok().filter(|value| is_finite(*value));
+    /// Converts the number that starts at `start` and has just been passed.
+    #[inline(never)]
+    fn parse_float<F: FromStr + Into<f64> + Copy>(&mut self, start: usize) -> Result<F, Refused> {
+        let value = self.source[start..self.at].parse().ok().filter(|value| F::into(*value).is_finite());
         value.ok_or_else(|| self.fault(start, None, FaultKind::Invalid, "is too large a number"))
     }
+}
+
+/// The nearest double to a number of up to 19 digits with no exponent. Nearly all are such, and `str::parse` would scan
+/// them a second time.
+#[inline(always)]
+fn plain_decimal(bytes: &[u8], start: usize, token: NumberToken) -> Option<f64> {
+    let negative = bytes[start] == b'-';
+    let (whole, fraction) =
+        (start + usize::from(negative)..token.integer_end, token.integer_end + 1..token.fraction_end);
+    if token.end != token.fraction_end || whole.len() + fraction.len() >= POWERS_OF_TEN.len() {
+        return None;
+    }
+    let scale = POWERS_OF_TEN[fraction.len()];
+    let magnitude = divide(append_digits(append_digits(0, bytes, whole), bytes, fraction), scale);
+    Some(if negative { -magnitude } else { magnitude })
+}
+
+/// Divides by a power of ten and rounds just once.
+#[inline]
+fn divide(digits: u64, scale: u64) -> f64 {
+    if digits < 1 << f64::MANTISSA_DIGITS {
+        // Both convert exactly.
+        return digits as f64 / scale as f64;
+    }
+    // The quotient has 63 or 64 bits, of which 53 are kept. Its last bit records a remainder, which breaks a tie.
+    let (digits_shift, scale_shift) = (digits.leading_zeros() + 63, scale.leading_zeros());
+    let (dividend, divisor) = (u128::from(digits) << digits_shift, u128::from(scale << scale_shift));
+    let quotient = dividend / divisor;
+    let rounded = (quotient as u64 | u64::from(quotient * divisor != dividend)) as f64;
+    let power_of_two = f64::from_bits(u64::from(1023 + scale_shift - digits_shift) << 52);
+    rounded * power_of_two
 }
 
 /// The value of an unsigned JSON number if it is whole and fits. JSON Schema counts `30.0` and `3e1` as integers;
@@ -124,9 +155,10 @@ fn integer_schema(minimum: Value, maximum: Value) -> Value {
 }
 
 impl ClosedValue<'_> for f64 {
-    #[inline]
     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
-        reader.float(Self::is_finite)
+        let start = reader.offset();
+        let token = reader.number(NOT_A_NUMBER)?;
+        plain_decimal(reader.bytes(), start, token).map_or_else(|| reader.parse_float(start), Ok)
     }
 
     fn schema(_: &mut Definitions) -> Value {
@@ -143,7 +175,9 @@ impl Number for f64 {
 impl ClosedValue<'_> for f32 {
     #[inline]
     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
-        reader.float(Self::is_finite)
+        let start = reader.offset();
+        reader.number(NOT_A_NUMBER)?;
+        reader.parse_float(start)
     }
 
     fn schema(_: &mut Definitions) -> Value {

@@ -48,6 +48,8 @@ pub struct Reader<'a> {
     pub(super) at: usize,
     pub(super) depth: usize,
     pub(super) report: Report,
+    /// Where escapes are decoded, so that each string is then allocated once and at its size.
+    scratch: String,
 }
 
 /// The type of a JSON value.
@@ -83,7 +85,8 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(super) fn over(source: Cow<'a, str>) -> Self {
-        Self { at: json::skip_whitespace(source.as_bytes(), 0), source, depth: 0, report: Report::new() }
+        let at = json::skip_whitespace(source.as_bytes(), 0);
+        Self { source, at, depth: 0, report: Report::new(), scratch: String::new() }
     }
 
     /// Reads the next value as a `T`.
@@ -153,9 +156,9 @@ impl<'a> Reader<'a> {
         if self.byte() != Some(b'"') {
             return Err(self.refuse("must be a string"));
         }
-        let mut text = String::new();
-        let end = json::unescape(&self.source, self.at, &mut text);
-        self.advance(end).map(|()| text)
+        self.scratch.clear();
+        let end = json::unescape(&self.source, self.at, &mut self.scratch);
+        self.advance(end).map(|()| self.scratch.clone())
     }
 
     /// Reads a string and converts it. An error becomes the fault's detail, so it must not quote the text.
