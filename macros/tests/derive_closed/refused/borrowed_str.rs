@@ -1,0 +1,8 @@
+use hephkit::Closed;
+
+#[derive(Closed)]
+struct Guest<'a> {
+    name: &'a str,
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use hephkit::Closed;
+
+#[derive(Closed)]
+#[closed(code = "HEPH-MONEY-422")]
+struct Fee {}
+
+fn main() {}
