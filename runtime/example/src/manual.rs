@@ -22,3 +22,6 @@ mod idempotency_stores {}
 
 #[doc = include_str!("../../../docs/events.md")]
 mod events {}
+
+#[doc = include_str!("../../../docs/closed-objects.md")]
+mod closed_objects {}
