@@ -27,17 +27,6 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    /// Every value, in the order of their text.
-    pub const ALL: &'static [Self] = &[
-        Self::HephErrorCode,
-        Self::IdempotencyKey,
-        Self::IdempotencyReplayed,
-        Self::JobName,
-        Self::MoneyCurrency,
-        Self::TenantId,
-        Self::UserId,
-        Self::WebhookProvider,
-    ];
     /// The text that stands for this value on the wire.
     #[must_use]
     pub const fn as_str(self) -> &'static str {
@@ -109,6 +98,20 @@ struct Facts {
     type_name: &'static str,
     is_pii: bool,
     description: &'static str,
+}
+
+impl Attribute {
+    /// Every value, in the order of their text.
+    pub const ALL: &'static [Self] = &[
+        Self::HephErrorCode,
+        Self::IdempotencyKey,
+        Self::IdempotencyReplayed,
+        Self::JobName,
+        Self::MoneyCurrency,
+        Self::TenantId,
+        Self::UserId,
+        Self::WebhookProvider,
+    ];
 }
 
 static TABLE: [Facts; 8] = [

@@ -341,6 +341,258 @@ pub enum Currency {
 }
 
 impl Currency {
+    /// The text that stands for this value on the wire.
+    #[must_use]
+    pub const fn as_str(self) -> &'static str {
+        self.facts().text
+    }
+    /// The number of decimal digits in the minor unit: 2 where 100 make one.
+    #[must_use]
+    pub const fn exponent(self) -> u8 {
+        self.facts().exponent
+    }
+    /// The numeric code, as three digits. It may once have been another's.
+    #[must_use]
+    pub const fn numeric(self) -> &'static str {
+        self.facts().numeric
+    }
+    /// The name in List One.
+    #[must_use]
+    pub const fn name(self) -> &'static str {
+        self.facts().name
+    }
+    const fn facts(self) -> &'static Facts {
+        &TABLE[self as usize]
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl AsRef<str> for Currency {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+/// Why text is not an accepted currency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParseCurrencyError {
+    /// List One has the code, but gives it no minor unit, as for gold.
+    NoMinorUnit,
+    /// List One does not have the code: it was never assigned, or has been withdrawn.
+    Unknown,
+}
+
+impl fmt::Display for ParseCurrencyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            match self {
+                Self::NoMinorUnit => "an ISO 4217 code that has no minor unit",
+                Self::Unknown => "not a current ISO 4217 currency code",
+            },
+        )
+    }
+}
+
+impl core::error::Error for ParseCurrencyError {}
+
+/// Accepts exactly three capital letters.
+impl FromStr for Currency {
+    type Err = ParseCurrencyError;
+    fn from_str(text: &str) -> Result<Self, ParseCurrencyError> {
+        match text.as_bytes() {
+            b"AED" => Ok(Self::Aed),
+            b"AFN" => Ok(Self::Afn),
+            b"ALL" => Ok(Self::All),
+            b"AMD" => Ok(Self::Amd),
+            b"AOA" => Ok(Self::Aoa),
+            b"ARS" => Ok(Self::Ars),
+            b"AUD" => Ok(Self::Aud),
+            b"AWG" => Ok(Self::Awg),
+            b"AZN" => Ok(Self::Azn),
+            b"BAM" => Ok(Self::Bam),
+            b"BBD" => Ok(Self::Bbd),
+            b"BDT" => Ok(Self::Bdt),
+            b"BHD" => Ok(Self::Bhd),
+            b"BIF" => Ok(Self::Bif),
+            b"BMD" => Ok(Self::Bmd),
+            b"BND" => Ok(Self::Bnd),
+            b"BOB" => Ok(Self::Bob),
+            b"BOV" => Ok(Self::Bov),
+            b"BRL" => Ok(Self::Brl),
+            b"BSD" => Ok(Self::Bsd),
+            b"BTN" => Ok(Self::Btn),
+            b"BWP" => Ok(Self::Bwp),
+            b"BYN" => Ok(Self::Byn),
+            b"BZD" => Ok(Self::Bzd),
+            b"CAD" => Ok(Self::Cad),
+            b"CDF" => Ok(Self::Cdf),
+            b"CHE" => Ok(Self::Che),
+            b"CHF" => Ok(Self::Chf),
+            b"CHW" => Ok(Self::Chw),
+            b"CLF" => Ok(Self::Clf),
+            b"CLP" => Ok(Self::Clp),
+            b"CNY" => Ok(Self::Cny),
+            b"COP" => Ok(Self::Cop),
+            b"COU" => Ok(Self::Cou),
+            b"CRC" => Ok(Self::Crc),
+            b"CUP" => Ok(Self::Cup),
+            b"CVE" => Ok(Self::Cve),
+            b"CZK" => Ok(Self::Czk),
+            b"DJF" => Ok(Self::Djf),
+            b"DKK" => Ok(Self::Dkk),
+            b"DOP" => Ok(Self::Dop),
+            b"DZD" => Ok(Self::Dzd),
+            b"EGP" => Ok(Self::Egp),
+            b"ERN" => Ok(Self::Ern),
+            b"ETB" => Ok(Self::Etb),
+            b"EUR" => Ok(Self::Eur),
+            b"FJD" => Ok(Self::Fjd),
+            b"FKP" => Ok(Self::Fkp),
+            b"GBP" => Ok(Self::Gbp),
+            b"GEL" => Ok(Self::Gel),
+            b"GHS" => Ok(Self::Ghs),
+            b"GIP" => Ok(Self::Gip),
+            b"GMD" => Ok(Self::Gmd),
+            b"GNF" => Ok(Self::Gnf),
+            b"GTQ" => Ok(Self::Gtq),
+            b"GYD" => Ok(Self::Gyd),
+            b"HKD" => Ok(Self::Hkd),
+            b"HNL" => Ok(Self::Hnl),
+            b"HTG" => Ok(Self::Htg),
+            b"HUF" => Ok(Self::Huf),
+            b"IDR" => Ok(Self::Idr),
+            b"ILS" => Ok(Self::Ils),
+            b"INR" => Ok(Self::Inr),
+            b"IQD" => Ok(Self::Iqd),
+            b"IRR" => Ok(Self::Irr),
+            b"ISK" => Ok(Self::Isk),
+            b"JMD" => Ok(Self::Jmd),
+            b"JOD" => Ok(Self::Jod),
+            b"JPY" => Ok(Self::Jpy),
+            b"KES" => Ok(Self::Kes),
+            b"KGS" => Ok(Self::Kgs),
+            b"KHR" => Ok(Self::Khr),
+            b"KMF" => Ok(Self::Kmf),
+            b"KPW" => Ok(Self::Kpw),
+            b"KRW" => Ok(Self::Krw),
+            b"KWD" => Ok(Self::Kwd),
+            b"KYD" => Ok(Self::Kyd),
+            b"KZT" => Ok(Self::Kzt),
+            b"LAK" => Ok(Self::Lak),
+            b"LBP" => Ok(Self::Lbp),
+            b"LKR" => Ok(Self::Lkr),
+            b"LRD" => Ok(Self::Lrd),
+            b"LSL" => Ok(Self::Lsl),
+            b"LYD" => Ok(Self::Lyd),
+            b"MAD" => Ok(Self::Mad),
+            b"MDL" => Ok(Self::Mdl),
+            b"MGA" => Ok(Self::Mga),
+            b"MKD" => Ok(Self::Mkd),
+            b"MMK" => Ok(Self::Mmk),
+            b"MNT" => Ok(Self::Mnt),
+            b"MOP" => Ok(Self::Mop),
+            b"MRU" => Ok(Self::Mru),
+            b"MUR" => Ok(Self::Mur),
+            b"MVR" => Ok(Self::Mvr),
+            b"MWK" => Ok(Self::Mwk),
+            b"MXN" => Ok(Self::Mxn),
+            b"MXV" => Ok(Self::Mxv),
+            b"MYR" => Ok(Self::Myr),
+            b"MZN" => Ok(Self::Mzn),
+            b"NAD" => Ok(Self::Nad),
+            b"NGN" => Ok(Self::Ngn),
+            b"NIO" => Ok(Self::Nio),
+            b"NOK" => Ok(Self::Nok),
+            b"NPR" => Ok(Self::Npr),
+            b"NZD" => Ok(Self::Nzd),
+            b"OMR" => Ok(Self::Omr),
+            b"PAB" => Ok(Self::Pab),
+            b"PEN" => Ok(Self::Pen),
+            b"PGK" => Ok(Self::Pgk),
+            b"PHP" => Ok(Self::Php),
+            b"PKR" => Ok(Self::Pkr),
+            b"PLN" => Ok(Self::Pln),
+            b"PYG" => Ok(Self::Pyg),
+            b"QAR" => Ok(Self::Qar),
+            b"RON" => Ok(Self::Ron),
+            b"RSD" => Ok(Self::Rsd),
+            b"RUB" => Ok(Self::Rub),
+            b"RWF" => Ok(Self::Rwf),
+            b"SAR" => Ok(Self::Sar),
+            b"SBD" => Ok(Self::Sbd),
+            b"SCR" => Ok(Self::Scr),
+            b"SDG" => Ok(Self::Sdg),
+            b"SEK" => Ok(Self::Sek),
+            b"SGD" => Ok(Self::Sgd),
+            b"SHP" => Ok(Self::Shp),
+            b"SLE" => Ok(Self::Sle),
+            b"SOS" => Ok(Self::Sos),
+            b"SRD" => Ok(Self::Srd),
+            b"SSP" => Ok(Self::Ssp),
+            b"STN" => Ok(Self::Stn),
+            b"SVC" => Ok(Self::Svc),
+            b"SYP" => Ok(Self::Syp),
+            b"SZL" => Ok(Self::Szl),
+            b"THB" => Ok(Self::Thb),
+            b"TJS" => Ok(Self::Tjs),
+            b"TMT" => Ok(Self::Tmt),
+            b"TND" => Ok(Self::Tnd),
+            b"TOP" => Ok(Self::Top),
+            b"TRY" => Ok(Self::Try),
+            b"TTD" => Ok(Self::Ttd),
+            b"TWD" => Ok(Self::Twd),
+            b"TZS" => Ok(Self::Tzs),
+            b"UAH" => Ok(Self::Uah),
+            b"UGX" => Ok(Self::Ugx),
+            b"USD" => Ok(Self::Usd),
+            b"USN" => Ok(Self::Usn),
+            b"UYI" => Ok(Self::Uyi),
+            b"UYU" => Ok(Self::Uyu),
+            b"UYW" => Ok(Self::Uyw),
+            b"UZS" => Ok(Self::Uzs),
+            b"VED" => Ok(Self::Ved),
+            b"VES" => Ok(Self::Ves),
+            b"VND" => Ok(Self::Vnd),
+            b"VUV" => Ok(Self::Vuv),
+            b"WST" => Ok(Self::Wst),
+            b"XAD" => Ok(Self::Xad),
+            b"XAF" => Ok(Self::Xaf),
+            b"XCD" => Ok(Self::Xcd),
+            b"XCG" => Ok(Self::Xcg),
+            b"XOF" => Ok(Self::Xof),
+            b"XPF" => Ok(Self::Xpf),
+            b"YER" => Ok(Self::Yer),
+            b"ZAR" => Ok(Self::Zar),
+            b"ZMW" => Ok(Self::Zmw),
+            b"ZWG" => Ok(Self::Zwg),
+            b"XAG" | b"XAU" | b"XBA" | b"XBB" | b"XBC" | b"XBD" | b"XDR" | b"XPD"
+            | b"XPT" | b"XSU" | b"XTS" | b"XUA" | b"XXX" => {
+                Err(ParseCurrencyError::NoMinorUnit)
+            }
+            _ => Err(ParseCurrencyError::Unknown),
+        }
+    }
+}
+
+struct Facts {
+    text: &'static str,
+    exponent: u8,
+    numeric: &'static str,
+    name: &'static str,
+}
+
+impl Currency {
     /// Every value, in the order of their text.
     pub const ALL: &'static [Self] = &[
         Self::Aed,
@@ -509,54 +761,6 @@ impl Currency {
         Self::Zmw,
         Self::Zwg,
     ];
-    /// The text that stands for this value on the wire.
-    #[must_use]
-    pub const fn as_str(self) -> &'static str {
-        self.facts().text
-    }
-    /// The number of decimal digits in the minor unit: 2 where 100 make one.
-    #[must_use]
-    pub const fn exponent(self) -> u8 {
-        self.facts().exponent
-    }
-    /// The numeric code, as three digits. It may once have been another's.
-    #[must_use]
-    pub const fn numeric(self) -> &'static str {
-        self.facts().numeric
-    }
-    /// The name in List One.
-    #[must_use]
-    pub const fn name(self) -> &'static str {
-        self.facts().name
-    }
-    const fn facts(self) -> &'static Facts {
-        &TABLE[self as usize]
-    }
-}
-
-impl fmt::Display for Currency {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-impl fmt::Debug for Currency {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
-impl AsRef<str> for Currency {
-    fn as_ref(&self) -> &str {
-        self.as_str()
-    }
-}
-
-struct Facts {
-    text: &'static str,
-    exponent: u8,
-    numeric: &'static str,
-    name: &'static str,
 }
 
 static TABLE: [Facts; 165] = [
@@ -1551,204 +1755,3 @@ static TABLE: [Facts; 165] = [
         name: "Zimbabwe Gold",
     },
 ];
-
-/// Why text is not an accepted currency.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ParseCurrencyError {
-    /// List One has the code, but gives it no minor unit, as for gold.
-    NoMinorUnit,
-    /// List One does not have the code: it was never assigned, or has been withdrawn.
-    Unknown,
-}
-
-impl fmt::Display for ParseCurrencyError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            match self {
-                Self::NoMinorUnit => "an ISO 4217 code that has no minor unit",
-                Self::Unknown => "not a current ISO 4217 currency code",
-            },
-        )
-    }
-}
-
-impl core::error::Error for ParseCurrencyError {}
-
-/// Accepts exactly three capital letters.
-impl FromStr for Currency {
-    type Err = ParseCurrencyError;
-    fn from_str(text: &str) -> Result<Self, ParseCurrencyError> {
-        match text.as_bytes() {
-            b"AED" => Ok(Self::Aed),
-            b"AFN" => Ok(Self::Afn),
-            b"ALL" => Ok(Self::All),
-            b"AMD" => Ok(Self::Amd),
-            b"AOA" => Ok(Self::Aoa),
-            b"ARS" => Ok(Self::Ars),
-            b"AUD" => Ok(Self::Aud),
-            b"AWG" => Ok(Self::Awg),
-            b"AZN" => Ok(Self::Azn),
-            b"BAM" => Ok(Self::Bam),
-            b"BBD" => Ok(Self::Bbd),
-            b"BDT" => Ok(Self::Bdt),
-            b"BHD" => Ok(Self::Bhd),
-            b"BIF" => Ok(Self::Bif),
-            b"BMD" => Ok(Self::Bmd),
-            b"BND" => Ok(Self::Bnd),
-            b"BOB" => Ok(Self::Bob),
-            b"BOV" => Ok(Self::Bov),
-            b"BRL" => Ok(Self::Brl),
-            b"BSD" => Ok(Self::Bsd),
-            b"BTN" => Ok(Self::Btn),
-            b"BWP" => Ok(Self::Bwp),
-            b"BYN" => Ok(Self::Byn),
-            b"BZD" => Ok(Self::Bzd),
-            b"CAD" => Ok(Self::Cad),
-            b"CDF" => Ok(Self::Cdf),
-            b"CHE" => Ok(Self::Che),
-            b"CHF" => Ok(Self::Chf),
-            b"CHW" => Ok(Self::Chw),
-            b"CLF" => Ok(Self::Clf),
-            b"CLP" => Ok(Self::Clp),
-            b"CNY" => Ok(Self::Cny),
-            b"COP" => Ok(Self::Cop),
-            b"COU" => Ok(Self::Cou),
-            b"CRC" => Ok(Self::Crc),
-            b"CUP" => Ok(Self::Cup),
-            b"CVE" => Ok(Self::Cve),
-            b"CZK" => Ok(Self::Czk),
-            b"DJF" => Ok(Self::Djf),
-            b"DKK" => Ok(Self::Dkk),
-            b"DOP" => Ok(Self::Dop),
-            b"DZD" => Ok(Self::Dzd),
-            b"EGP" => Ok(Self::Egp),
-            b"ERN" => Ok(Self::Ern),
-            b"ETB" => Ok(Self::Etb),
-            b"EUR" => Ok(Self::Eur),
-            b"FJD" => Ok(Self::Fjd),
-            b"FKP" => Ok(Self::Fkp),
-            b"GBP" => Ok(Self::Gbp),
-            b"GEL" => Ok(Self::Gel),
-            b"GHS" => Ok(Self::Ghs),
-            b"GIP" => Ok(Self::Gip),
-            b"GMD" => Ok(Self::Gmd),
-            b"GNF" => Ok(Self::Gnf),
-            b"GTQ" => Ok(Self::Gtq),
-            b"GYD" => Ok(Self::Gyd),
-            b"HKD" => Ok(Self::Hkd),
-            b"HNL" => Ok(Self::Hnl),
-            b"HTG" => Ok(Self::Htg),
-            b"HUF" => Ok(Self::Huf),
-            b"IDR" => Ok(Self::Idr),
-            b"ILS" => Ok(Self::Ils),
-            b"INR" => Ok(Self::Inr),
-            b"IQD" => Ok(Self::Iqd),
-            b"IRR" => Ok(Self::Irr),
-            b"ISK" => Ok(Self::Isk),
-            b"JMD" => Ok(Self::Jmd),
-            b"JOD" => Ok(Self::Jod),
-            b"JPY" => Ok(Self::Jpy),
-            b"KES" => Ok(Self::Kes),
-            b"KGS" => Ok(Self::Kgs),
-            b"KHR" => Ok(Self::Khr),
-            b"KMF" => Ok(Self::Kmf),
-            b"KPW" => Ok(Self::Kpw),
-            b"KRW" => Ok(Self::Krw),
-            b"KWD" => Ok(Self::Kwd),
-            b"KYD" => Ok(Self::Kyd),
-            b"KZT" => Ok(Self::Kzt),
-            b"LAK" => Ok(Self::Lak),
-            b"LBP" => Ok(Self::Lbp),
-            b"LKR" => Ok(Self::Lkr),
-            b"LRD" => Ok(Self::Lrd),
-            b"LSL" => Ok(Self::Lsl),
-            b"LYD" => Ok(Self::Lyd),
-            b"MAD" => Ok(Self::Mad),
-            b"MDL" => Ok(Self::Mdl),
-            b"MGA" => Ok(Self::Mga),
-            b"MKD" => Ok(Self::Mkd),
-            b"MMK" => Ok(Self::Mmk),
-            b"MNT" => Ok(Self::Mnt),
-            b"MOP" => Ok(Self::Mop),
-            b"MRU" => Ok(Self::Mru),
-            b"MUR" => Ok(Self::Mur),
-            b"MVR" => Ok(Self::Mvr),
-            b"MWK" => Ok(Self::Mwk),
-            b"MXN" => Ok(Self::Mxn),
-            b"MXV" => Ok(Self::Mxv),
-            b"MYR" => Ok(Self::Myr),
-            b"MZN" => Ok(Self::Mzn),
-            b"NAD" => Ok(Self::Nad),
-            b"NGN" => Ok(Self::Ngn),
-            b"NIO" => Ok(Self::Nio),
-            b"NOK" => Ok(Self::Nok),
-            b"NPR" => Ok(Self::Npr),
-            b"NZD" => Ok(Self::Nzd),
-            b"OMR" => Ok(Self::Omr),
-            b"PAB" => Ok(Self::Pab),
-            b"PEN" => Ok(Self::Pen),
-            b"PGK" => Ok(Self::Pgk),
-            b"PHP" => Ok(Self::Php),
-            b"PKR" => Ok(Self::Pkr),
-            b"PLN" => Ok(Self::Pln),
-            b"PYG" => Ok(Self::Pyg),
-            b"QAR" => Ok(Self::Qar),
-            b"RON" => Ok(Self::Ron),
-            b"RSD" => Ok(Self::Rsd),
-            b"RUB" => Ok(Self::Rub),
-            b"RWF" => Ok(Self::Rwf),
-            b"SAR" => Ok(Self::Sar),
-            b"SBD" => Ok(Self::Sbd),
-            b"SCR" => Ok(Self::Scr),
-            b"SDG" => Ok(Self::Sdg),
-            b"SEK" => Ok(Self::Sek),
-            b"SGD" => Ok(Self::Sgd),
-            b"SHP" => Ok(Self::Shp),
-            b"SLE" => Ok(Self::Sle),
-            b"SOS" => Ok(Self::Sos),
-            b"SRD" => Ok(Self::Srd),
-            b"SSP" => Ok(Self::Ssp),
-            b"STN" => Ok(Self::Stn),
-            b"SVC" => Ok(Self::Svc),
-            b"SYP" => Ok(Self::Syp),
-            b"SZL" => Ok(Self::Szl),
-            b"THB" => Ok(Self::Thb),
-            b"TJS" => Ok(Self::Tjs),
-            b"TMT" => Ok(Self::Tmt),
-            b"TND" => Ok(Self::Tnd),
-            b"TOP" => Ok(Self::Top),
-            b"TRY" => Ok(Self::Try),
-            b"TTD" => Ok(Self::Ttd),
-            b"TWD" => Ok(Self::Twd),
-            b"TZS" => Ok(Self::Tzs),
-            b"UAH" => Ok(Self::Uah),
-            b"UGX" => Ok(Self::Ugx),
-            b"USD" => Ok(Self::Usd),
-            b"USN" => Ok(Self::Usn),
-            b"UYI" => Ok(Self::Uyi),
-            b"UYU" => Ok(Self::Uyu),
-            b"UYW" => Ok(Self::Uyw),
-            b"UZS" => Ok(Self::Uzs),
-            b"VED" => Ok(Self::Ved),
-            b"VES" => Ok(Self::Ves),
-            b"VND" => Ok(Self::Vnd),
-            b"VUV" => Ok(Self::Vuv),
-            b"WST" => Ok(Self::Wst),
-            b"XAD" => Ok(Self::Xad),
-            b"XAF" => Ok(Self::Xaf),
-            b"XCD" => Ok(Self::Xcd),
-            b"XCG" => Ok(Self::Xcg),
-            b"XOF" => Ok(Self::Xof),
-            b"XPF" => Ok(Self::Xpf),
-            b"YER" => Ok(Self::Yer),
-            b"ZAR" => Ok(Self::Zar),
-            b"ZMW" => Ok(Self::Zmw),
-            b"ZWG" => Ok(Self::Zwg),
-            b"XAG" | b"XAU" | b"XBA" | b"XBB" | b"XBC" | b"XBD" | b"XDR" | b"XPD"
-            | b"XPT" | b"XSU" | b"XTS" | b"XUA" | b"XXX" => {
-                Err(ParseCurrencyError::NoMinorUnit)
-            }
-            _ => Err(ParseCurrencyError::Unknown),
-        }
-    }
-}

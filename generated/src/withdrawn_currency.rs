@@ -35,20 +35,6 @@ pub enum WithdrawnCurrency {
 }
 
 impl WithdrawnCurrency {
-    /// Every value, in the order of their text.
-    pub const ALL: &'static [Self] = &[
-        Self::Ang,
-        Self::Bgn,
-        Self::Byr,
-        Self::Cuc,
-        Self::Hrk,
-        Self::Ltl,
-        Self::Mro,
-        Self::Sll,
-        Self::Std,
-        Self::Vef,
-        Self::Zwl,
-    ];
     /// The text that stands for this value on the wire.
     #[must_use]
     pub const fn as_str(self) -> &'static str {
@@ -120,6 +106,23 @@ struct Facts {
     exponent: u8,
     numeric: &'static str,
     name: &'static str,
+}
+
+impl WithdrawnCurrency {
+    /// Every value, in the order of their text.
+    pub const ALL: &'static [Self] = &[
+        Self::Ang,
+        Self::Bgn,
+        Self::Byr,
+        Self::Cuc,
+        Self::Hrk,
+        Self::Ltl,
+        Self::Mro,
+        Self::Sll,
+        Self::Std,
+        Self::Vef,
+        Self::Zwl,
+    ];
 }
 
 static TABLE: [Facts; 11] = [

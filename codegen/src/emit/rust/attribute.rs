@@ -9,14 +9,14 @@ use crate::emit::markdown;
 use crate::model::{Attribute, Catalogue};
 
 pub(super) fn emit(catalogue: &Catalogue) -> String {
-    Table::new("Attribute", catalogue.attributes.iter()).print("A registered telemetry attribute.", |table| {
-        let facts = [
-            ("type_name", quote!(&'static str), "`string`, `integer`, `number` or `boolean`, with `[]` for a list."),
-            ("is_pii", quote!(bool), "Whether values are personal data, to be kept out of logs and metric labels."),
-            ("description", quote!(&'static str), "What the attribute records."),
-        ];
-        Parts::new(&facts, table.parse_by_search("UnknownAttribute", "not a registered attribute"))
-    })
+    let table = Table::new("Attribute", catalogue.attributes.iter());
+    let facts = [
+        ("type_name", quote!(&'static str), "`string`, `integer`, `number` or `boolean`, with `[]` for a list."),
+        ("is_pii", quote!(bool), "Whether values are personal data, to be kept out of logs and metric labels."),
+        ("description", quote!(&'static str), "What the attribute records."),
+    ];
+    let parsing = table.parse_by_search("UnknownAttribute", "not a registered attribute");
+    table.print("A registered telemetry attribute.", Parts::new(&facts, parsing))
 }
 
 impl Row for &Attribute {

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-use super::print::{self, doc, ident, number};
+use super::print::{doc, ident, number};
 use super::table::{Parts, Row, Table};
 use crate::emit::markdown;
 use crate::model::Catalogue;
@@ -24,7 +24,7 @@ pub(super) fn emit(catalogue: &Catalogue) -> String {
     let table = Table::new("Currency", rows);
     let edition = catalogue.pin.as_ref().map(|pin| format!(" of {}", pin.published)).unwrap_or_default();
     let about = format!("A currency that ISO 4217 List One{edition} gives a minor unit.");
-    table.print(&about, |_| parts(TokenStream::new())) + &print::items(parsing(catalogue, &table))
+    table.print(&about, parts(parsing(catalogue, &table)))
 }
 
 pub(super) fn emit_withdrawn(catalogue: &Catalogue) -> String {
@@ -34,8 +34,8 @@ pub(super) fn emit_withdrawn(catalogue: &Catalogue) -> String {
     });
     let about = "A currency that ISO 4217 List One no longer accepts, with its last exponent.\n\n\
                  It is for reading stored amounts, and is never valid on the wire.";
-    Table::new("WithdrawnCurrency", rows)
-        .print(about, |table| parts(table.parse_by_search("UnknownWithdrawnCurrency", "not a withdrawn currency")))
+    let table = Table::new("WithdrawnCurrency", rows);
+    table.print(about, parts(table.parse_by_search("UnknownWithdrawnCurrency", "not a withdrawn currency")))
 }
 
 fn parts(items: TokenStream) -> Parts {

@@ -23,22 +23,21 @@ pub(super) fn emit(catalogue: &Catalogue) -> String {
         replacement: entry.replaced_by.as_ref().and_then(|code| variants.get(code).copied()),
     });
     let about = "A registered error code.\n\nA variant's guidance is only in its documentation, so it cannot be sent.";
-    Table::new("ErrorCode", rows).print(about, |table| {
-        let text = quote!(&'static str);
-        let facts = [
-            ("status", quote!(u16), "The HTTP status, which is also the `status` member."),
-            ("title", text.clone(), "The `title` member."),
-            ("area", text.clone(), "The middle segment of the code."),
-            ("type_url", text.clone(), "The `type` member, which is the address of the code's page."),
-            ("detail_hint", text, "The `detail` member of a problem that has no more specific text."),
-            ("is_retryable", quote!(bool), "Whether the same request may succeed later."),
-            ("retired", quote!(Option<&'static str>), "The version that retired the code, if one has."),
-            ("replaced_by", quote!(Option<ErrorCode>), "The code to use in place of this retired one."),
-            ("members", quote!(&'static [Member]), "The extension members that the code declares."),
-        ];
-        let parsing = table.parse_by_search("UnknownErrorCode", "not a registered error code");
-        Parts::new(&facts, parsing.into_iter().chain(member_type()).collect())
-    })
+    let table = Table::new("ErrorCode", rows);
+    let text = quote!(&'static str);
+    let facts = [
+        ("status", quote!(u16), "The HTTP status, which is also the `status` member."),
+        ("title", text.clone(), "The `title` member."),
+        ("area", text.clone(), "The middle segment of the code."),
+        ("type_url", text.clone(), "The `type` member, which is the address of the code's page."),
+        ("detail_hint", text, "The `detail` member of a problem that has no more specific text."),
+        ("is_retryable", quote!(bool), "Whether the same request may succeed later."),
+        ("retired", quote!(Option<&'static str>), "The version that retired the code, if one has."),
+        ("replaced_by", quote!(Option<ErrorCode>), "The code to use in place of this retired one."),
+        ("members", quote!(&'static [Member]), "The extension members that the code declares."),
+    ];
+    let parsing = table.parse_by_search("UnknownErrorCode", "not a registered error code");
+    table.print(about, Parts::new(&facts, TokenStream::from_iter([parsing, member_type()])))
 }
 
 fn member_type() -> TokenStream {

@@ -30,14 +30,10 @@ impl<R: Row> Table<R> {
         Self { name, rows }
     }
 
-    /// The module. `accessors` read `self.facts()`, whose type has `fields`; `items` must implement `FromStr`.
-    pub fn print(&self, about: &str, parts: fn(&Self) -> Parts) -> String {
-        let ((declaration, implementation), table) =
-            rayon::join(|| (self.declaration(about), self.implementation(parts(self))), || self.table());
-        print::items(quote!(#![allow(deprecated)] use core::fmt; use core::str::FromStr;))
-            + &declaration
-            + &implementation
-            + &table
+    /// The whole module, with `about` as the enum's documentation.
+    pub fn print(&self, about: &str, parts: Parts) -> String {
+        let imports = print::items(quote!(#![allow(deprecated)] use core::fmt; use core::str::FromStr;));
+        [imports, self.declaration(about), self.implementation(parts), self.all(), self.table()].concat()
     }
 
     pub fn rows(&self) -> &[R] {
@@ -73,27 +69,25 @@ impl<R: Row> Table<R> {
     }
 
     fn declaration(&self, about: &str) -> String {
-        let (name, about) = (ident(self.name), doc(about));
-        let variants = self.rows.iter().map(|row| {
+        let variant = |row: &R| {
             let (attributes, variant) = (row.attributes(), ident(row.variant()));
             quote!(#attributes #variant)
-        });
-        print::items(quote! {
-            #about
-            #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            #[non_exhaustive]
-            pub enum #name { #(#variants),* }
+        };
+        print::long_item(&self.rows, variant, |variants| {
+            let (name, about) = (ident(self.name), doc(about));
+            quote! {
+                #about
+                #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+                #[non_exhaustive]
+                pub enum #name { #variants }
+            }
         })
     }
 
     fn implementation(&self, Parts { accessors, fields, items }: Parts) -> String {
         let name = ident(self.name);
-        let variants = self.rows.iter().map(|row| ident(row.variant()));
         print::items(quote! {
             impl #name {
-                /// Every value, in the order of their text.
-                pub const ALL: &'static [Self] = &[#(Self::#variants),*];
-
                 /// The text that stands for this value on the wire.
                 #[must_use]
                 pub const fn as_str(self) -> &'static str {
@@ -131,13 +125,31 @@ impl<R: Row> Table<R> {
         })
     }
 
+    fn all(&self) -> String {
+        let value = |row: &R| {
+            let variant = ident(row.variant());
+            quote!(Self::#variant)
+        };
+        print::long_item(&self.rows, value, |values| {
+            let name = ident(self.name);
+            quote! {
+                impl #name {
+                    /// Every value, in the order of their text.
+                    pub const ALL: &'static [Self] = &[#values];
+                }
+            }
+        })
+    }
+
     fn table(&self) -> String {
-        let length = number(self.rows.len());
-        let rows = self.rows.iter().map(|row| {
+        let facts = |row: &R| {
             let (text, facts) = (row.text(), row.facts());
             quote!(Facts { text: #text, #facts })
-        });
-        print::items(quote!(static TABLE: [Facts; #length] = [#(#rows),*];))
+        };
+        print::long_item(&self.rows, facts, |rows| {
+            let length = number(self.rows.len());
+            quote!(static TABLE: [Facts; #length] = [#rows];)
+        })
     }
 }
 
@@ -150,6 +162,7 @@ pub(super) struct Parts {
 
 impl Parts {
     /// Each fact is a field of the table, its type, and the doc of the const accessor with the field's name.
+    /// `items` are the module's other items.
     pub fn new(facts: &[(&str, TokenStream, &str)], items: TokenStream) -> Self {
         let (mut accessors, mut fields) = (TokenStream::new(), TokenStream::new());
         for (name, value_type, about) in facts {

@@ -2,7 +2,6 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use rayon::prelude::*;
 
 use crate::emit::example::{Example, MEDIA_TYPE, TRACE_ID};
 use crate::emit::rust::print::{self, ident, number};
@@ -22,8 +21,7 @@ pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
         use #runtime::__private::serde_json::{self, Value, json};
         use #runtime::Problem;
     });
-    let tests: String =
-        entries.par_chunks(64).map(|some| print::items(some.iter().copied().flat_map(test).collect())).collect();
+    let tests = print::many_items(&entries, |entry| test(entry));
     Some(header + &tests + &print::items(assertions()))
 }
 
