@@ -13,6 +13,7 @@ const FIXTURES: &str = "codegen/tests/fixtures";
 fn the_golden_output_is_up_to_date() {
     for arguments in [
         "check".to_owned(),
+        "check -C macros/tests/acme".to_owned(),
         format!("check -C {FIXTURES}/shop"),
         format!("check -C {FIXTURES}/awkward --only rust,tests,docs,vectors"),
     ] {

@@ -15,8 +15,6 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    /// Every value, in the order of their text.
-    pub const ALL: &'static [Self] = &[Self::GuestEmail, Self::RoomNumber];
     /// The text that stands for this value on the wire.
     #[must_use]
     pub const fn as_str(self) -> &'static str {
@@ -88,6 +86,14 @@ struct Facts {
     type_name: &'static str,
     is_pii: bool,
     description: &'static str,
+}
+
+impl Attribute {
+    /// Every value, in the order of their text.
+    pub const ALL: &'static [Self] = &[
+        Self::GuestEmail,
+        Self::RoomNumber,
+    ];
 }
 
 static TABLE: [Facts; 2] = [

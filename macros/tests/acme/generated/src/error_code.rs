@@ -37,13 +37,6 @@ pub enum ErrorCode {
 }
 
 impl ErrorCode {
-    /// Every value, in the order of their text.
-    pub const ALL: &'static [Self] = &[
-        Self::Card402,
-        Self::Net499,
-        Self::Pay402,
-        Self::Req422,
-    ];
     /// The text that stands for this value on the wire.
     #[must_use]
     pub const fn as_str(self) -> &'static str {
@@ -183,6 +176,16 @@ struct Facts {
     retired: Option<&'static str>,
     replaced_by: Option<ErrorCode>,
     members: &'static [Member],
+}
+
+impl ErrorCode {
+    /// Every value, in the order of their text.
+    pub const ALL: &'static [Self] = &[
+        Self::Card402,
+        Self::Net499,
+        Self::Pay402,
+        Self::Req422,
+    ];
 }
 
 static TABLE: [Facts; 4] = [

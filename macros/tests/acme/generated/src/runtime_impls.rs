@@ -2,6 +2,8 @@
 #![cfg_attr(rustfmt, rustfmt::skip)]
 //! What the runtime needs from a catalogue.
 
+use hephkit::closed;
+
 impl hephkit::Code for crate::ErrorCode {
     #[inline]
     fn entry(self) -> &'static hephkit::Entry {
@@ -43,4 +45,28 @@ impl hephkit::AttributeKey for crate::Attribute {
 
 impl hephkit::CallerSafe for crate::Attribute {}
 
+impl closed::ClosedValue<'_> for crate::Attribute {
+    fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+        reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+    }
+    fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+        definitions
+            .define::<
+                Self,
+            >("Attribute", |_| closed::json!({ "type" : "string", "enum" : Self::ALL }))
+    }
+}
+
 impl hephkit::CallerSafe for crate::ErrorCode {}
+
+impl closed::ClosedValue<'_> for crate::ErrorCode {
+    fn read(reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
+        reader.parse_text(|text| text.parse().map_err(|error| format!("is {error}")))
+    }
+    fn schema(definitions: &mut closed::Definitions) -> closed::Value {
+        definitions
+            .define::<
+                Self,
+            >("ErrorCode", |_| closed::json!({ "type" : "string", "enum" : Self::ALL }))
+    }
+}
