@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use hephkit_core::json::NumberToken;
+use hephkit_core::json::{NumberToken, append_digits};
 
 use super::ErrorKind;
-use super::shortest::{POWERS, append_digits, shortest};
+use super::shortest::{POWERS, shortest};
 
 /// 2^53 - 1: above it, two integers can share a double.
 const MAX_INTEGER: u64 = (1 << 53) - 1;
@@ -73,7 +73,7 @@ pub(super) fn keep(input: &[u8], start: usize, number: NumberToken) -> Option<Ke
         if significant > MAX_DIGITS || fraction.len() < 2 {
             return None;
         }
-        let digits = append_digits(append_digits(0, input, whole)?, input, end - fraction.len()..end)?;
+        let digits = append_digits(append_digits(0, input, whole), input, end - fraction.len()..end);
         let chosen = shortest(digits, exponent.unwrap_or(0) - fraction.len() as i32)?;
         if chosen != digits {
             return Some(Kept { end: end - 2, rounded_digit: Some(b'0' + (chosen % 10) as u8), exponent });

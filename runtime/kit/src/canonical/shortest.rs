@@ -61,17 +61,3 @@ pub(super) fn shortest(digits: u64, power: i32) -> Option<u64> {
         (is_closest(down.min(up), 10) && out_of_reach(gaps(100))).then_some(digits / 10 + u64::from(up < down))
     }
 }
-
-/// `number` with the digits at `span` of `input` appended, eight at a time. `None` too near the end of the input.
-#[inline]
-pub(super) fn append_digits(mut number: u64, input: &[u8], span: Range<usize>) -> Option<u64> {
-    const SCALES: [u64; 9] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-    for start in span.clone().step_by(8) {
-        let count = (span.end - start).min(8);
-        let digits = (u64::from_le_bytes(*input[start..].first_chunk()?) & 0x0F0F_0F0F_0F0F_0F0F) << (64 - 8 * count);
-        let pairs = (digits * 10 + (digits >> 8)) & 0x00FF_00FF_00FF_00FF;
-        let quads = (pairs * 100 + (pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
-        number = number * SCALES[count] + (quads & 0xFFFF) * 10_000 + (quads >> 32);
-    }
-    Some(number)
-}
