@@ -80,3 +80,15 @@ fn the_innermost_code_wins() {
     assert_eq!(refuse::<Outer>(r#"{"x":0,"fee":{}}"#).code().code(), "HEPH-MONEY-422");
     assert_eq!(refuse::<Wrapper>("{}").code().code(), "HEPH-MONEY-422");
 }
+
+#[test]
+fn the_code_may_come_from_another_catalogue() {
+    #[derive(Debug, PartialEq, Closed)]
+    #[closed(code = acme::ErrorCode::Pay402)]
+    struct Basket {
+        size: u8,
+    }
+    let problem = Problem::from(refuse::<Basket>("{}"));
+    assert!(problem.is(acme::ErrorCode::Pay402));
+    assert_eq!(problem.extension("errors"), Some(&json!([{"pointer": "#/size", "detail": "is required"}])));
+}
