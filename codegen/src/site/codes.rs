@@ -17,6 +17,7 @@ pub(super) const SECTION: Section = Section { name: "Errors", href: "", is_prese
 /// A page lists only so many of its neighbours, or the site would grow with the square of the catalogue.
 const OF_AREA: usize = 15;
 const OF_STATUS: usize = 5;
+const AREAS: usize = 12;
 
 /// The targets that a page has snippets for.
 const LANGUAGES: [[&str; 2]; 4] = [["rust", "Rust"], ["typescript", "TypeScript"], ["python", "Python"], ["go", "Go"]];
@@ -34,6 +35,7 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
     for entry in &codes.entries {
         replaced.entry(entry.replaced_by.as_ref()).or_default().push(Value::from(entry.code.as_str()));
     }
+    let area_keys: Vec<_> = areas.keys().copied().collect();
     let languages = LANGUAGES.iter().filter(|[target, _]| site.catalogue.settings.targets.contains(target));
     let languages: Value = languages.map(|language| Value::from(language.to_vec())).collect();
 
@@ -41,7 +43,8 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
         let entry = codes.entries[index];
         let folder = format!("{}{}/", site.layout.codes_folder, entry.code);
         let (area, status) = (&areas[&codes.area_of(index)], &statuses[&entry.status]);
-        let same_status = status.around(index, OF_STATUS + 1).iter().filter(|other| **other != index);
+        let same_status = around(&status.indexes, &index, OF_STATUS + 1).iter().filter(|other| **other != index);
+        let nearby_areas = around(&area_keys, &codes.area_of(index), AREAS).iter().map(|key| areas[key].view.clone());
         let descriptions = entry.members.iter().map(|member| site.prose(&folder, &member.description));
         let context = context! {
             code => codes.views[index].clone(),
@@ -50,7 +53,8 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
             member_descriptions => descriptions.collect::<Value>(),
             area => area.view.clone(),
             status => status.view.clone(),
-            nearby => codes.views_of(area.around(index, OF_AREA)),
+            nearby => codes.views_of(around(&area.indexes, &index, OF_AREA)),
+            nearby_areas => nearby_areas.collect::<Value>(),
             same_status => codes.views_of(same_status),
             replaces => replaced.get(&Some(&entry.code)).cloned().unwrap_or_default(),
             languages => languages.clone(),
@@ -152,11 +156,9 @@ struct Group {
     view: Value,
 }
 
-impl Group {
-    /// Up to `count` codes, with the one at `index` as near their middle as it can be.
-    fn around(&self, index: usize, count: usize) -> &[usize] {
-        let position = self.indexes.partition_point(|other| *other < index);
-        let start = position.saturating_sub(count / 2).min(self.indexes.len().saturating_sub(count));
-        &self.indexes[start..self.indexes.len().min(start + count)]
-    }
+/// Up to `count` of the `sorted` items, with `item` as near their middle as it can be.
+fn around<'a, T: Ord>(sorted: &'a [T], item: &T, count: usize) -> &'a [T] {
+    let position = sorted.partition_point(|other| other < item);
+    let start = position.saturating_sub(count / 2).min(sorted.len().saturating_sub(count));
+    &sorted[start..sorted.len().min(start + count)]
 }

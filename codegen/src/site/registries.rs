@@ -61,7 +61,7 @@ fn searchable_attribute(attribute: &Attribute) -> SearchEntry {
         name: attribute.name.clone(),
         title: attribute.name.clone(),
         badge: "key".to_owned(),
-        summary: attribute.description.clone(),
+        summary: attribute.description.replace('`', ""),
         more: if attribute.pii { "pii personal data" } else { "" }.to_owned(),
     }
 }
