@@ -91,7 +91,9 @@ fn search(site: &Site<'_>) -> Vec<SearchEntry> {
             more: format!("{} {} {}", status_name(entry.status), members.join(" "), entry.guidance),
         }
     };
-    site.catalogue.all_errors().map(searchable).collect()
+    // Of two equal matches the earlier wins, and that should be the live code.
+    let (live, retired): (Vec<_>, Vec<_>) = site.catalogue.all_errors().partition(|entry| entry.retired.is_none());
+    live.into_iter().chain(retired).map(searchable).collect()
 }
 
 /// Every code, and its view at the same index.

@@ -94,7 +94,7 @@ fn typescript_compiles_strictly_and_passes_the_vectors() {
         let write = |name: &str, text: String| catalogue.write(&format!("generated/typescript/{name}"), text);
         let vectors = catalogue.read("generated/vectors/errors.json");
         write("package.json", r#"{"type": "module"}"#.to_owned());
-        write("cases.ts", format!("export const {{ cases }}: {{ cases: any[] }} = {vectors} as any;"));
+        write("cases.ts", format!("export const {{ cases }}: {{ cases: any[] }} = ({vectors}) as any;"));
         write("assert.ts", script("assert.ts"));
         let mut programs = vec![("vectors", script("vectors.ts"))];
         if prefix == "acme" {
