@@ -5,6 +5,7 @@ mod ingest;
 mod input;
 mod listing;
 mod log;
+mod manifest;
 mod outcome;
 mod output;
 mod producer;
@@ -55,6 +56,9 @@ enum Command {
     /// Answer a conformance run with this consumer
     #[command(hide = true)]
     ReferenceImpl(conformance::reference::Args),
+    /// Make keys, and sign and verify manifests
+    #[command(subcommand)]
+    Manifest(manifest::Command),
     /// Test an implementation against the standard
     #[command(subcommand)]
     Conformance(Conformance),
@@ -83,6 +87,7 @@ fn main() -> ExitCode {
         Command::ReferenceImpl(args) => conformance::reference::run(args),
         Command::Conformance(Conformance::List(args)) => conformance::list(args),
         Command::Conformance(Conformance::Run(args)) => conformance::run(args),
+        Command::Manifest(command) => manifest::run(command),
         Command::Conformance(Conformance::Producer(args)) => producer::run(args),
     })
 }

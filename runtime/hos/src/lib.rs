@@ -16,6 +16,9 @@ mod envelope;
 mod event;
 mod fault;
 pub mod manifest;
+#[cfg(feature = "retrieval")]
+pub mod retrieval;
+pub mod signing;
 pub mod situation;
 pub mod state;
 pub mod store;

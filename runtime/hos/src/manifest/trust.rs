@@ -31,7 +31,6 @@ impl TrustedManifest {
     }
 
     /// Trusts `manifest` on the strength of a signature that holds until `expires_at`, in Unix seconds.
-    #[allow(dead_code, reason = "for the verification of signatures")]
     pub(crate) fn verified(manifest: Manifest, expires_at: i64) -> Self {
         Self::new(manifest, Some(expires_at))
     }
