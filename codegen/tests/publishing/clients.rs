@@ -9,14 +9,8 @@ use crate::support::{Catalogue, between, documented, fixture, repository, succee
 
 /// Each catalogue, generated, with its prefix in lower case.
 fn catalogues() -> [(Catalogue, String); 3] {
-    let [ours, awkward] = ["", "codegen/tests/fixtures/awkward"].map(|root| Catalogue::copy_of(&repository(root)));
-    [Catalogue::acme(), ours, awkward].map(|catalogue| {
-        let settings: Value = serde_yaml::from_str(&catalogue.read("spec/hephgen.yaml")).unwrap();
-        let prefix = settings["prefix"].as_str().unwrap().to_lowercase();
-        let mut settings = settings.as_mapping().unwrap().clone();
-        settings.remove("targets");
-        settings.remove("output");
-        catalogue.write("spec/hephgen.yaml", serde_yaml::to_string(&settings).unwrap());
+    [Catalogue::acme(), Catalogue::copy_of(&repository("")), Catalogue::awkward()].map(|catalogue| {
+        let prefix = between(&catalogue.read("spec/hephgen.yaml"), "\nprefix: ", "\n").to_lowercase();
         catalogue.run("generate");
         (catalogue, prefix)
     })

@@ -44,6 +44,24 @@ fn every_type_url_has_its_page_and_every_link_resolves() {
 }
 
 #[test]
+fn awkward_prose_becomes_no_markup_of_its_own() {
+    let awkward = Catalogue::awkward();
+    awkward.run("site");
+    let pages = pages(&awkward.path("site"));
+    assert!(pages.len() > 5);
+    let ours = "!doctype html head meta title script link body header footer main nav div section article figure \
+        figcaption label input button kbd a b i em strong small span code pre p br hr blockquote ul ol li dl dt dd \
+        h1 h2 h3 h4 h5 h6 table thead tbody tr th td";
+    for page in pages {
+        let html = std::fs::read_to_string(&page).unwrap();
+        for tag in html.split('<').skip(1).filter_map(|rest| rest.trim_start_matches('/').split([' ', '>']).next()) {
+            assert!(ours.split(' ').any(|known| known == tag), "<{tag}> in {page:?}");
+        }
+        assert!(html.matches("<script").count() <= 3, "{page:?}");
+    }
+}
+
+#[test]
 fn pages_follow_the_type_base_less_the_base_path() {
     let layouts = [
         ("https://acme.example", "site", ""),

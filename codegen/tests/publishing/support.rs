@@ -24,22 +24,30 @@ pub struct Catalogue(TempDir);
 impl Catalogue {
     pub fn copy_of(root: &Path) -> Self {
         let copy = Self(tempfile::tempdir().unwrap());
-        copy.add_spec_files(root, "");
+        copy.add_spec_files(root, "", "spec");
         copy
     }
 
     /// Has typed members, a retired code, markup in its prose, the included heph codes, and the real currencies.
     pub fn acme() -> Self {
         let acme = Self::copy_of(&fixture("acme"));
-        acme.add_spec_files(&repository(""), "currencies");
+        acme.add_spec_files(&repository(""), "currencies", "spec");
         acme
     }
 
-    fn add_spec_files(&self, root: &Path, name_start: &str) {
-        fs::create_dir_all(self.path("spec")).unwrap();
+    /// Has names and prose chosen to break an emitter.
+    pub fn awkward() -> Self {
+        let awkward = Self::copy_of(&repository("codegen/tests/fixtures/awkward"));
+        awkward.add_spec_files(&repository("codegen/tests/fixtures/shop"), "", "shop/spec");
+        awkward.edit("spec/hephgen.yaml", "../shop", "shop");
+        awkward
+    }
+
+    fn add_spec_files(&self, root: &Path, name_start: &str, folder: &str) {
+        fs::create_dir_all(self.path(folder)).unwrap();
         for file in root.join("spec").read_dir().unwrap().map(Result::unwrap) {
             if file.path().is_file() && file.file_name().to_str().unwrap().starts_with(name_start) {
-                fs::copy(file.path(), self.path("spec").join(file.file_name())).unwrap();
+                fs::copy(file.path(), self.path(folder).join(file.file_name())).unwrap();
             }
         }
     }

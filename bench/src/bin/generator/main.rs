@@ -1,5 +1,7 @@
 //! The generator as its users run it: a whole process, from registries on disk to files on disk.
 
+mod publishing;
+
 use std::cell::Cell;
 use std::fs;
 use std::path::Path;
@@ -15,6 +17,7 @@ const WEAVER: [(usize, u64, f64); 2] = [(2_000, 145, 56.0), (20_000, 1_900, 332.
 
 fn main() {
     let hephgen = release_binary("hephkit-codegen");
+    publishing::rows(&hephgen);
     for (count, milliseconds, mebibytes) in WEAVER {
         let project = project("attributes", (0..count).map(attribute));
         let [time] = race([from_scratch(&hephgen, &project, "--only=rust")]);
