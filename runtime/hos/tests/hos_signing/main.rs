@@ -1,0 +1,8 @@
+//! Signed manifests, their keys and their retrieval.
+
+mod keys;
+mod producer;
+mod reference_signatures;
+mod retrieval;
+mod tls;
+mod verification;
