@@ -1,5 +1,6 @@
 //! Reads what `curl -i` prints: any number of responses, with nothing to mark where one ends.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -12,8 +13,15 @@ use super::recording::{Body, Position, Response};
 static HEAD: LazyLock<Regex> = LazyLock::new(|| {
     let status_line = r#"HTTP/[0-9](?:\.[0-9])? [1-9][0-9]{2}(?: [^\n"<{}]*)?\n"#;
     let header_line = r"(?:[!#-'*+.0-9A-Z^-z|~-]+:|[ \t]+[^\n\t ])[^\n]*(?:\n|\z)";
-    Regex::new(&format!(r"{status_line}(?:{header_line})*(?:\n|\z)")).expect("the pattern is valid")
+    // A head that is damaged part of the way down still counts, or its response would pass unseen.
+    Regex::new(&format!(r"{status_line}(?:(?:{header_line})+\n?|\n|\z)")).expect("the pattern is valid")
 });
+
+/// Removes the bold names and the links that curl prints to a terminal.
+pub(super) fn unstyled(text: &str) -> Cow<'_, str> {
+    let styles = Regex::new(r"\x1b\[[0-9;]*m|\x1b\]8;[^\x1b\n]*\x1b\\").expect("the pattern is valid");
+    styles.replace_all(text, "")
+}
 
 /// `text` has LF line ends.
 pub(super) fn responses(text: &str) -> Vec<Response<'_>> {

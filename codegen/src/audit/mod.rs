@@ -51,7 +51,7 @@ impl<'a> Audit<'a> {
     /// Checks the responses in `bytes`, which messages will call `path`.
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         // Bytes that are not text are no fault here: a recording may hold images too.
-        let source = Source::new(path, &encoding_rs::UTF_8.decode(bytes).0);
+        let source = Source::new(path, &curl::unstyled(&encoding_rs::UTF_8.decode(bytes).0));
         let unusable = |message: String| {
             let help = "record with `curl -i`, or export a HAR file";
             Failure::Unusable(Diagnostic::error(message).in_file(path).help(help))

@@ -63,6 +63,7 @@ fn each_breach_of_section_1_is_reported_once() {
         (format!("HTTP/1.1 402 Payment Required\r\n\r\n{}", declined()), "no `Content-Type`"),
         (curl(400, PROBLEM, declined()), "the status line says 400"),
         (curl(200, PROBLEM, declined()), "the status line says 200"),
+        (curl(402, &format!("{PROBLEM}\r\nno header"), declined()), "not a JSON object"),
         (curl(402, PROBLEM, "[]"), "not a JSON object"),
         (curl(402, PROBLEM, "[".repeat(100_000)), "not a JSON object"),
         (format!("HTTP/2 402\ncontent-type: {PROBLEM}\ncontent-length: 0\n\n"), "the body is empty"),
@@ -140,8 +141,9 @@ fn a_recording_reads_the_same_however_it_was_saved() {
     .concat();
     let utf16: Vec<u8> = format!("\u{feff}{recording}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = recording.replace("\r\n", "\n").replace('\n', "\r\n").into_bytes();
+    let styled = recording.replace("Content-Type", "\x1b[1mContent-Type\x1b[0m").into_bytes();
     let acme = Catalogue::acme();
-    for saved in [recording.clone().into(), recording.replace('\r', "").into(), windows, utf16] {
+    for saved in [styled, recording.clone().into(), recording.replace('\r', "").into(), windows, utf16] {
         let (code, report) = audit(&acme, saved);
         assert_eq!((code, &report["responses"], &report["seen"][0]["count"]), (0, &json!(6), &json!(2)), "{report}");
     }
