@@ -103,20 +103,21 @@ impl Emitter<'_> {
             let field @ Field { binding, ty, .. } = &fields[placeholder.field];
             let fmt_trait = format_ident!("{}", placeholder.fmt_trait);
             self.require(field, quote!(::core::fmt::#fmt_trait));
+            let mut shown = quote!(#binding);
             if !field.safe {
                 self.require(field, quote!(#private::CallerSafe));
                 let private = private.at(ty.span());
-                quote_spanned!(ty.span()=> #private::caller_safe::<#ty>(#binding))
-            } else if placeholder.fmt_trait == "Display" {
-                quote!({
-                    use #private::AsDisplay as _;
-                    #binding.as_hephkit_display()
-                })
-            } else {
-                quote!(#binding)
+                shown = quote_spanned!(ty.span()=> #private::caller_safe::<#ty>(#binding));
             }
+            if placeholder.fmt_trait == "Display" {
+                shown.extend(quote!(.as_hephkit_display()));
+            }
+            shown
         });
-        quote!(#private::detail(::core::format_args!(#format #(, #arguments)*)))
+        quote!({
+            use #private::AsDisplay as _;
+            #private::detail(::core::format_args!(#format #(, #arguments)*))
+        })
     }
 
     /// The field marked `cause`; else the whole value, if it is an error; else its first field that is one.

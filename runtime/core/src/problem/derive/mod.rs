@@ -29,7 +29,7 @@ pub fn caller_safe<T: CallerSafe>(field: &T) -> &T {
     field
 }
 
-/// Shows a field marked `safe`, which may be a path although paths lack `Display`.
+/// Shows a field, which may be a path although paths lack `Display`.
 pub trait AsDisplay<'a> {
     /// What is shown.
     type Shown;
