@@ -25,3 +25,9 @@ mod events {}
 
 #[doc = include_str!("../../../docs/closed-objects.md")]
 mod closed_objects {}
+
+#[doc = include_str!("../../../docs/problems.md")]
+mod problems {}
+
+#[doc = include_str!("../../../docs/telemetry.md")]
+mod telemetry {}
