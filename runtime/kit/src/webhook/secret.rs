@@ -88,7 +88,7 @@ impl fmt::Debug for Secret {
 
 /// Why a text is not a usable [`Secret`].
 ///
-/// As a [`Problem`] this is `HEPH-VAL-422`, which 5.2 prescribes for signing. A receiver that looks secrets up for each
+/// As a problem this is `HEPH-VAL-422`, which 5.2 prescribes for signing. A receiver that looks secrets up for each
 /// request converts it to a [`VerifyError`](super::VerifyError) first, which is `HEPH-WH-401`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -109,7 +109,7 @@ impl Delivery {
 
 /// A message that failed verification: `HEPH-WH-401`.
 ///
-/// Its `Display` and its [`Problem`] are the same whichever check failed (5.6). The [`Reason`] is for your own logs.
+/// Its `Display` and its problem are the same whichever check failed (5.6). The [`Reason`] is for your own logs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the webhook could not be verified")]
 pub struct VerifyError(#[source] Reason);
