@@ -34,7 +34,7 @@ proptest! {
     }
 
     #[test]
-    fn dividing_by_a_ratio_rounds_as_parsing_the_quotient_does(units in any::<i64>(), rounding in select(&ROUNDINGS[..])) {
+    fn a_ratio_rounds_as_parsing_its_quotient_does(units in any::<i64>(), rounding in select(&ROUNDINGS[..])) {
         let quotient = usd(units).to_decimal();
         prop_assert_eq!(
             Money::new(units, Currency::Jpy).checked_mul_ratio(1, 100, rounding),
@@ -60,7 +60,8 @@ proptest! {
         by_remainder[..leftover as usize].iter().for_each(|&index| floors[index] += 1);
 
         let parts = money.allocate(&ratios).unwrap();
-        prop_assert_eq!(parts.iter().map(|part| part.minor_units().unsigned_abs().into()).collect::<Vec<u128>>(), floors);
+        let magnitudes: Vec<u128> = parts.iter().map(|part| part.minor_units().unsigned_abs().into()).collect();
+        prop_assert_eq!(magnitudes, floors);
         prop_assert_eq!(Money::checked_sum(money.currency(), parts), Ok(money));
     }
 }

@@ -13,7 +13,8 @@ use crate::seeded;
 type Document = (Value, String);
 
 /// Characters on both sides of each boundary of escaping, of UTF-8 and of UTF-16 order.
-const AWKWARD: &str = "\0\u{1}\u{8}\t\n\u{b}\u{c}\r\u{1f} !\"#/[\\]abu\u{7f}\u{80}é\u{2028}\u{d7ff}\u{e000}\u{fb33}\u{ffff}\u{10000}😀\u{10ffff}";
+const AWKWARD: &str = "\0\u{1}\u{8}\t\n\u{b}\u{c}\r\u{1f} !\"#/[\\]abu\
+    \u{7f}\u{80}é\u{2028}\u{d7ff}\u{e000}\u{fb33}\u{ffff}\u{10000}😀\u{10ffff}";
 
 fn string() -> impl Strategy<Value = (String, String)> {
     let prefix = select(vec!["", "", "", "seven_7", "eight__8", "a_prefix_of_17_by", r"\\\\\\\\\"]);
@@ -49,10 +50,11 @@ fn number() -> impl Strategy<Value = Document> {
 
 fn document() -> impl Strategy<Value = Document> {
     let long = (0..1500_usize).prop_map(|length| Value::from("x".repeat(length)));
+    let word = any::<Option<bool>>().prop_map(Value::from);
     let leaf = prop_oneof![
         4 => number(),
         4 => string().prop_map(|(value, written)| (value.into(), written)),
-        1 => prop_oneof![long, any::<Option<bool>>().prop_map(Value::from)].prop_map(|value| (value.clone(), value.to_string())),
+        1 => prop_oneof![long, word].prop_map(|value| (value.clone(), value.to_string())),
     ];
     let space = || select(vec!["", "", "", " ", "\r\n\t "]);
     leaf.prop_recursive(5, 64, 8, move |inner| {
@@ -100,7 +102,9 @@ proptest! {
             let is_json = serde_json::from_slice::<Value>(&bytes).is_ok();
             match canonicalize(&bytes).map_err(|error| error.kind()) {
                 Ok(_) => prop_assert!(is_json, "accepted {}", bytes.escape_ascii()),
-                Err(ErrorKind::Syntax | ErrorKind::LoneSurrogate) => prop_assert!(!is_json, "refused {}", bytes.escape_ascii()),
+                Err(ErrorKind::Syntax | ErrorKind::LoneSurrogate) => {
+                    prop_assert!(!is_json, "refused {}", bytes.escape_ascii());
+                }
                 // Rules that 4.3 adds to the syntax.
                 Err(_) => {}
             }
