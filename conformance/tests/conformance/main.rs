@@ -1,5 +1,6 @@
 //! The vectors, and the runner as a user meets it.
 
+mod clauses;
 mod runner;
 
 use std::path::{Path, PathBuf};
@@ -35,6 +36,16 @@ fn our_vectors_pass() {
 #[test]
 fn the_generated_vectors_pass() {
     assert_passes("generated/vectors");
+}
+
+/// CI also runs this package with serde_json's `arbitrary_precision` and `preserve_order`, which change what a `Value`
+/// hands to a serialiser.
+#[test]
+fn a_serde_json_value_has_one_canonical_form_under_any_features() {
+    let value: serde_json::Value =
+        serde_json::from_str(r#"{"b": [1.50, 1E20, -0.0, 7], "a": {"d": 0, "c": 0}}"#).unwrap();
+    let canonical = hephkit::canonical::to_vec(&value).unwrap();
+    assert_eq!(canonical, br#"{"a":{"c":0,"d":0},"b":[1.5,100000000000000000000,0,7]}"#);
 }
 
 #[test]
