@@ -63,6 +63,12 @@ pub enum EventType {
     GuestMessageReceived,
 }
 
+impl core::fmt::Display for EventType {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl EventType {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -101,12 +107,6 @@ impl EventType {
             Self::HousekeepingTaskCompleted => "housekeeping.task.completed",
             Self::GuestMessageReceived => "guest.message.received",
         }
-    }
-}
-
-impl core::fmt::Display for EventType {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -683,7 +683,7 @@ impl ReservationUpdated {
     fn add_rules(schema: &mut closed::Value) {
         runtime::__private::events::rules::add_to_schema(
             schema,
-            "[{\"else\":{\"not\":{\"required\":[\"status\"]}},\"if\":{\"properties\":{\"changed_fields\":{\"contains\":{\"const\":\"status\"}}}},\"then\":{\"required\":[\"status\"]}},{\"else\":{\"not\":{\"required\":[\"planned_arrival_date\"]}},\"if\":{\"properties\":{\"changed_fields\":{\"contains\":{\"const\":\"planned_arrival_date\"}}}},\"then\":{\"required\":[\"planned_arrival_date\"]}},{\"else\":{\"not\":{\"required\":[\"planned_departure_date\"]}},\"if\":{\"properties\":{\"changed_fields\":{\"contains\":{\"const\":\"planned_departure_date\"}}}},\"then\":{\"required\":[\"planned_departure_date\"]}},{\"else\":{\"not\":{\"required\":[\"guest_id\"]}},\"if\":{\"properties\":{\"changed_fields\":{\"contains\":{\"const\":\"guest_id\"}}}},\"then\":{\"required\":[\"guest_id\"]}},{\"else\":{\"not\":{\"required\":[\"external_refs\"]}},\"if\":{\"properties\":{\"changed_fields\":{\"contains\":{\"const\":\"external_refs\"}}}},\"then\":{\"required\":[\"external_refs\"]}}]",
+            r#"[{"else":{"not":{"required":["status"]}},"if":{"properties":{"changed_fields":{"contains":{"const":"status"}}}},"then":{"required":["status"]}},{"else":{"not":{"required":["planned_arrival_date"]}},"if":{"properties":{"changed_fields":{"contains":{"const":"planned_arrival_date"}}}},"then":{"required":["planned_arrival_date"]}},{"else":{"not":{"required":["planned_departure_date"]}},"if":{"properties":{"changed_fields":{"contains":{"const":"planned_departure_date"}}}},"then":{"required":["planned_departure_date"]}},{"else":{"not":{"required":["guest_id"]}},"if":{"properties":{"changed_fields":{"contains":{"const":"guest_id"}}}},"then":{"required":["guest_id"]}},{"else":{"not":{"required":["external_refs"]}},"if":{"properties":{"changed_fields":{"contains":{"const":"external_refs"}}}},"then":{"required":["external_refs"]}}]"#,
         );
     }
 }
@@ -872,7 +872,7 @@ impl UnitStatusChanged {
     fn add_rules(schema: &mut closed::Value) {
         runtime::__private::events::rules::add_to_schema(
             schema,
-            "[{\"if\":{\"properties\":{\"dimension\":{\"const\":\"occupancy\"}}},\"then\":{\"properties\":{\"previous\":{\"enum\":[\"vacant\",\"occupied\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"housekeeping\"}}},\"then\":{\"properties\":{\"previous\":{\"enum\":[\"dirty\",\"clean\",\"inspected\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"maintenance\"}}},\"then\":{\"properties\":{\"previous\":{\"enum\":[\"operational\",\"out_of_service\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"commercial\"}}},\"then\":{\"properties\":{\"previous\":{\"enum\":[\"sellable\",\"not_sellable\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"occupancy\"}}},\"then\":{\"properties\":{\"current\":{\"enum\":[\"vacant\",\"occupied\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"housekeeping\"}}},\"then\":{\"properties\":{\"current\":{\"enum\":[\"dirty\",\"clean\",\"inspected\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"maintenance\"}}},\"then\":{\"properties\":{\"current\":{\"enum\":[\"operational\",\"out_of_service\",\"unknown\"]}}}},{\"if\":{\"properties\":{\"dimension\":{\"const\":\"commercial\"}}},\"then\":{\"properties\":{\"current\":{\"enum\":[\"sellable\",\"not_sellable\",\"unknown\"]}}}}]",
+            r#"[{"if":{"properties":{"dimension":{"const":"occupancy"}}},"then":{"properties":{"previous":{"enum":["vacant","occupied","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"housekeeping"}}},"then":{"properties":{"previous":{"enum":["dirty","clean","inspected","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"maintenance"}}},"then":{"properties":{"previous":{"enum":["operational","out_of_service","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"commercial"}}},"then":{"properties":{"previous":{"enum":["sellable","not_sellable","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"occupancy"}}},"then":{"properties":{"current":{"enum":["vacant","occupied","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"housekeeping"}}},"then":{"properties":{"current":{"enum":["dirty","clean","inspected","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"maintenance"}}},"then":{"properties":{"current":{"enum":["operational","out_of_service","unknown"]}}}},{"if":{"properties":{"dimension":{"const":"commercial"}}},"then":{"properties":{"current":{"enum":["sellable","not_sellable","unknown"]}}}}]"#,
         );
     }
 }
@@ -968,7 +968,7 @@ impl HousekeepingTaskCreated {
     fn add_rules(schema: &mut closed::Value) {
         runtime::__private::events::rules::add_to_schema(
             schema,
-            "[{\"anyOf\":[{\"required\":[\"unit_id\"]},{\"required\":[\"stay_id\"]}]}]",
+            r#"[{"anyOf":[{"required":["unit_id"]},{"required":["stay_id"]}]}]"#,
         );
     }
 }
@@ -1008,7 +1008,7 @@ impl HousekeepingTaskCompleted {
     fn add_rules(schema: &mut closed::Value) {
         runtime::__private::events::rules::add_to_schema(
             schema,
-            "[{\"anyOf\":[{\"required\":[\"unit_id\"]},{\"required\":[\"stay_id\"]}]}]",
+            r#"[{"anyOf":[{"required":["unit_id"]},{"required":["stay_id"]}]}]"#,
         );
     }
 }
@@ -1084,7 +1084,7 @@ impl UnitStatuses {
     fn add_rules(schema: &mut closed::Value) {
         runtime::__private::events::rules::add_to_schema(
             schema,
-            "[{\"anyOf\":[{\"required\":[\"occupancy\"]},{\"required\":[\"housekeeping\"]},{\"required\":[\"maintenance\"]},{\"required\":[\"commercial\"]}]}]",
+            r#"[{"anyOf":[{"required":["occupancy"]},{"required":["housekeeping"]},{"required":["maintenance"]},{"required":["commercial"]}]}]"#,
         );
     }
 }
@@ -1118,7 +1118,7 @@ impl WindowStatuses {
     fn add_rules(schema: &mut closed::Value) {
         runtime::__private::events::rules::add_to_schema(
             schema,
-            "[{\"anyOf\":[{\"required\":[\"maintenance\"]},{\"required\":[\"commercial\"]}]}]",
+            r#"[{"anyOf":[{"required":["maintenance"]},{"required":["commercial"]}]}]"#,
         );
     }
 }
@@ -1148,6 +1148,12 @@ pub enum ExternalRefVerification {
     Asserted,
 }
 
+impl core::fmt::Display for ExternalRefVerification {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl ExternalRefVerification {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::Verified, Self::Asserted];
@@ -1157,12 +1163,6 @@ impl ExternalRefVerification {
             Self::Verified => "verified",
             Self::Asserted => "asserted",
         }
-    }
-}
-
-impl core::fmt::Display for ExternalRefVerification {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1196,6 +1196,12 @@ pub enum Sensitivity {
     Restricted,
 }
 
+impl core::fmt::Display for Sensitivity {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl Sensitivity {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1212,12 +1218,6 @@ impl Sensitivity {
             Self::Confidential => "confidential",
             Self::Restricted => "restricted",
         }
-    }
-}
-
-impl core::fmt::Display for Sensitivity {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1255,6 +1255,12 @@ pub enum Dimension {
     Commercial,
 }
 
+impl core::fmt::Display for Dimension {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl Dimension {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1271,12 +1277,6 @@ impl Dimension {
             Self::Maintenance => "maintenance",
             Self::Commercial => "commercial",
         }
-    }
-}
-
-impl core::fmt::Display for Dimension {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1310,6 +1310,12 @@ pub enum OccupancyStatus {
     Unknown,
 }
 
+impl core::fmt::Display for OccupancyStatus {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl OccupancyStatus {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::Vacant, Self::Occupied, Self::Unknown];
@@ -1320,12 +1326,6 @@ impl OccupancyStatus {
             Self::Occupied => "occupied",
             Self::Unknown => "unknown",
         }
-    }
-}
-
-impl core::fmt::Display for OccupancyStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1358,6 +1358,12 @@ pub enum HousekeepingStatus {
     Unknown,
 }
 
+impl core::fmt::Display for HousekeepingStatus {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl HousekeepingStatus {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1374,12 +1380,6 @@ impl HousekeepingStatus {
             Self::Inspected => "inspected",
             Self::Unknown => "unknown",
         }
-    }
-}
-
-impl core::fmt::Display for HousekeepingStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1411,6 +1411,12 @@ pub enum MaintenanceStatus {
     Unknown,
 }
 
+impl core::fmt::Display for MaintenanceStatus {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl MaintenanceStatus {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1425,12 +1431,6 @@ impl MaintenanceStatus {
             Self::OutOfService => "out_of_service",
             Self::Unknown => "unknown",
         }
-    }
-}
-
-impl core::fmt::Display for MaintenanceStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1462,6 +1462,12 @@ pub enum CommercialStatus {
     Unknown,
 }
 
+impl core::fmt::Display for CommercialStatus {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl CommercialStatus {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::Sellable, Self::NotSellable, Self::Unknown];
@@ -1472,12 +1478,6 @@ impl CommercialStatus {
             Self::NotSellable => "not_sellable",
             Self::Unknown => "unknown",
         }
-    }
-}
-
-impl core::fmt::Display for CommercialStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1492,42 +1492,36 @@ impl core::str::FromStr for CommercialStatus {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
-#[closed(crate = "runtime")]
 /// A value of any one dimension.
-#[closed(label = "core/unit-status-model")]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum UnitStatus {
     /// `vacant`
-    #[closed(rename = "vacant")]
     Vacant,
     /// `occupied`
-    #[closed(rename = "occupied")]
     Occupied,
     /// `unknown`
-    #[closed(rename = "unknown")]
     Unknown,
     /// `dirty`
-    #[closed(rename = "dirty")]
     Dirty,
     /// `clean`
-    #[closed(rename = "clean")]
     Clean,
     /// `inspected`
-    #[closed(rename = "inspected")]
     Inspected,
     /// `operational`
-    #[closed(rename = "operational")]
     Operational,
     /// `out_of_service`
-    #[closed(rename = "out_of_service")]
     OutOfService,
     /// `sellable`
-    #[closed(rename = "sellable")]
     Sellable,
     /// `not_sellable`
-    #[closed(rename = "not_sellable")]
     NotSellable,
 }
+
+runtime::__private::events::wire_text!(
+    UnitStatus, { "enum" : ["vacant", "occupied", "unknown", "dirty", "clean",
+    "inspected", "operational", "out_of_service", "sellable", "not_sellable"] },
+    "core/unit-status-model"
+);
 
 impl UnitStatus {
     /// Every value, in the registry's order.
@@ -1560,12 +1554,6 @@ impl UnitStatus {
     }
 }
 
-impl core::fmt::Display for UnitStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
-    }
-}
-
 impl core::str::FromStr for UnitStatus {
     type Err = InvalidText;
     fn from_str(text: &str) -> Result<Self, InvalidText> {
@@ -1575,7 +1563,7 @@ impl core::str::FromStr for UnitStatus {
             .find(|value| value.as_str() == text)
             .ok_or(
                 InvalidText(
-                    "must be one of `vacant`, `occupied`, `unknown`, `dirty`, `clean`, `inspected`, `operational`, `out_of_service`, `sellable`, `not_sellable`",
+                    "must be one of `vacant`, `occupied`, `unknown` for `occupancy`; `dirty`, `clean`, `inspected`, `unknown` for `housekeeping`; `operational`, `out_of_service`, `unknown` for `maintenance`; `sellable`, `not_sellable`, `unknown` for `commercial`",
                 ),
             )
     }
@@ -1631,6 +1619,12 @@ pub enum WindowStatusesMaintenance {
     OutOfService,
 }
 
+impl core::fmt::Display for WindowStatusesMaintenance {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl WindowStatusesMaintenance {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::OutOfService];
@@ -1639,12 +1633,6 @@ impl WindowStatusesMaintenance {
         match self {
             Self::OutOfService => "out_of_service",
         }
-    }
-}
-
-impl core::fmt::Display for WindowStatusesMaintenance {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1668,6 +1656,12 @@ pub enum WindowStatusesCommercial {
     NotSellable,
 }
 
+impl core::fmt::Display for WindowStatusesCommercial {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl WindowStatusesCommercial {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::NotSellable];
@@ -1676,12 +1670,6 @@ impl WindowStatusesCommercial {
         match self {
             Self::NotSellable => "not_sellable",
         }
-    }
-}
-
-impl core::fmt::Display for WindowStatusesCommercial {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1717,6 +1705,12 @@ pub enum TaskType {
     Other,
 }
 
+impl core::fmt::Display for TaskType {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl TaskType {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1735,12 +1729,6 @@ impl TaskType {
             Self::Maintenance => "maintenance",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for TaskType {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1777,6 +1765,12 @@ pub enum TaskPriority {
     Urgent,
 }
 
+impl core::fmt::Display for TaskPriority {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl TaskPriority {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1793,12 +1787,6 @@ impl TaskPriority {
             Self::High => "high",
             Self::Urgent => "urgent",
         }
-    }
-}
-
-impl core::fmt::Display for TaskPriority {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1825,6 +1813,12 @@ pub enum SignalKind {
     LateArrival,
 }
 
+impl core::fmt::Display for SignalKind {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl SignalKind {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::EarlyArrival, Self::LateArrival];
@@ -1834,12 +1828,6 @@ impl SignalKind {
             Self::EarlyArrival => "early_arrival",
             Self::LateArrival => "late_arrival",
         }
-    }
-}
-
-impl core::fmt::Display for SignalKind {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1866,6 +1854,12 @@ pub enum ReservationCreatedStatus {
     Confirmed,
 }
 
+impl core::fmt::Display for ReservationCreatedStatus {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl ReservationCreatedStatus {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::Tentative, Self::Confirmed];
@@ -1875,12 +1869,6 @@ impl ReservationCreatedStatus {
             Self::Tentative => "tentative",
             Self::Confirmed => "confirmed",
         }
-    }
-}
-
-impl core::fmt::Display for ReservationCreatedStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1916,6 +1904,12 @@ pub enum ReservationUpdatedChangedFields {
     ExternalRefs,
 }
 
+impl core::fmt::Display for ReservationUpdatedChangedFields {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl ReservationUpdatedChangedFields {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -1934,12 +1928,6 @@ impl ReservationUpdatedChangedFields {
             Self::GuestId => "guest_id",
             Self::ExternalRefs => "external_refs",
         }
-    }
-}
-
-impl core::fmt::Display for ReservationUpdatedChangedFields {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -1973,6 +1961,12 @@ pub enum ReservationUpdatedStatus {
     NoShow,
 }
 
+impl core::fmt::Display for ReservationUpdatedStatus {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl ReservationUpdatedStatus {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[Self::Tentative, Self::Confirmed, Self::NoShow];
@@ -1983,12 +1977,6 @@ impl ReservationUpdatedStatus {
             Self::Confirmed => "confirmed",
             Self::NoShow => "no_show",
         }
-    }
-}
-
-impl core::fmt::Display for ReservationUpdatedStatus {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2021,6 +2009,12 @@ pub enum ReservationCancelledReason {
     Other,
 }
 
+impl core::fmt::Display for ReservationCancelledReason {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl ReservationCancelledReason {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2037,12 +2031,6 @@ impl ReservationCancelledReason {
             Self::PaymentIssue => "payment_issue",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for ReservationCancelledReason {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2082,6 +2070,12 @@ pub enum StayUnitAssignedReason {
     Other,
 }
 
+impl core::fmt::Display for StayUnitAssignedReason {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl StayUnitAssignedReason {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2100,12 +2094,6 @@ impl StayUnitAssignedReason {
             Self::Readiness => "readiness",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for StayUnitAssignedReason {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2142,6 +2130,12 @@ pub enum StayUnitUnassignedReason {
     Other,
 }
 
+impl core::fmt::Display for StayUnitUnassignedReason {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl StayUnitUnassignedReason {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2158,12 +2152,6 @@ impl StayUnitUnassignedReason {
             Self::Maintenance => "maintenance",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for StayUnitUnassignedReason {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2212,6 +2200,12 @@ pub enum UnitStatusChangedReason {
     Other,
 }
 
+impl core::fmt::Display for UnitStatusChangedReason {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl UnitStatusChangedReason {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2236,12 +2230,6 @@ impl UnitStatusChangedReason {
             Self::ManualOverride => "manual_override",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for UnitStatusChangedReason {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2275,6 +2263,12 @@ pub enum UnitStatusChangedSnapshotReason {
     InitialLoad,
 }
 
+impl core::fmt::Display for UnitStatusChangedSnapshotReason {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl UnitStatusChangedSnapshotReason {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2289,12 +2283,6 @@ impl UnitStatusChangedSnapshotReason {
             Self::Resynchronisation => "resynchronisation",
             Self::InitialLoad => "initial_load",
         }
-    }
-}
-
-impl core::fmt::Display for UnitStatusChangedSnapshotReason {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2331,6 +2319,12 @@ pub enum UnitMaintenanceScheduledReason {
     Other,
 }
 
+impl core::fmt::Display for UnitMaintenanceScheduledReason {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl UnitMaintenanceScheduledReason {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2347,12 +2341,6 @@ impl UnitMaintenanceScheduledReason {
             Self::InternalUse => "internal_use",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for UnitMaintenanceScheduledReason {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 
@@ -2398,6 +2386,12 @@ pub enum GuestMessageReceivedChannel {
     Other,
 }
 
+impl core::fmt::Display for GuestMessageReceivedChannel {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 impl GuestMessageReceivedChannel {
     /// Every value, in the registry's order.
     pub const ALL: &'static [Self] = &[
@@ -2420,12 +2414,6 @@ impl GuestMessageReceivedChannel {
             Self::Phone => "phone",
             Self::Other => "other",
         }
-    }
-}
-
-impl core::fmt::Display for GuestMessageReceivedChannel {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

@@ -46,6 +46,8 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "site/base.html.jinja",
     "site/code.html.jinja",
     "site/currencies.html.jinja",
+    "site/event.html.jinja",
+    "site/events.html.jinja",
     "site/index.html.jinja",
     "site/snippets.html.jinja",
     "typescript/attributes.ts.jinja",

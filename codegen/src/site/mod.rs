@@ -1,6 +1,7 @@
 //! The static site: a page at every `type` URL, lists of the other registries, and search.
 
 mod codes;
+mod events;
 mod layout;
 mod markdown;
 mod registries;
@@ -18,7 +19,7 @@ use crate::emit::{File, Templates};
 use crate::model::{Attribute, Catalogue, Currency, ErrorEntry, Version};
 
 /// The parts of the site, in the order of the top bar.
-const SECTIONS: &[Section] = &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES];
+const SECTIONS: &[Section] = &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES, events::SECTION];
 
 const ASSETS: [&str; 4] = ["assets/icon.svg", "assets/search.js", "assets/site.css", "assets/site.js"];
 

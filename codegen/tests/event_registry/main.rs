@@ -56,3 +56,15 @@ fn a_type_gets_its_page_schema_and_example_and_loses_them_with_its_name() {
     hephgen(folder.path(), &["generate"]).unwrap();
     assert!(!page.exists() && !schema.exists() && !example.exists());
 }
+
+#[test]
+fn the_site_has_a_searchable_page_for_each_type_on_which_prose_stays_text() {
+    let folder = project(&documented_registry().replace("How many.", "How many <script>."));
+    let site = folder.path().join("public");
+    hephgen(folder.path(), &["site", "--out", site.to_str().unwrap()]).unwrap();
+    let read = |path| fs::read_to_string(site.join(path)).unwrap();
+    let page = read("events/unit.minibar_restocked/index.html");
+    assert!(page.contains("<code>items[].quantity</code>") && page.contains("How many &lt;script&gt;."), "{page}");
+    assert!(read("events/index.html").contains(r#"href="unit.minibar_restocked/""#));
+    assert!(read("assets/search-index.js").contains("items[].quantity"));
+}

@@ -91,5 +91,9 @@ pub(crate) fn parse(json: &[u8]) -> Result<Value, Fault> {
     if json.len() > MAX_DOCUMENT_BYTES {
         return Err(Fault::too_large());
     }
-    serde_json::from_slice(json).map_err(|error| Fault::new("", format_args!("is not JSON: {error}"), None))
+    serde_json::from_slice(json).map_err(|error| {
+        // A line of a stream has a number of its own, which the parser's "line 1" would contradict.
+        let own_line = if json.contains(&b'\n') { "at line 1 column" } else { "at column" };
+        Fault::new("", format!("is not JSON: {error}").replace("at line 1 column", own_line), None)
+    })
 }

@@ -33,11 +33,25 @@ pub(super) fn event_type(events: &Events) -> TokenStream {
 
 pub(super) fn choice(choice: &Choice) -> TokenStream {
     let values = Vec::from_iter(choice.values.iter().map(String::as_str));
+    if !choice.cases.is_empty() {
+        return union(choice, &values);
+    }
     let (description, label) = (doc(&choice.description), choice.rule.iter());
     let docs = values.iter().map(|value| doc(&format!("`{value}`")));
-    let definition =
-        string_enum(&choice.rust_name, quote!(#description #(#[closed(label = #label)])*), &values, docs.collect());
+    string_enum(&choice.rust_name, quote!(#description #(#[closed(label = #label)])*), &values, docs.collect())
+}
 
+/// Not derived, since the derive's message would offer every value, where only those of one case will do.
+fn union(choice: &Choice, values: &[&str]) -> TokenStream {
+    let (description, rule) = (doc(&choice.description), choice.rule.iter());
+    let docs = values.iter().map(|value| doc(&format!("`{value}`")));
+    let variants = values.iter().map(|value| variant(value));
+    let cases = choice
+        .cases
+        .iter()
+        .map(|(case, part)| format!("{} for `{case}`", listed(part.values.iter().map(String::as_str))));
+    let accessors =
+        accessors(&choice.rust_name, values, &format!("must be one of {}", Vec::from_iter(cases).join("; ")));
     let union = name(&choice.rust_name);
     let mut parts = Vec::from_iter(choice.cases.iter().map(|(_, part)| part));
     parts.sort_by_key(|part| &part.rust_name);
@@ -52,13 +66,24 @@ pub(super) fn choice(choice: &Choice) -> TokenStream {
             }
         }
     });
-    quote!(#definition #(#conversions)*)
+    quote! {
+        #description
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum #union {
+            #(#docs #variants,)*
+        }
+
+        runtime::__private::events::wire_text!(#union, { "enum": [#(#values),*] } #(, #rule)*);
+
+        #accessors
+        #(#conversions)*
+    }
 }
 
 fn string_enum(rust_name: &str, attributes: TokenStream, values: &[&str], docs: Vec<TokenStream>) -> TokenStream {
     let name = name(rust_name);
-    let variants = Vec::from_iter(values.iter().map(|value| variant(value)));
-    let form = format!("must be one of {}", listed(values.iter().copied()));
+    let variants = values.iter().map(|value| variant(value));
+    let accessors = accessors(rust_name, values, &format!("must be one of {}", listed(values.iter().copied())));
     quote! {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
         #[closed(crate = "runtime")]
@@ -67,6 +92,21 @@ fn string_enum(rust_name: &str, attributes: TokenStream, values: &[&str], docs: 
             #(#docs #[closed(rename = #values)] #variants,)*
         }
 
+        impl core::fmt::Display for #name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        #accessors
+    }
+}
+
+/// `refusal` is what parsing says of any other text.
+fn accessors(rust_name: &str, values: &[&str], refusal: &str) -> TokenStream {
+    let name = name(rust_name);
+    let variants = Vec::from_iter(values.iter().map(|value| variant(value)));
+    quote! {
         impl #name {
             /// Every value, in the registry's order.
             pub const ALL: &'static [Self] = &[#(Self::#variants),*];
@@ -77,17 +117,11 @@ fn string_enum(rust_name: &str, attributes: TokenStream, values: &[&str], docs: 
             }
         }
 
-        impl core::fmt::Display for #name {
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
-
         impl core::str::FromStr for #name {
             type Err = InvalidText;
 
             fn from_str(text: &str) -> Result<Self, InvalidText> {
-                Self::ALL.iter().copied().find(|value| value.as_str() == text).ok_or(InvalidText(#form))
+                Self::ALL.iter().copied().find(|value| value.as_str() == text).ok_or(InvalidText(#refusal))
             }
         }
     }

@@ -73,3 +73,9 @@ fn rust_type(shape: &Shape) -> TokenStream {
         Shape::Listing(choice) => list(named(&choice.rust_name)),
     }
 }
+
+/// JSON as a literal that can be read. It must hold only names from the registry, not prose.
+fn raw(json: &str) -> TokenStream {
+    let literal = if json.contains('"') { format!("r#\"{json}\"#") } else { format!("{json:?}") };
+    literal.parse().expect("a string literal")
+}

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{doc, field, name, rust_type, variant};
+use super::{doc, field, name, raw, rust_type, variant};
 use crate::events::model::{Choice, Form, Member, Object, Primitive, Shape};
 use crate::events::schema;
 
@@ -59,7 +59,7 @@ fn member_field(member: &Member) -> TokenStream {
 }
 
 fn rules(object: &Object, schemas: &str) -> TokenStream {
-    let name = name(&object.rust_name);
+    let (name, schemas) = (name(&object.rust_name), raw(schemas));
     let at_least_one = (!object.at_least_one.is_empty()).then(|| {
         let (names, fields) = (&object.at_least_one, object.at_least_one.iter().map(|name| field(name)));
         quote!(rules::at_least_one(check, &[#((#names, self.#fields.is_some())),*]);)

@@ -4,7 +4,7 @@ use heck::ToSnakeCase;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::name;
+use super::{name, raw};
 use crate::events::example;
 use crate::events::model::{Events, Form, Member, Shape};
 use crate::model::Runtime;
@@ -96,10 +96,4 @@ fn wrong_value(member: &Member) -> &'static str {
         Shape::Object(_) | Shape::Listing(_) => "[]",
         Shape::List(_) => "{}",
     }
-}
-
-/// JSON as a literal that can be read. Examples hold no `#`.
-fn raw(json: &str) -> TokenStream {
-    let literal = if json.contains('"') { format!("r#\"{json}\"#") } else { format!("{json:?}") };
-    literal.parse().expect("a string literal")
 }

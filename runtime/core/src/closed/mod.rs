@@ -24,6 +24,8 @@ pub use error::Fragment;
 pub use error::{Fault, FaultKind, Refused, ValidationError};
 pub use extensions::{Extensions, NamespaceError};
 pub use object::{Member, Name, Object};
+#[cfg(feature = "events")]
+pub(crate) use reader::quoted;
 pub use reader::{JsonType, Reader};
 pub use report::MAX_FAULTS;
 pub use schema::Definitions;

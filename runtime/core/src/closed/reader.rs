@@ -346,7 +346,7 @@ impl fmt::Debug for Reader<'_> {
 }
 
 /// Shows names as `` `a`, `b` ``.
-pub(super) fn quoted<'n>(names: impl Iterator<Item = &'n str> + Clone) -> impl Display {
+pub(crate) fn quoted<'n>(names: impl Iterator<Item = &'n str> + Clone) -> impl Display {
     fmt::from_fn(move |f| {
         names
             .clone()

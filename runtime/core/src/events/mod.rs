@@ -12,6 +12,8 @@ use std::fmt;
 
 pub use self::text::{ForeignId, Id, Keyword, Pseudonym, StaffPseudonym, Uri};
 pub use self::time::{Date, Instant, Timestamp};
+#[doc(hidden)]
+pub use crate::__wire_text as wire_text;
 
 /// Text that is not of the form that its type needs. It says what the form is, and never quotes the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,15 +44,15 @@ macro_rules! __wire_text {
             }
         }
 
-        impl ::serde::Serialize for $name {
-            fn serialize<S: ::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        impl $crate::__private::serde::Serialize for $name {
+            fn serialize<S: $crate::__private::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_str(self.as_str())
             }
         }
 
-        impl<'de> ::serde::Deserialize<'de> for $name {
-            fn deserialize<D: ::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(::serde::de::Error::custom)
+        impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
+            fn deserialize<D: $crate::__private::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <String as $crate::__private::serde::Deserialize>::deserialize(deserializer)?.parse().map_err($crate::__private::serde::de::Error::custom)
             }
         }
 
@@ -64,8 +66,8 @@ macro_rules! __wire_text {
                 read(reader)
             }
 
-            fn schema(_: &mut $crate::closed::Definitions) -> ::serde_json::Value {
-                ::serde_json::json!($schema)
+            fn schema(_: &mut $crate::closed::Definitions) -> $crate::closed::Value {
+                $crate::closed::json!($schema)
             }
         }
     };

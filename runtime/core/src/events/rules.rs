@@ -1,8 +1,6 @@
 //! The rules between members that generated event data calls on.
 
-use std::fmt::{self, Display};
-
-use crate::closed::{Check, Value};
+use crate::closed::{Check, Value, quoted};
 
 /// Of `members`, each with whether it is present, one must be.
 #[inline]
@@ -42,10 +40,4 @@ pub fn in_case(check: &mut Check<'_>, member: &str, value: Option<&str>, case: C
 /// Says the same rules in an object's schema. `all_of` is a JSON array of schemas.
 pub fn add_to_schema(schema: &mut Value, all_of: &str) {
     schema["allOf"] = all_of.parse().expect("the generator writes JSON");
-}
-
-fn quoted<'a>(names: impl Iterator<Item = &'a str> + Clone) -> impl Display {
-    fmt::from_fn(move |f| {
-        names.clone().enumerate().try_for_each(|(at, name)| write!(f, "{}`{name}`", if at == 0 { "" } else { ", " }))
-    })
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 use foldhash::HashSet;
 use hephkit::Closed;
-use hephkit_core::__wire_text;
+use hephkit_core::events::wire_text;
 use serde::Serialize;
 
 use crate::Rule;
@@ -84,7 +84,7 @@ impl FromStr for TimeZone {
     }
 }
 
-__wire_text!(TimeZone, { "type": "string" }, Rule::TIME.as_str());
+wire_text!(TimeZone, { "type": "string" }, Rule::TIME.as_str());
 
 /// The entities that an event concerns, such as `stay:s_1042 unit:u_204`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -136,7 +136,7 @@ impl FromStr for Subjects {
     }
 }
 
-__wire_text!(Subjects, { "type": "string" });
+wire_text!(Subjects, { "type": "string" });
 
 /// Who or what brought an event about, such as `user:u_7f3`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -198,4 +198,4 @@ impl FromStr for Actor {
     }
 }
 
-__wire_text!(Actor, { "type": "string" });
+wire_text!(Actor, { "type": "string" });

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use hephkit::Problem;
-use hephkit_hos::data::EventType;
+use hephkit::{Closed, Problem};
+use hephkit_hos::data::{EventType, UnitStatusChanged};
 use hephkit_hos::{Event, Kind, MAX_DOCUMENT_BYTES, Situation, validate};
 use serde_json::{Value, json};
 
@@ -187,4 +187,22 @@ fn a_problem_lists_the_faults_and_quotes_no_value() {
     assert_eq!(body["errors"][0]["pointer"], "#/hosactor");
     assert_eq!(body["errors"][0]["rule"], "events/honest-time-and-actor");
     assert!(!body.to_string().contains("Ana"));
+}
+
+#[test]
+fn a_bad_status_is_told_what_its_dimension_allows() {
+    for status in ["sparkling", "vacant"] {
+        let invalid = Event::from_json(&status_change("housekeeping", status).bytes()).unwrap_err().to_string();
+        assert!(
+            invalid.contains("`dirty`, `clean`, `inspected`, `unknown` ") && invalid.contains("`housekeeping`"),
+            "{invalid}"
+        );
+    }
+}
+
+#[test]
+fn the_derived_schema_has_the_rules_between_members() {
+    let schema = jsonschema::validator_for(&<UnitStatusChanged as Closed>::json_schema()).unwrap();
+    assert!(schema.is_valid(&status_change("housekeeping", "clean")["data"]));
+    assert!(!schema.is_valid(&status_change("housekeeping", "vacant")["data"]));
 }

@@ -1,0 +1,60 @@
+//! The pages of the event types.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::{SearchEntry, Section, Site};
+use crate::diagnostic::Failure;
+use crate::emit::File;
+use crate::events::outline::{Outline, Page};
+
+pub(super) const SECTION: Section = Section {
+    name: "Events",
+    href: "events/",
+    is_present: |catalogue| !catalogue.events.is_empty(),
+    pages,
+    search: |site| site.catalogue.events.pages().map(searchable).collect(),
+};
+
+fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
+    let events = Vec::from_iter(site.catalogue.events.pages());
+    let names = Value::from_iter(events.iter().map(|event| event.name));
+    let descriptions = Value::from_iter(events.iter().map(|event| site.prose(SECTION.href, event.description)));
+    let index = context! { names => names.clone(), descriptions };
+    let page = |event: &Page<'_>| {
+        let folder = folder(event);
+        let forms = Value::from_iter(event.forms.iter().map(|outline| form(site, &folder, outline)));
+        site.page(
+            &SECTION,
+            &folder,
+            "site/event.html.jinja",
+            context! { name => event.name, names => names.clone(), forms },
+        )
+    };
+    events.iter().map(page).chain([site.page(&SECTION, SECTION.href, "site/events.html.jinja", index)]).collect()
+}
+
+fn form(site: &Site<'_>, folder: &str, outline: &Outline<'_>) -> Value {
+    context! {
+        outline => Value::from(Serde(outline)),
+        description => site.prose(folder, outline.description),
+        meanings => Value::from_iter(outline.rows.iter().map(|row| site.prose(folder, row.description))),
+        rules => Value::from_iter(outline.rules.iter().map(|rule| site.prose(folder, rule))),
+    }
+}
+
+fn folder(event: &Page<'_>) -> String {
+    format!("{}{}/", SECTION.href, event.name)
+}
+
+fn searchable(event: Page<'_>) -> SearchEntry {
+    let members = event.forms.iter().flat_map(|form| &form.rows).map(|row| row.path.as_str());
+    SearchEntry {
+        href: folder(&event),
+        name: event.name.to_owned(),
+        title: event.name.to_owned(),
+        badge: "HOS".to_owned(),
+        summary: event.description.to_owned(),
+        more: Vec::from_iter(members).join(" "),
+    }
+}
