@@ -5,17 +5,18 @@ use std::process::Command;
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use hephkit::idempotency::store::Store;
+use hephkit::idempotency::store::{Claim, Insertion, Store, Token};
 use hephkit::idempotency::{PostgresStore, SqliteStore};
 use hephkit_bench::{Contender, Figure, Row, race, run};
 use sqlx::{Executor, Row as _};
 use tokio::runtime::Runtime;
 
 use crate::scratch;
-use crate::workload::{HEADERS, RESPONSE, app, key, order, request, send};
+use crate::workload::{HEADERS, RESPONSE, app, claim, key, order, outcome, request, send};
 
-/// Requests in one sample: enough that a checkpoint or a slow sync does not decide it.
-const BATCH: u64 = 192;
+/// Requests in one sample.
+const BATCH: u64 = 64;
+const RACES: usize = 5;
 
 /// The store's statements with nothing around them. A macro, as it serves two databases.
 macro_rules! bare {
@@ -43,9 +44,9 @@ pub fn sqlite(runtime: &Runtime) {
     let commit = async |_| {
         sqlx::query("INSERT INTO commits VALUES (1)").execute(store.pool()).await.unwrap();
     };
-    let [commits] = race([clients(runtime, 1, commit)]);
-    Row::new("Idempotency on SQLite, first request, 1 client", ours)
-        .against("two commits", commits.per(BATCH / 2))
+    let [commits] = best_of_races(|| [clients(runtime, 1, commit)]);
+    Row::new("Idempotency store on SQLite, first request, 1 client", ours)
+        .against("two commits", Figure::Seconds(2.0 * commits.value()))
         .print();
 }
 
@@ -53,31 +54,57 @@ pub fn postgres(runtime: &Runtime) {
     let _context = runtime.enter();
     let store = runtime.block_on(async { PostgresStore::open(&scratch::postgres("bench").await).await }).unwrap();
     let ours = compare(runtime, "PostgreSQL", &store, bare!(PostgresStore, store.pool()));
-    Row::new("Idempotency on PostgreSQL, first request, 1 client", ours).against("pgbench", pgbench()).print();
+    Row::new("Idempotency store on PostgreSQL, first request, 1 client", ours)
+        .against("pgbench", least([(); RACES].map(|()| pgbench())))
+        .print();
     runtime.block_on(scratch::postgres("bench"));
 }
 
-/// Ours goes through the whole layer. Gives its time for one client's first request.
+/// Gives the store's time for one client's first request.
 fn compare(runtime: &Runtime, name: &str, store: &(impl Store + Clone), bare: impl AsyncFn(String, bool)) -> Figure {
+    let direct = async |key: String, is_first: bool| {
+        let claim = Claim { token: Token([u8::from(is_first); 16]), ..claim(&key, Duration::from_hours(24)) };
+        assert_eq!(matches!(store.insert(&claim).await.unwrap(), Insertion::Created), is_first);
+        assert!(!is_first || store.complete(&claim, &outcome()).await.unwrap());
+    };
     let (app, body) = (app(store.clone()), order(300));
-    let ours = async |key: String| send(&mut app.clone(), request(&key, &body)).await;
-    runtime.block_on(ours("ours".into()));
-    runtime.block_on(bare("bare".into(), true));
+    let layered = async |key: String| send(&mut app.clone(), request(&key, &body)).await;
+    runtime.block_on(direct("direct".into(), true));
+    runtime.block_on(layered("layered".into()));
 
     let first_requests = [("1 client", 1), ("16 clients", 16)].map(|(label, count)| {
-        let [first, bare_first, replay, bare_replay] = race([
-            clients(runtime, count, ours),
-            clients(runtime, count, async |key| bare(key, true).await),
-            clients(runtime, count, async |_| ours("ours".into()).await),
-            clients(runtime, count, async |_| bare("bare".into(), false).await),
-        ])
-        .map(|batch| batch.per(BATCH));
-        for (kind, ours, bare) in [("first request", first, bare_first), ("replay", replay, bare_replay)] {
-            Row::new(format!("Idempotency on {name}, {kind}, {label}"), ours).against("sqlx", bare).target(0.9).print();
+        let first = best_of_races(|| {
+            [
+                clients(runtime, count, async |key| direct(key, true).await),
+                clients(runtime, count, layered),
+                clients(runtime, count, async |key| bare(key, true).await),
+            ]
+        });
+        let replay = best_of_races(|| {
+            [
+                clients(runtime, count, async |_| direct("direct".into(), false).await),
+                clients(runtime, count, async |_| layered("layered".into()).await),
+                clients(runtime, count, async |_| bare("direct".into(), false).await),
+            ]
+        });
+        for (kind, [direct, layered, bare]) in [("first request", first), ("replay", replay)] {
+            let row = |part, ours| Row::new(format!("Idempotency {part} on {name}, {kind}, {label}"), ours);
+            row("store", direct).against("sqlx", bare).target(0.9).print();
+            row("layer", layered).against("sqlx", bare).print();
         }
-        first
+        first[0]
     });
     first_requests[0]
+}
+
+/// The time for one request. It is mostly spent waking threads and syncing, which takes many samples to pin down.
+fn best_of_races<'a, const N: usize>(contenders: impl Fn() -> [Contender<'a>; N]) -> [Figure; N] {
+    let races = [(); RACES].map(|()| race(contenders()));
+    std::array::from_fn(|index| least(races.map(|times| times[index])).per(BATCH))
+}
+
+fn least(times: [Figure; RACES]) -> Figure {
+    Figure::Seconds(times.map(Figure::value).into_iter().fold(f64::INFINITY, f64::min))
 }
 
 /// `count` clients that share a batch of requests, each with a new key.
@@ -106,7 +133,7 @@ fn pgbench() -> Figure {
     writeln!(script, "\\set key random(1, 1000000000000000000)\n{insert};\n{complete};").unwrap();
 
     let report = run(Command::new("pgbench")
-        .args(["--no-vacuum", "--protocol=prepared", "--time=2", "--file"])
+        .args(["--no-vacuum", "--protocol=prepared", "--transactions=500", "--file"])
         .arg(script.path())
         .arg(std::env::var("HEPHKIT_TEST_POSTGRES").unwrap())
         .env("PGOPTIONS", "-c search_path=test_bench"));

@@ -1,7 +1,7 @@
 //! The background task that renews leases and purges expired records.
 //!
-//! One task serves all operations, so a quick one pays for no timer or task of its own, and one that blocks its thread
-//! is still renewed.
+//! One task serves all operations, so a quick one pays for no timer or task of its own, and a slow one is neither held
+//! up by its renewals nor has to yield for them.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
@@ -17,7 +17,7 @@ const PURGE_INTERVAL: Duration = Duration::from_secs(60);
 const PURGE_BATCH: u32 = 100;
 /// Between batches, the store is left to requests for this many times as long as the last batch took.
 const PURGE_REST: u32 = 9;
-/// A busy store makes batches slow, and the purge must still outpace it.
+/// A busy store makes batches slow, which is when the purge can least afford to fall behind.
 const LONGEST_PURGE_REST: Duration = Duration::from_millis(50);
 
 pub(super) fn spawn(engine: &Arc<Engine>) -> JoinHandle<()> {

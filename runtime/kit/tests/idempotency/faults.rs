@@ -156,7 +156,7 @@ async fn a_stalled_renewal_does_not_hold_the_handler_up() {
 }
 
 #[test]
-fn a_handler_that_blocks_its_thread_is_still_renewed() {
+fn renewal_does_not_wait_for_the_handler_to_yield() {
     let (runtime, store) = (tokio::runtime::Runtime::new().unwrap(), Faulty::default());
     let idempotency = Idempotency::builder(store.clone()).lease(Duration::from_millis(100)).build().unwrap();
     let (app, _) = app(IdempotencyLayer::single_tenant(&idempotency), move |_| {
