@@ -97,6 +97,10 @@ fn typescript_compiles_strictly_and_passes_the_vectors() {
             programs.push(("snippet", format!("{imports}\nconst body = '';\n{snippet}\nconsole.log(problem);")));
             programs.extend([("acme", script("acme.ts")), ("manual", documented("clients.md", "typescript"))]);
         }
+        if prefix == "x9" {
+            let call = "buildProblem('X9-SELF-000', { members: { class: '', retryAfter: [] } })";
+            programs.push(("awkward", format!("import {{ buildProblem }} from './index.js';\n{call};")));
+        }
         let mut arguments = format!("{STRICT} --target es2019 --module nodenext --outDir out");
         for (name, text) in &programs {
             write(&format!("{name}.ts"), text.clone());

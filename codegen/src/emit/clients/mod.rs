@@ -52,7 +52,8 @@ pub(super) fn go(catalogue: &Catalogue, templates: &Templates) -> Result<Vec<Fil
 pub(super) fn add_filters(environment: &mut Environment<'_>) {
     environment.add_filter("literal", text::literal);
     environment.add_filter("docstring", text::docstring);
-    environment.add_filter("comment", text::comment);
+    environment.add_filter("comment", text::one_line);
+    environment.add_filter("jsdoc", text::jsdoc);
     environment.add_filter("example", view::example);
 }
 

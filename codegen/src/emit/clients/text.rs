@@ -25,12 +25,13 @@ pub(super) fn docstring(text: &str) -> String {
     format!("\"\"{}\"\"", literal(&one_line(text)))
 }
 
-/// One line for a `//`, `#` or `/** */` comment, which neither ends the comment nor gives a JSDoc tag.
-pub(super) fn comment(text: &str) -> String {
+/// One line for a `/** */` comment, which neither ends the comment nor gives a tag.
+pub(super) fn jsdoc(text: &str) -> String {
     one_line(text).replace("*/", "*\\/").replace('@', "\\@")
 }
 
-fn one_line(text: &str) -> String {
+/// For a `//` or `#` comment.
+pub(super) fn one_line(text: &str) -> String {
     let words = text.split(|character: char| character.is_whitespace() || is_invisible(character));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
