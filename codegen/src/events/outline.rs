@@ -135,7 +135,7 @@ fn rule(member: &Member, path: &str) -> Option<String> {
             let cases = choice
                 .cases
                 .iter()
-                .map(|(case, allowed)| format!("for `{case}`, {}", listed(allowed.values.iter().map(String::as_str))));
+                .map(|(case, allowed)| format!("{} for `{case}`", listed(allowed.values.iter().map(String::as_str))));
             Some(format!("`{path}` depends on `{selector}`: {}.", Vec::from_iter(cases).join("; ")))
         }
         (_, _, Some(start)) => Some(format!("`{path}` before `{start}` is valid, and draws a warning.")),

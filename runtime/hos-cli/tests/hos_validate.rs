@@ -181,3 +181,22 @@ fn wrong_usage_exits_2_and_the_version_names_the_standard() {
     }
     assert!(folder.run("-v").stdout.ends_with(" (HOS 0.1.0-draft.2)\n"));
 }
+
+#[test]
+#[ignore = "needs util-linux's script, for a terminal"]
+fn a_long_stream_shows_progress_on_a_terminal_only() {
+    let folder = Folder::new().with("events.jsonl", line().repeat(8000));
+    assert_eq!(folder.run("validate events.jsonl").stderr, "");
+
+    let mut script = Command::new("script");
+    script.args(["-qec", r#"stty cols 80 rows 24; "$HOS" validate events.jsonl"#, "/dev/null"]).current_dir(&folder.0);
+    let screen = script
+        .env("HOS", env!("CARGO_BIN_EXE_hos"))
+        .env("TERM", "xterm")
+        .env_remove("NO_COLOR")
+        .output()
+        .unwrap()
+        .stdout;
+    let screen = String::from_utf8(screen).unwrap();
+    assert!(screen.contains(" left") && screen.trim_end().ends_with("8000 events, 7999 repeats"), "{screen}");
+}
