@@ -1,7 +1,9 @@
 // Node's own assertions would need its type declarations, which the generated module must do without.
 
 const sorted = (_: string, value: unknown) =>
-  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  typeof value === "object" && value !== null && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 
 export function equal(actual: unknown, expected: unknown): void {
   const [left, right] = [JSON.stringify(actual, sorted), JSON.stringify(expected, sorted)];
