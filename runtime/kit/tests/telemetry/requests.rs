@@ -175,3 +175,17 @@ fn a_span_that_never_declared_the_code_carries_it() {
     let sent = response.extensions().get::<Problem>().unwrap().trace_id().unwrap();
     assert_eq!(sent.to_bytes(), span.span_context.trace_id().to_bytes());
 }
+
+#[tokio::test]
+async fn a_replayed_problem_puts_its_code_on_the_span() {
+    async fn replay(Extension(exchange): Extension<Exchange>) -> impl IntoResponse {
+        let stored = r#"{"code":"ACME-PAY-402"}"#;
+        let (mut head, _) = http::StatusCode::PAYMENT_REQUIRED.into_response().into_parts();
+        exchange.replay(&mut head, stored.as_bytes());
+        (head, stored)
+    }
+
+    let capture = Capture::start("info");
+    send(Router::new().route("/", get(replay)).layer(ProblemLayer::new()), Request::get("/")).await;
+    assert_eq!(values(&capture.spans.named("GET /"), "heph.error.code"), ["ACME-PAY-402".into()]);
+}
