@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Problem;
-use crate::json;
+use crate::json::is_special;
 
 /// Room for the member names, the punctuation, the status and a trace id.
 const FRAME_BYTES: usize = 112;
@@ -13,8 +13,7 @@ impl Problem {
     pub fn to_json(&self) -> Vec<u8> {
         let entry = self.entry;
         let texts = [entry.type_url(), entry.title(), self.detail(), entry.code()];
-        if !texts.iter().all(|text| json::plain_end(text.as_bytes(), 0) == text.len()) || !self.extensions().is_empty()
-        {
+        if !texts.into_iter().all(is_plain) || !self.extensions().is_empty() {
             return serde_json::to_vec(self).expect("a problem holds only text and JSON values");
         }
 
@@ -38,6 +37,18 @@ impl Problem {
         body.extend_from_slice(br#""}"#);
         body
     }
+}
+
+/// Whether JSON takes the text as it is. Blocks of a fixed size, the last overlapping, compile to vector instructions.
+#[inline]
+fn is_plain(text: &str) -> bool {
+    fn in_blocks<const N: usize>(text: &[u8]) -> Option<bool> {
+        let is_plain = |block: &[u8; N]| block.iter().fold(0, |found, &byte| found | u8::from(is_special(byte))) == 0;
+        Some(is_plain(text.last_chunk()?) && text.as_chunks().0.iter().all(is_plain))
+    }
+
+    let text = text.as_bytes();
+    in_blocks::<16>(text).or_else(|| in_blocks::<8>(text)).unwrap_or_else(|| !text.iter().copied().any(is_special))
 }
 
 impl Serialize for Problem {

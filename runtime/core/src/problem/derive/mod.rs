@@ -5,7 +5,7 @@ pub mod rules;
 
 use std::borrow::Cow;
 use std::error::Error;
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
@@ -18,10 +18,19 @@ use super::{CallerSafe, Problem};
 /// A cause of any type.
 pub type BoxError = Box<dyn Error + Send + Sync>;
 
+/// Room for a sentence, so that formatting one seldom has to grow it.
+const DETAIL_BYTES: usize = 128;
+
 /// Formats `detail`, without allocating if it has no placeholder.
 #[inline]
 pub fn detail(text: fmt::Arguments<'_>) -> Cow<'static, str> {
-    text.as_str().map_or_else(|| Cow::Owned(fmt::format(text)), Cow::Borrowed)
+    if let Some(text) = text.as_str() {
+        return Cow::Borrowed(text);
+    }
+    let mut detail = String::with_capacity(DETAIL_BYTES);
+    // `format!` panics if a `Display` impl fails. An error path is better served by the text so far.
+    let _ = detail.write_fmt(text);
+    Cow::Owned(detail)
 }
 
 /// Lets a field into `detail` if its type is safe there.
