@@ -3,7 +3,7 @@ use http::header::{HeaderValue, RETRY_AFTER};
 use super::store::StoreError;
 use crate::{ErrorCode, Problem};
 
-/// Why an operation did not run, or has no result to give. Each becomes the [`Problem`] named here.
+/// Why an operation did not run, or has no result to give. Each becomes the [`Problem`](struct@Problem) named here.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
