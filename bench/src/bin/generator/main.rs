@@ -11,8 +11,8 @@ use std::time::{Duration, SystemTime};
 use hephkit_bench::{Contender, Figure, Row, peak_memory_of, race, release_binary, run, workspace_root};
 use tempfile::TempDir;
 
-/// Attributes, milliseconds and MiB for weaver 0.25.1's Rust templates. It is not on crates.io, so these are stated
-/// figures from a two-core AMD EPYC, not measured in this run.
+/// Attributes, milliseconds and MiB for weaver 0.25.1's Rust templates. These are stated figures, from a build of its
+/// source on a two-core AMD EPYC, and are not measured in this run.
 const WEAVER: [(usize, u64, f64); 2] = [(2_000, 145, 56.0), (20_000, 1_900, 332.0)];
 
 fn main() {
