@@ -10,7 +10,7 @@ use super::{CodeMap, ProblemService};
 /// | The inner service | The caller gets |
 /// |---|---|
 /// | answers below 400 | that response, untouched |
-/// | answers with a [`Problem`](crate::Problem) | that problem, with the request's `trace_id` |
+/// | answers with a [`Problem`](struct@crate::Problem) | that problem, with the request's `trace_id` |
 /// | answers any other error | the problem for its status; its headers stay and its body goes |
 /// | panics or fails | HEPH-GEN-500 |
 /// | runs out of time | HEPH-HTTP-503 |
