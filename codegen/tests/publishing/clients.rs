@@ -9,7 +9,16 @@ use crate::support::{Catalogue, between, documented, fixture, repository, succee
 
 /// Each catalogue, generated, with its prefix in lower case.
 fn catalogues() -> [(Catalogue, String); 3] {
-    [Catalogue::acme(), Catalogue::copy_of(&repository("")), Catalogue::awkward()].map(|catalogue| {
+    // mypy treats a long list of overloads differently, and there is one for each code with members.
+    let typed = |n| {
+        let members = "[{name: count, type: integer, description: D}]";
+        format!(
+            "- {{code: ACME-MANY-{n}, status: 400, title: T, area: MANY, detail_hint: H, guidance: G, members: {members}}}\n"
+        )
+    };
+    let acme = Catalogue::acme();
+    acme.write("spec/errors.yaml", acme.read("spec/errors.yaml") + &(100..160).map(typed).collect::<String>());
+    [acme, Catalogue::copy_of(&repository("")), Catalogue::awkward()].map(|catalogue| {
         let prefix = between(&catalogue.read("spec/hephgen.yaml"), "\nprefix: ", "\n").to_lowercase();
         catalogue.run("generate");
         (catalogue, prefix)
