@@ -32,7 +32,7 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
 
 fn random_event(rng: &mut Rng, number: usize) -> Value {
     let often = ["stay.expected", "stay.unit_assigned", "unit.status_changed"];
-    let kind = if rng.u8(..3) == 0 { pick(rng, &often) } else { pick(rng, &EventType::ALL[..]).as_str() };
+    let kind = if rng.u8(..3) == 0 { pick(rng, &often) } else { pick(rng, EventType::ALL).as_str() };
     let usual = if kind == "unit.status_changed" { FLOORS } else { DESK };
     let source = pick(rng, &[usual, usual, usual, usual, DESK, FLOORS, MIRROR, STRANGER]);
     let (hour, fraction) = (rng.u32(2..8), pick(rng, &["", "", ".000000001", ".5"]));
