@@ -31,3 +31,6 @@ mod problems {}
 
 #[doc = include_str!("../../../docs/telemetry.md")]
 mod telemetry {}
+
+#[doc = include_str!("../../../docs/hos-consumer.md")]
+mod hos_consumer {}

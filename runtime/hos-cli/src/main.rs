@@ -11,6 +11,7 @@ mod output;
 mod producer;
 mod replay;
 mod report;
+mod serve;
 mod situations;
 mod state;
 mod store;
@@ -43,6 +44,8 @@ enum Command {
     Replay(replay::Args),
     /// Load events into a store
     Ingest(ingest::Args),
+    /// Receive events over HTTP into a store
+    Serve(serve::Args),
     /// Show a store's current values, and each stay's readiness
     State(state::Args),
     /// Show where other sources contradict the authority
@@ -79,6 +82,7 @@ fn main() -> ExitCode {
         Command::Validate(args) => validate::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Ingest(args) => ingest::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::State(args) => state::state(args),
         Command::Conflicts(args) => state::conflicts(args),
         Command::Situations(args) => situations::run(args),

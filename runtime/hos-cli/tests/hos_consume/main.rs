@@ -2,7 +2,15 @@
 #![cfg(unix)]
 
 mod conformance;
+#[path = "../../../../bench/src/bin/hos/hotels.rs"]
+mod hotels;
+mod kill;
+mod retrieved;
 #[path = "../../../kit/tests/database/scratch.rs"]
 mod scratch;
+mod serve;
+mod server;
 mod stores;
 mod support;
+#[path = "../../../hos/tests/hos_signing/tls.rs"]
+mod tls;

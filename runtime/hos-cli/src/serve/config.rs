@@ -1,0 +1,165 @@
+//! The YAML file that says who may send what.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::fmt::Display;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use hephkit::webhook::{Secret, Verifier};
+use hephkit_hos::TrustedManifest;
+use hephkit_hos::data::{Id, Uri};
+use hephkit_hos::retrieval::{Access, Client, Location, Refresher};
+use serde::Deserialize;
+
+use crate::input;
+use crate::outcome::Failure;
+
+pub struct Config {
+    /// The tenant of each property.
+    pub tenants: BTreeMap<Id, Id>,
+    pub producers: Vec<Producer>,
+}
+
+pub struct Producer {
+    /// The last segment of its endpoint.
+    pub name: Id,
+    pub source: Uri,
+    pub verifier: Verifier,
+    pub manifest: Supply,
+}
+
+pub enum Supply {
+    Installed(TrustedManifest),
+    Retrieved(Box<Refresher>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    properties: BTreeMap<Id, Id>,
+    producers: BTreeMap<Id, Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    source: Uri,
+    secret: Hidden,
+    manifest: Option<PathBuf>,
+    retrieve: Option<Retrieve>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Retrieve {
+    origin: Option<String>,
+    urls: Option<Urls>,
+    authorization: Option<Hidden>,
+    ca: Option<PathBuf>,
+    every_seconds: Option<NonZeroU32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Urls {
+    manifest: String,
+    signature: String,
+    keys: String,
+}
+
+/// Where a secret is, so that the configuration holds none. Any value is taken, lest an error quote a pasted secret.
+#[derive(Deserialize)]
+struct Hidden(serde_yaml::Value);
+
+impl Hidden {
+    fn reveal(&self, folder: &Path) -> Result<String, Failure> {
+        let only = self.0.as_mapping().filter(|mapping| mapping.len() == 1).and_then(|mapping| mapping.iter().next());
+        match only.and_then(|(key, value)| key.as_str().zip(value.as_str())) {
+            Some(("env", name)) => std::env::var(name).map_err(|_| Failure::new("its environment variable is not set")),
+            Some(("file", path)) => {
+                String::from_utf8(input::read(&folder.join(path))?).map_err(|_| Failure::new("it is not text"))
+            }
+            _ => Err(Failure::new("write `{ env: NAME }` or `{ file: PATH }`")),
+        }
+    }
+}
+
+/// Paths in the file are relative to its folder.
+pub fn load(path: &Path) -> Result<Config, Failure> {
+    let fault = |message: &dyn Display| Failure::new(format_args!("{}: {message}", input::label(path)));
+    let yaml = input::read(path)?;
+    // Only an untyped read refuses a key that is written twice, and only a typed one can name the line of a fault.
+    serde_yaml::from_slice::<serde_yaml::Value>(&yaml).map_err(|error| fault(&error))?;
+    let file: File = serde_yaml::from_slice(&yaml).map_err(|error| fault(&error))?;
+    if file.properties.is_empty() || file.producers.is_empty() {
+        return Err(fault(&"`properties` and `producers` each need an entry"));
+    }
+
+    let folder = path.parent().unwrap_or(path);
+    let (mut producers, mut taken) = (Vec::<Producer>::new(), BTreeMap::new());
+    for (name, entry) in file.producers {
+        let at = |key: &str, message: &dyn Display| fault(&format_args!("producers.{name}{key}: {message}"));
+        if let Some(other) = producers.iter().find(|other| other.source == entry.source) {
+            return Err(at(".source", &format_args!("is also that of {}", other.name)));
+        }
+
+        let mut verifier: Option<Verifier> = None;
+        for text in entry.secret.reveal(folder).map_err(|error| at(".secret", &error))?.split_whitespace() {
+            let secret: Secret = text.parse().map_err(|error| at(".secret", &error))?;
+            if let Some(other) = taken.insert(text.to_owned(), name.clone()).filter(|other| *other != name) {
+                return Err(at(".secret", &format_args!("is also that of {other}, so each could pose as the other")));
+            }
+            verifier = Some(match verifier {
+                Some(verifier) => verifier.with_secret(secret),
+                None => Verifier::new(secret),
+            });
+        }
+        let verifier = verifier.ok_or_else(|| at(".secret", &"is empty"))?;
+
+        let manifest = match (entry.manifest, entry.retrieve) {
+            (Some(path), None) => {
+                install(&folder.join(path), &entry.source).map_err(|error| at(".manifest", &error))?
+            }
+            (None, Some(retrieve)) => {
+                retrieve.supply(&entry.source, folder).map_err(|error| at(".retrieve", &error))?
+            }
+            _ => return Err(at("", &"needs either `manifest` or `retrieve`")),
+        };
+        producers.push(Producer { name, source: entry.source, verifier, manifest });
+    }
+    Ok(Config { tenants: file.properties, producers })
+}
+
+fn install(path: &Path, source: &Uri) -> Result<Supply, Failure> {
+    let manifests = input::install_manifests(&[path.to_owned()])?;
+    let own = manifests.iter().find(|trusted| trusted.manifest().producer == *source).cloned();
+    own.map(Supply::Installed).ok_or_else(|| Failure::new(format_args!("its `producer` is not {source}")))
+}
+
+impl Retrieve {
+    fn supply(self, source: &Uri, folder: &Path) -> Result<Supply, Box<dyn Error>> {
+        let producer = source.clone();
+        let location = match (self.origin, self.urls) {
+            (Some(origin), None) => Location::public(producer, &origin.parse()?),
+            (None, Some(Urls { manifest, signature, keys })) => {
+                Location { producer, manifest: manifest.parse()?, signature: signature.parse()?, keys: keys.parse()? }
+            }
+            _ => return Err("needs either `origin` or `urls`".into()),
+        };
+        let mut access = Access::default();
+        if let Some(authorization) = self.authorization {
+            let value = authorization.reveal(folder).map_err(|error| format!("`authorization`: {error}"))?;
+            access = access.with_authorization(value.trim())?;
+        }
+        if let Some(ca) = self.ca {
+            access = access.with_authorities(&input::read(&folder.join(ca))?)?;
+        }
+        let mut refresher = Refresher::new(Client::new(access)?, location);
+        if let Some(seconds) = self.every_seconds {
+            refresher = refresher.with_interval(Duration::from_secs(seconds.get().into()));
+        }
+        Ok(Supply::Retrieved(Box::new(refresher)))
+    }
+}

@@ -1,0 +1,168 @@
+//! `hos serve` with manifests that it retrieves over TLS and keeps fresh.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use hephkit::webhook::Signer;
+use hephkit_hos::signing::{Algorithm, KEYS_PATH, KeySet, MANIFEST_PATH, PrivateKey, SIGNATURE_PATH};
+use serde_json::{Value, json};
+use tokio::runtime::Runtime;
+
+use crate::server::{Answer, Server, exchange, new_secret, request};
+use crate::support::{Folder, blocks};
+use crate::tls;
+
+const HOUR: Duration = Duration::from_hours(1);
+
+/// The configuration in the manual, with both of its retrieved manifests on servers of our own.
+struct World {
+    folder: Folder,
+    floors: Site,
+    works: Site,
+    _runtime: Runtime,
+}
+
+/// A producer's server.
+struct Site {
+    name: &'static str,
+    signer: Signer,
+    manifest: Value,
+    files: Arc<Mutex<HashMap<String, String>>>,
+    server: tls::Server,
+}
+
+impl Site {
+    fn new(folder: &Folder, runtime: &Runtime, name: &'static str, authorization: Option<&'static str>) -> Self {
+        let files = Arc::<Mutex<HashMap<String, String>>>::default();
+        let respond = {
+            let files = Arc::clone(&files);
+            async move |request: Request| match request.headers().get("authorization").map(|it| it.to_str().unwrap()) {
+                given if given != authorization => Err(StatusCode::UNAUTHORIZED),
+                _ => files.lock().unwrap().get(request.uri().path()).cloned().ok_or(StatusCode::BAD_GATEWAY),
+            }
+        };
+        let server = runtime.block_on(tls::Server::start(Router::new().fallback(respond)));
+        let manifest = folder.read(&format!("producers/{name}.json")).parse().unwrap();
+        Self { name, signer: new_secret(folder, name), manifest, files, server }
+    }
+
+    /// Publishes its manifest and `more` declarations, under a new key.
+    fn publish(&self, more: &[Value], lifetime: Duration) {
+        let mut manifest = self.manifest.clone();
+        manifest["events"].as_array_mut().unwrap().extend_from_slice(more);
+        let (key, mut keys) = (PrivateKey::generate(Algorithm::Ed25519).unwrap(), KeySet::default());
+        keys.add(&key).unwrap();
+        let jws = key.sign(manifest.to_string().as_bytes(), SystemTime::now(), lifetime).unwrap().jws;
+        let files = [(MANIFEST_PATH, manifest.to_string()), (SIGNATURE_PATH, jws), (KEYS_PATH, keys.to_json())];
+        *self.files.lock().unwrap() = files.map(|(path, text)| (path.into(), text)).into();
+    }
+
+    fn send(&self, server: &Server, event: &str) -> Answer {
+        exchange(&server.address, &request(self.name, &self.signer, event)).unwrap()
+    }
+
+    /// Sends `event` until the answer has this status.
+    fn send_until(&self, server: &Server, event: &str, status: u16) -> Answer {
+        eventually(|| Some(self.send(server, event)).filter(|answer| answer.status == status))
+    }
+}
+
+fn eventually<T>(attempt: impl Fn() -> Option<T>) -> T {
+    (0..600).find_map(|_| attempt().or_else(|| (sleep(Duration::from_millis(100)), None).1)).expect("within a minute")
+}
+
+impl World {
+    fn new() -> Self {
+        let (folder, runtime) = (Folder::new(), Runtime::new().unwrap());
+        let floors = Site::new(&folder, &runtime, "floors", None);
+        let works = Site::new(&folder, &runtime, "works", Some("Bearer open-sesame"));
+        new_secret(&folder, "desk");
+        folder.write("works.token", "Bearer open-sesame\n");
+        folder.write("company-ca.pem", format!("{}{}", floors.server.ca_pem, works.server.ca_pem));
+        let config = blocks(include_str!("../../../../docs/hos-serve.md"), "yaml")[0]
+            .replace("https://floors.example.com", &format!("{}\n      ca: company-ca.pem", floors.server.origin))
+            .replace("https://works.example.com/hos", &format!("{}/.well-known/hos", works.server.origin))
+            .replace("every_seconds: 60", "")
+            .replace("ca: company-ca.pem", "ca: company-ca.pem\n      every_seconds: 1")
+            .replace("env: DESK_SECRET", "file: desk.secret");
+        folder.write("serve.yaml", config);
+        Self { folder, floors, works, _runtime: runtime }
+    }
+
+    fn event(&self, source: &str, kind: &str) -> String {
+        let is_it = |event: &String| event.contains(&format!(r#""source":"urn:example:{source}","type":"{kind}""#));
+        ["late-checkout", "second-opinions"].into_iter().flat_map(|name| self.folder.events(name)).find(is_it).unwrap()
+    }
+}
+
+#[test]
+fn a_producer_gets_503_while_its_manifest_is_absent_and_nothing_is_marked_seen() {
+    let world @ World { floors, folder, .. } = &World::new();
+    let server = Server::start(folder, "serve.yaml");
+    let (first, second) =
+        (world.event("floors", "unit.status_changed"), world.event("floors", "housekeeping.task.created"));
+
+    let never_retrieved = floors.send(&server, &first);
+    assert!(never_retrieved.body["code"] == "HEPH-HTTP-503" && never_retrieved.head.contains("retry-after"));
+    floors.publish(&[], HOUR);
+    assert_eq!(floors.send_until(&server, &first, 200).body["disposition"], "applied");
+
+    floors.files.lock().unwrap().insert(KEYS_PATH.into(), KeySet::default().to_json());
+    floors.send_until(&server, &first, 503);
+    assert_eq!(floors.send(&server, &second).status, 503);
+    assert_eq!(folder.ok("hos export").stdout.trim(), first);
+
+    floors.publish(&[], Duration::from_secs(6));
+    assert_eq!(floors.send_until(&server, &second, 200).body["disposition"], "applied");
+    // With its server away, the manifest lasts until it expires.
+    floors.files.lock().unwrap().clear();
+    floors.send_until(&server, &second, 503);
+}
+
+#[test]
+fn a_refresh_applies_what_it_newly_declares() {
+    let world @ World { works, folder, .. } = &World::new();
+    works.publish(&[], HOUR);
+    let server = Server::start(folder, "serve.yaml");
+    let event = world.event("floors", "housekeeping.task.created").replace("example:floors", "example:works");
+    assert_eq!(works.send(&server, &event).body["disposition"], "undeclared_capability");
+    works.publish(&[json!({ "type": "housekeeping.task.created", "authoritative": true })], HOUR);
+    eventually(|| folder.ok("hos state").stdout.contains("cleaning t1 open").then_some(()));
+    assert!(!folder.read("serve.log").contains("open-sesame"));
+}
+
+#[test]
+fn only_the_manifest_that_brings_a_second_authority_is_refused() {
+    let world @ World { floors, works, folder, .. } = &World::new();
+    let claim = [json!({ "type": "guest.message.received", "authoritative": true })];
+    works.publish(&claim, HOUR);
+    floors.publish(&claim, HOUR);
+    let refused = folder.run("hos serve serve.yaml --listen 127.0.0.1:0");
+    assert!(refused.code == 2 && refused.stderr.contains("are both authoritative"), "{refused:?}");
+
+    floors.publish(&[], HOUR);
+    let server = Server::start(folder, "serve.yaml");
+    let (status, window) =
+        (world.event("floors", "unit.status_changed"), world.event("works", "unit.maintenance_scheduled"));
+    floors.publish(&claim, HOUR);
+    eventually(|| folder.read("serve.log").contains("the manifest is refused").then_some(()));
+    assert_eq!([floors.send(&server, &status).status, works.send(&server, &window).status], [503, 200]);
+
+    works.publish(&[], HOUR);
+    floors.send_until(&server, &status, 200);
+}
+
+#[test]
+fn the_commands_in_the_manual_work() {
+    let World { folder, .. } = &World::new();
+    let [serve, secret] = blocks(include_str!("../../../../docs/hos-serve.md"), "sh")[..] else { panic!("two blocks") };
+    folder.ok(secret);
+    let server = Server::start(folder, serve.trim().strip_prefix("hos serve ").unwrap());
+    let signer = Signer::new(folder.read("floors.secret").trim().parse().unwrap());
+    assert_eq!(exchange(&server.address, &request("floors", &signer, "{}")).unwrap().status, 422);
+}
