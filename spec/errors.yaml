@@ -88,15 +88,15 @@
   status: 409
   title: Original request still in flight
   area: IDEMP
-  detail_hint: A request with this Idempotency-Key is still being processed.
+  detail_hint: The first request with this key has not finished. Wait, then retry with the same key.
   retryable: true
   guidance: |
     An earlier request with this key and payload still holds its lease (heph-spec 2.5). Usually the client timed out
     and retried while the server was still working.
 
     Wait, then retry with the same key to get the stored result. A new key would run the operation twice. If the
-    first worker crashed, a retry takes over once the lease ends, after 60 seconds by default. Keep the lease longer
-    than the slowest run of the handler.
+    first worker crashed, a retry takes over once the lease ends, after 60 seconds by default. A worker that is alive
+    renews its lease.
 
 - code: HEPH-IDEMP-422
   status: 422

@@ -260,7 +260,7 @@ var entries = []Entry{
 		Title:      "Original request still in flight",
 		Area:       "IDEMP",
 		Type:       "https://hephkit.dev/errors/HEPH-IDEMP-409",
-		DetailHint: "A request with this Idempotency-Key is still being processed.",
+		DetailHint: "The first request with this key has not finished. Wait, then retry with the same key.",
 		Retryable:  true,
 	},
 	{

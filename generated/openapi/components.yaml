@@ -651,7 +651,7 @@ components:
         "type": "https://hephkit.dev/errors/HEPH-IDEMP-409"
         "title": "Original request still in flight"
         "status": 409
-        "detail": "A request with this Idempotency-Key is still being processed."
+        "detail": "The first request with this key has not finished. Wait, then retry with the same key."
         "code": "HEPH-IDEMP-409"
         "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
     HEPH-IDEMP-422:

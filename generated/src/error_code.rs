@@ -275,8 +275,8 @@ pub enum ErrorCode {
     /// and retried while the server was still working.
     ///
     /// Wait, then retry with the same key to get the stored result. A new key would run the operation twice. If the
-    /// first worker crashed, a retry takes over once the lease ends, after 60 seconds by default. Keep the lease longer
-    /// than the slowest run of the handler.
+    /// first worker crashed, a retry takes over once the lease ends, after 60 seconds by default. A worker that is alive
+    /// renews its lease.
     Idemp409,
     /// [`HEPH-IDEMP-422`](<https://hephkit.dev/errors/HEPH-IDEMP-422>), status 422: Idempotency key reused with a different payload
     ///
@@ -995,7 +995,7 @@ static TABLE: [Facts; 46] = [
         title: "Original request still in flight",
         area: "IDEMP",
         type_url: "https://hephkit.dev/errors/HEPH-IDEMP-409",
-        detail_hint: "A request with this Idempotency-Key is still being processed.",
+        detail_hint: "The first request with this key has not finished. Wait, then retry with the same key.",
         is_retryable: true,
         retired: None,
         replaced_by: None,

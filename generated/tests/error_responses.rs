@@ -125,7 +125,7 @@ fn heph_idemp_409() {
         status: 409,
         type_url: "https://hephkit.dev/errors/HEPH-IDEMP-409",
         title: "Original request still in flight",
-        detail: "A request with this Idempotency-Key is still being processed.",
+        detail: "The first request with this key has not finished. Wait, then retry with the same key.",
         members: &[],
         guidance: Some(
             "An earlier request with this key and payload still holds its lease (heph-spec 2.5). Usually the client timed out",

@@ -188,7 +188,7 @@ export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = {
     title: "Original request still in flight",
     area: "IDEMP",
     type: "https://hephkit.dev/errors/HEPH-IDEMP-409",
-    detailHint: "A request with this Idempotency-Key is still being processed.",
+    detailHint: "The first request with this key has not finished. Wait, then retry with the same key.",
     retryable: true,
   },
   "HEPH-IDEMP-422": {

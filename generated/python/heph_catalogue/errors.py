@@ -193,7 +193,7 @@ _ENTRIES: dict[str, ErrorEntry] = {
         title="Original request still in flight",
         area="IDEMP",
         type="https://hephkit.dev/errors/HEPH-IDEMP-409",
-        detail_hint="A request with this Idempotency-Key is still being processed.",
+        detail_hint="The first request with this key has not finished. Wait, then retry with the same key.",
         retryable=True,
     ),
     "HEPH-IDEMP-422": ErrorEntry(

@@ -2,6 +2,9 @@
 //! published, so it may reach outside its folder.
 #![cfg(doctest)]
 
+#[doc = include_str!("../../../README.md")]
+mod readme {}
+
 #[doc = include_str!("../../../docs/canonical-json.md")]
 mod canonical_json {}
 

@@ -1,4 +1,31 @@
-//! heph-spec 0.3.0 for Rust.
+//! heph-spec 0.3.0 for Rust, on the types that `hephgen` generates from its registries.
+//!
+//! ```
+//! use hephkit::{Currency, ErrorCode, Money, Problem};
+//!
+//! let mismatch = Money::new(1999, Currency::Usd).checked_add(Money::new(500, Currency::Eur)).unwrap_err();
+//! assert!(Problem::from(mismatch).is(ErrorCode::Money409));
+//! ```
+//!
+//! | Section | Here |
+//! |---|---|
+//! | 1, errors | [`Problem`](struct@Problem) and [its derive](derive@Problem), [`Closed`](derive@Closed), [`http`] |
+//! | 2, idempotency | [`idempotency`] |
+//! | 3, money | [`money`] |
+//! | 4, canonical JSON | [`canonical`] |
+//! | 5, webhooks | [`webhook`] |
+//! | 6, telemetry | `telemetry` |
+//! | 7, provenance | [`provenance`] |
+//!
+//! No feature is on by default, and without one there is no async runtime or database.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `axum` | problems as axum responses, and the closed JSON extractor; implies `idempotency` |
+//! | `idempotency` | the idempotency layer and its memory store, on tokio |
+//! | `sqlite`, `postgres` | those idempotency stores, on sqlx |
+//! | `telemetry` | JSON logs and OpenTelemetry |
+//! | `events` | what the types generated from an event registry need |
 
 mod body;
 pub mod canonical;
@@ -14,11 +41,9 @@ pub mod provenance;
 pub mod telemetry;
 pub mod webhook;
 
-pub use hephkit_core::{AttributeKey, CallerSafe, Code, Entry, Problem, TraceId, problem};
-pub use hephkit_core::{Closed, closed};
+pub use hephkit_core::{AttributeKey, CallerSafe, Closed, Code, Entry, Problem, TraceId, closed, problem};
 #[doc(hidden)]
 pub use hephkit_generated::__private;
 pub use hephkit_generated::{Attribute, Currency, ErrorCode, WithdrawnCurrency};
-pub use hephkit_macros::Closed;
-pub use hephkit_macros::Problem;
+pub use hephkit_macros::{Closed, Problem};
 pub use money::Money;
