@@ -14,7 +14,9 @@
 //! # Ok::<(), hephkit_codegen::diagnostic::Failure>(())
 //! ```
 
-mod audit;
+// Public only for the fuzz targets.
+#[doc(hidden)]
+pub mod audit;
 pub mod cli;
 pub mod diagnostic;
 pub mod emit;

@@ -17,14 +17,14 @@ use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::model::Catalogue;
 
 /// An audit of any number of recordings.
-pub(crate) struct Audit<'a> {
+pub struct Audit<'a> {
     rules: Rules<'a>,
     seen: BTreeMap<String, usize>,
     report: Report<'a>,
 }
 
 #[derive(Default, Serialize)]
-pub(crate) struct Report<'a> {
+pub struct Report<'a> {
     pub ok: bool,
     pub diagnostics: Vec<Diagnostic>,
     pub responses: usize,
@@ -35,7 +35,7 @@ pub(crate) struct Report<'a> {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Seen<'a> {
+pub struct Seen<'a> {
     pub code: String,
     pub count: usize,
     /// `None` if the code is not registered.
