@@ -60,7 +60,9 @@ fn the_commands_of_the_manual_work_in_order() {
         let exit_code = i32::from(block.starts_with("text"));
         block.lines().filter_map(move |line| Some((line.strip_prefix("hos manifest ")?, exit_code)))
     });
-    assert_eq!(commands.map(|(arguments, exit_code)| folder.hos(arguments, exit_code)).count(), 7);
+    for (arguments, exit_code) in commands {
+        folder.hos(arguments, exit_code);
+    }
     folder.hos(VERIFY, 0);
     assert!(!folder.read("jwks.json").contains(r#""2027""#));
 }

@@ -32,8 +32,8 @@ enum Answer {
 #[derive(Clone, Default)]
 struct Script {
     answers: Arc<Mutex<HashMap<String, VecDeque<Answer>>>>,
-    /// The path and authorization of each request.
-    seen: Arc<Mutex<Vec<(String, Option<String>)>>>,
+    /// The authorization of each request.
+    seen: Arc<Mutex<Vec<Option<String>>>>,
 }
 
 impl Script {
@@ -53,7 +53,7 @@ impl Script {
 
     async fn respond(State(script): State<Self>, request: Request) -> Response {
         let authorization = request.headers().get("authorization").map(|value| value.to_str().unwrap().to_owned());
-        script.seen.lock().unwrap().push((request.uri().path().to_owned(), authorization));
+        script.seen.lock().unwrap().push(authorization);
         let next =
             |queue: &mut VecDeque<Answer>| if queue.len() > 1 { queue.pop_front() } else { queue.front().cloned() };
         let answer = script.answers.lock().unwrap().get_mut(request.uri().path()).and_then(next);
@@ -171,8 +171,7 @@ async fn credentials_reach_the_producer_and_no_message() {
     script.answer("/moved", [Answer::Text(producer.keys.to_json())]);
     let mut private = refresher(&server, access(&server).with_authorization("Bearer hush\n").unwrap());
     private.refresh().await.unwrap();
-    let sent = Vec::from_iter(script.seen.lock().unwrap().iter().map(|(_, authorization)| authorization.clone()));
-    assert_eq!(sent, vec![Some("Bearer hush".to_owned()); 4]);
+    assert_eq!(*script.seen.lock().unwrap(), vec![Some("Bearer hush".to_owned()); 4]);
 
     let address = format!("{}/absent?token=hush", server.origin.replace("//", "//me:hush@")).parse().unwrap();
     let error = Client::new(access(&server)).unwrap().get(&address).await.unwrap_err();
