@@ -4,7 +4,7 @@ use hephkit_hos::Store;
 use sqlx::{Executor, SqlitePool};
 
 use crate::fixtures::*;
-use crate::suite::Home;
+use crate::homes::Home;
 
 async fn pool(home: &Home) -> SqlitePool {
     let Home::Database { url, .. } = home else { unreachable!() };

@@ -1,13 +1,11 @@
-//! One suite for all three stores.
+//! The rules, the log and retention, on all three stores.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use fastrand::Rng;
 use hephkit_hos::arrival::ArrivalReadiness;
-use hephkit_hos::consumer::Disposition::{Applied, Duplicate, NonAuthoritative, Superseded, UndeclaredCapability};
-use hephkit_hos::consumer::{Consumer, Delivery, Error, Projection, ProjectionError, Step};
+use hephkit_hos::consumer::Disposition::{Applied, Duplicate, UndeclaredCapability};
+use hephkit_hos::consumer::{Consumer, Delivery, Error};
 use hephkit_hos::data::HousekeepingStatus;
 use hephkit_hos::state::{Aspect, Kind};
 use hephkit_hos::store::{Period, Scope};
@@ -15,55 +13,8 @@ use hephkit_hos::{Manifests, Store};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
+use crate::homes::Home;
 use crate::{model, random};
-
-/// A store that can be opened again, as another process would.
-pub enum Home {
-    Memory(Store),
-    Database { url: String, _folder: Option<tempfile::TempDir> },
-}
-
-impl Home {
-    pub fn sqlite() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        Self::Database { url: format!("sqlite:{}", folder.path().join("hos.db").display()), _folder: Some(folder) }
-    }
-
-    pub async fn postgres(name: &str) -> Self {
-        Self::Database { url: crate::scratch::postgres(&format!("hos_{name:.50}")).await, _folder: None }
-    }
-
-    pub async fn open(&self) -> Store {
-        match self {
-            Self::Memory(store) => store.clone(),
-            Self::Database { url, .. } => Store::open(url).await.unwrap(),
-        }
-    }
-}
-
-macro_rules! on_every_store {
-    ($($test:ident),+ $(,)?) => {$(
-        mod $test {
-            use super::*;
-
-            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-            async fn memory() {
-                super::$test(Home::Memory(Store::memory())).await;
-            }
-
-            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-            async fn sqlite() {
-                super::$test(Home::sqlite()).await;
-            }
-
-            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-            #[ignore = "needs PostgreSQL"]
-            async fn postgres() {
-                super::$test(Home::postgres(stringify!($test)).await).await;
-            }
-        }
-    )+};
-}
 
 on_every_store!(
     batches_and_restarts_change_nothing,
@@ -73,15 +24,10 @@ on_every_store!(
     an_undeclared_event_is_applied_when_the_manifests_change,
     an_undeclared_dimension_is_applied_on_redelivery,
     two_authorities_are_refused,
-    a_failed_projection_commits_nothing,
-    a_projection_of_ones_own_keeps_notes_and_raises_situations,
     a_purge_keeps_the_state_and_makes_redelivery_harmless,
     nothing_is_purged_within_retention,
     the_log_replays_by_period_and_scope,
     situations_are_read_by_cursor_and_scope,
-    racing_events_raise_their_situation_once,
-    one_id_raced_into_two_properties_is_taken_once,
-    a_dropped_delivery_is_all_or_nothing,
 );
 
 async fn batches_and_restarts_change_nothing(home: Home) {
@@ -211,80 +157,6 @@ async fn two_authorities_are_refused(home: Home) {
     assert_eq!(deliver(&consumer, &events).await, [UndeclaredCapability, Applied]);
 }
 
-/// Fails or panics at the events of those names, while it is broken.
-struct Flaky(Arc<AtomicBool>);
-
-impl Projection for Flaky {
-    fn name(&self) -> &str {
-        "flaky"
-    }
-
-    fn react(&self, step: &mut Step<'_>) -> Result<(), ProjectionError> {
-        match step.event().envelope().id.as_str() {
-            "fail" if self.0.load(Ordering::Relaxed) => Err("out of order".into()),
-            "panic" if self.0.load(Ordering::Relaxed) => panic!("out of order"),
-            _ => Ok(()),
-        }
-    }
-}
-
-async fn a_failed_projection_commits_nothing(home: Home) {
-    let (store, is_broken) = (home.open().await, Arc::new(AtomicBool::new(true)));
-    let builder = Consumer::builder(store.clone()).projection(ArrivalReadiness::default());
-    let consumer = Arc::new(builder.projection(Flaky(is_broken.clone())).start(manifests()).await.unwrap());
-    deliver(&consumer, &[plan("s1"), assignment("0", 2, "s1", "u2")]).await;
-    let before = state(&store).await;
-
-    let batch = |last| [assignment("1", 3, "s1", "u1"), window(last, 4)];
-    let error = consumer.deliver_all(&batch("fail").each_ref().map(delivery)).await.unwrap_err();
-    assert_eq!(error.to_string(), "the projection flaky failed: out of order");
-    let task = tokio::spawn({
-        let (consumer, batch) = (consumer.clone(), batch("panic"));
-        async move { deliver(&consumer, &batch).await }
-    });
-    assert!(task.await.unwrap_err().is_panic());
-    assert_eq!((state(&store).await, situations(&store).await.len(), log(&store).await.len()), (before, 0, 2));
-
-    is_broken.store(false, Ordering::Relaxed);
-    assert_eq!(deliver(&consumer, &batch("fail")).await, [Applied; 2]);
-    assert_eq!(situations(&store).await.len(), 1);
-}
-
-/// Counts its steps on the property, and reports how many units are known.
-struct Census;
-
-impl Projection for Census {
-    fn name(&self) -> &str {
-        "census"
-    }
-
-    fn react(&self, step: &mut Step<'_>) -> Result<(), ProjectionError> {
-        let (property, id) = (step.property(), &step.property().place().property);
-        let steps = property.get(Kind::Property, id).note(self.name())?.unwrap_or(0) + 1;
-        step.remember(Kind::Property, id, &steps)?;
-        Ok(step.raise(&json!([steps, property.all(Kind::Unit).len(), step.disposition(), step.changes().len()]))?)
-    }
-}
-
-async fn a_projection_of_ones_own_keeps_notes_and_raises_situations(home: Home) {
-    let mut elsewhere = housekeeping(MIRROR, "2", 9, "clean");
-    elsewhere["data"]["unit_id"] = "u2".into();
-    let first = housekeeping(FLOORS, "1", 9, "dirty");
-    let events = [
-        first.clone(),
-        first,
-        elsewhere,
-        housekeeping(STRANGER, "3", 9, "clean"),
-        housekeeping(FLOORS, "4", 8, "clean"),
-    ];
-    for event in events {
-        let restarted = Consumer::builder(home.open().await).projection(Census).start(manifests()).await.unwrap();
-        deliver(&restarted, &[event]).await;
-    }
-    let expected = [json!([1, 1, Applied, 1]), json!([2, 2, NonAuthoritative, 0]), json!([3, 2, Superseded, 0])];
-    assert_eq!(situations(&home.open().await).await, expected);
-}
-
 async fn a_purge_keeps_the_state_and_makes_redelivery_harmless(home: Home) {
     let mut rng = Rng::with_seed(2);
     let (events, later) = (random::events(&mut rng, 2300), random::events(&mut rng, 200));
@@ -372,58 +244,4 @@ async fn situations_are_read_by_cursor_and_scope(home: Home) {
     };
     assert_eq!((cursors("harbour", 1).await, cursors("rival", 1).await), (vec![2], vec![3, 4]));
     assert!(cursors("rival", u64::MAX).await.is_empty());
-}
-
-/// Neither the assignment nor the window is a risk alone, and they write different entities.
-async fn racing_events_raise_their_situation_once(home: Home) {
-    let consumers = [Arc::new(consumer(&home.open().await).await), Arc::new(consumer(&home.open().await).await)];
-    for round in 0..40 {
-        let [stay, unit] = ["s", "u"].map(|prefix| format!("{prefix}{round}"));
-        deliver(&consumers[round % 2], &[plan(&stay)]).await;
-        let mut window = window(&format!("w{round}"), 3);
-        (window["data"]["unit_id"], window["data"]["maintenance_id"]) = (unit.clone().into(), unit.clone().into());
-        race(&consumers, [assignment(&format!("a{round}"), 2, &stay, &unit), window]).await;
-        assert_eq!(situations(consumers[0].store()).await.len(), round + 1);
-    }
-}
-
-async fn one_id_raced_into_two_properties_is_taken_once(home: Home) {
-    let consumers = [Arc::new(consumer(&home.open().await).await), Arc::new(consumer(&home.open().await).await)];
-    for round in 0..20 {
-        let event = housekeeping(FLOORS, &format!("{round:02}"), 9, "clean");
-        let mut dispositions = race(&consumers, [event.clone(), with(event, "hosproperty", "hill")]).await;
-        dispositions.sort();
-        assert_eq!(dispositions, [Applied, Duplicate]);
-    }
-}
-
-async fn race(consumers: &[Arc<Consumer>; 2], events: [Value; 2]) -> Vec<hephkit_hos::consumer::Disposition> {
-    let start =
-        |(consumer, event): (Arc<Consumer>, Value)| tokio::spawn(async move { deliver(&consumer, &[event]).await });
-    let mut dispositions = Vec::new();
-    for task in Vec::from_iter(consumers.clone().into_iter().zip(events).map(start)) {
-        dispositions.extend(task.await.unwrap());
-    }
-    dispositions
-}
-
-async fn a_dropped_delivery_is_all_or_nothing(home: Home) {
-    let store = home.open().await;
-    let (consumer, undisturbed) = (consumer(&store).await, consumer(&Store::memory()).await);
-    let events = random::events(&mut Rng::with_seed(3), 300);
-    for (round, batch) in events.chunks(10).enumerate() {
-        // Each round gives the delivery up at a later point.
-        let mut attempt = Box::pin(deliver(&consumer, batch));
-        let mut polls = 0..round % 15 + 1;
-        let poll = |context: &mut std::task::Context<'_>| match polls.next() {
-            Some(_) => attempt.as_mut().poll(context).map(drop),
-            None => std::task::Poll::Ready(()),
-        };
-        std::future::poll_fn(poll).await;
-        drop(attempt);
-        deliver(&consumer, batch).await;
-        deliver(&undisturbed, batch).await;
-    }
-    assert_eq!(state(&store).await, model::state(&events));
-    assert_eq!(situations(&store).await, situations(undisturbed.store()).await);
 }
