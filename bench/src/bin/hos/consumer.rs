@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 
-use hephkit_bench::{Contender, Figure, Row, peak_memory_of, race, release_binary, run, time_once};
+use hephkit_bench::{Figure, Row, peak_memory_of, release_binary, run, time_once};
 use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::{Consumer, Delivery};
 use hephkit_hos::{Manifest, Store, TrustedManifest};
@@ -17,6 +17,10 @@ use crate::{hotels, validation};
 
 const SMALL: usize = 100_000;
 const LARGE: usize = 1_000_000;
+const SLICE: usize = 10_000;
+
+/// As the store begins its transactions.
+const BEGIN: &str = "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE";
 
 fn runtime() -> Runtime {
     tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime")
@@ -56,7 +60,6 @@ pub fn in_memory() {
             |lines| [time_once(|| consume(&consumer, lines, batch)), time_once(|| validate(lines))].map(Figure::value);
         Vec::from_iter(lines.chunks(SLICE).map(slice))
     };
-    const SLICE: usize = 10_000;
     for (batch, name) in [(256, "in batches of 256"), (1, "one by one")] {
         let lives = [life(batch), life(batch), life(batch)];
         let per_event = |side: usize, events: usize| {
@@ -109,12 +112,14 @@ pub fn ingest() {
         drop(filled);
         // As many commits as `hos ingest` makes: one for each 16 MiB of JSON.
         let commits = fs::metadata(&input).expect("the stream file").len().div_ceil(16 << 20) as usize;
-        let ours = || time_once(|| run(&mut command(fresh().path())));
-        let bare = || time_once(|| runtime.block_on(insert(&fresh().path().join("hos.db"), &tables, commits)));
-        let [ours, bare] = match events {
-            SMALL => race([Contender::new(ours), Contender::new(bare)]),
-            _ => [ours(), bare()],
+        let round = |_| {
+            let (ours, bare) = (fresh(), fresh());
+            let ours = time_once(|| run(&mut command(ours.path())));
+            [ours, time_once(|| runtime.block_on(insert(&bare.path().join("hos.db"), &tables, commits)))]
         };
+        let rounds: Vec<_> = (0..if events == SMALL { 3 } else { 2 }).map(round).collect();
+        let [ours, bare] =
+            [0, 1].map(|side| Figure::Seconds(rounds.iter().map(|it| it[side].value()).fold(f64::MAX, f64::min)));
         Row::new(format!("`hos ingest` of {size} events into SQLite, each"), ours.per(events as u64))
             .against("bare batched inserts", bare.per(events as u64))
             .target(0.5)
@@ -154,8 +159,7 @@ async fn insert(path: &Path, tables: &[Table], commits: usize) {
     Store::open(&format!("sqlite:{}", path.display())).await.expect("a store").close().await;
     let pool = hephkit::database::sqlite::connect(path, 1).await.expect("the store");
     for commit in 0..commits {
-        let mut transaction =
-            pool.begin_with("PRAGMA cache_size = -65536; BEGIN IMMEDIATE").await.expect("a transaction");
+        let mut transaction = pool.begin_with(BEGIN).await.expect("a transaction");
         for (table, rows) in tables {
             for rows in rows[rows.len() * commit / commits..rows.len() * (commit + 1) / commits].chunks(512) {
                 let row = format!("({})", vec!["?"; rows[0].len()].join(","));

@@ -19,7 +19,9 @@ macro_rules! built_in {
     ($($scenario:literal),+; $($producer:literal),+) => {
         const BUILT_IN: &[&str] = &[$($scenario),+];
         const BUILT_IN_FILES: &[(&str, &[u8])] = &[
-            $(built_in!($scenario / "scenario.json"), built_in!($scenario / "events.jsonl"), built_in!($scenario / "expected.json"),)+
+            $(built_in!($scenario / "scenario.json"),
+              built_in!($scenario / "events.jsonl"),
+              built_in!($scenario / "expected.json"),)+
             $(built_in!("producers" / $producer),)+
         ];
     };

@@ -8,6 +8,11 @@ use sqlx::AssertSqlSafe;
 /// The most rows in one statement. With fewer, a power of two is taken, so that few statements have to be prepared.
 const MOST_ROWS: usize = 512;
 
+/// With a small cache, a large batch would write the same pages out many times before its commit. And each statement
+/// of many rows keeps a journal, which would go to a temporary file.
+#[cfg(feature = "sqlite")]
+const SQLITE_BEGIN: &str = "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE";
+
 pub enum Pool {
     #[cfg(feature = "sqlite")]
     Sqlite(sqlx::SqlitePool),
@@ -64,11 +69,8 @@ impl Pool {
 
     pub async fn begin_write(&self) -> sqlx::Result<Connection> {
         match self {
-            // 64 MiB of pages, or a large batch would write the same ones out many times before its commit.
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(pool) => {
-                pool.begin_with("PRAGMA cache_size = -65536; BEGIN IMMEDIATE").await.map(Connection::Sqlite)
-            }
+            Self::Sqlite(pool) => pool.begin_with(SQLITE_BEGIN).await.map(Connection::Sqlite),
             // Under a stricter default, reads would miss what the last holder of a property's lock committed.
             #[cfg(feature = "postgres")]
             Self::Postgres(pool) => {

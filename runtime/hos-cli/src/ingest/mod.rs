@@ -1,9 +1,11 @@
 //! `hos ingest`: one thread reads and validates while another commits.
 
+mod queue;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::{mem, thread};
+use std::sync::Arc;
+use std::thread;
 
 use hephkit_hos::consumer::{Consumer, Delivery, Disposition};
 use hephkit_hos::{Invalid, Rule};
@@ -13,9 +15,7 @@ use crate::input;
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::store::{Location, Settings};
-
-/// How much JSON one transaction takes at most. Large ones write an entity once for many of its events.
-const BATCH_BYTES: usize = 16 << 20;
+use queue::{Batch, Filling, Queue};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,7 +59,8 @@ pub fn run(args: Args) -> Outcome {
         });
 
         let mut totals = Totals::default();
-        while let Some(batch) = queue.take() {
+        let mut batch = Batch::default();
+        while queue.exchange(&mut batch) {
             commit(&consumer, &batch, &args.files, &mut totals).await?;
         }
         let unreadable;
@@ -149,56 +150,5 @@ impl Totals {
             mark(passed)
         )?;
         out.flush()
-    }
-}
-
-#[derive(Default)]
-struct Batch {
-    deliveries: Vec<Delivery>,
-    /// The index of the file and the number of the line, for each delivery.
-    origins: Vec<(usize, u64)>,
-    bytes: usize,
-}
-
-/// Holds whatever was read during the last commit: a full batch from a file, a single event from a slow pipe.
-#[derive(Default)]
-struct Queue {
-    /// The batch, and whether the input has ended.
-    state: Mutex<(Batch, bool)>,
-    changed: Condvar,
-}
-
-impl Queue {
-    fn push(&self, delivery: Delivery, origin: (usize, u64)) {
-        let (batch, _) = &mut *self.wait_while(|batch, _| batch.bytes >= BATCH_BYTES);
-        if batch.bytes == 0 {
-            self.changed.notify_all();
-        }
-        batch.bytes += delivery.json().len();
-        batch.deliveries.push(delivery);
-        batch.origins.push(origin);
-    }
-
-    fn take(&self) -> Option<Batch> {
-        let batch = mem::take(&mut self.wait_while(|batch, has_ended| batch.bytes == 0 && !has_ended).0);
-        self.changed.notify_all();
-        (batch.bytes > 0).then_some(batch)
-    }
-
-    fn wait_while(&self, condition: impl Fn(&Batch, bool) -> bool) -> MutexGuard<'_, (Batch, bool)> {
-        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        self.changed
-            .wait_while(state, |(batch, has_ended)| condition(batch, *has_ended))
-            .unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// Ends the queue's input when dropped, even by a panic.
-struct Filling(Arc<Queue>);
-
-impl Drop for Filling {
-    fn drop(&mut self) {
-        self.0.wait_while(|_, _| false).1 = true;
-        self.0.changed.notify_all();
     }
 }
