@@ -1,5 +1,7 @@
 //! Problem responses and closed JSON objects for any generated catalogue. This crate knows no registry.
 
+#[doc(hidden)]
+pub mod any_json;
 pub mod closed;
 #[cfg(feature = "events")]
 pub mod events;

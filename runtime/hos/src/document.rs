@@ -1,5 +1,6 @@
 //! Validating a document whose kind is not known in advance.
 
+use hephkit_core::any_json::AnyValue;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -91,7 +92,7 @@ pub(crate) fn parse(json: &[u8]) -> Result<Value, Fault> {
     if json.len() > MAX_DOCUMENT_BYTES {
         return Err(Fault::too_large());
     }
-    serde_json::from_slice(json).map_err(|error| {
+    serde_json::from_slice(json).map(|AnyValue(value)| value).map_err(|error| {
         // A line of a stream has a number of its own, which the parser's "line 1" would contradict.
         let own_line = if json.contains(&b'\n') { "at line 1 column" } else { "at column" };
         Fault::new("", format!("is not JSON: {error}").replace("at line 1 column", own_line), None)

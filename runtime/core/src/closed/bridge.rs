@@ -8,14 +8,12 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde::{Deserialize, Serialize};
 
 use super::{Closed, Reader, read_document};
+use crate::any_json::marks_a_number;
 use crate::json::{MAX_DEPTH, SyntaxKind};
 
 /// Asked for a newtype of this name, serde_json gives a map from the name to the value's text as written. Any other
 /// deserializer gives the value itself. `serde_json::value::RawValue` works the same way, but fails on those others.
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
-
-/// With `arbitrary_precision`, serde_json gives a number as a map from this name to its digits.
-const RAW_NUMBER: &str = "$serde_json::private::Number";
 
 /// Deserialises a closed type, refusing what [`Closed::from_json`] refuses. The format must describe itself, as JSON,
 /// YAML and TOML do. It is the whole body of a hand-written `Deserialize`.
@@ -124,7 +122,7 @@ impl<'de> Visitor<'de> for Transcribe<'_> {
         let mut name = members.next_key::<Text<'de>>()?;
         match name.as_ref().map(|Text(name)| &**name) {
             Some(RAW_VALUE) if self.raw => return Ok(Some(members.next_value::<Text<'de>>()?.0)),
-            Some(RAW_NUMBER) if has_arbitrary_precision() => {
+            Some(name) if marks_a_number(name) => {
                 let digits = members.next_value::<Text<'de>>()?.0;
                 return self.write(digits.parse::<serde_json::Number>().map_err(A::Error::custom)?);
             }
@@ -140,9 +138,4 @@ impl<'de> Visitor<'de> for Transcribe<'_> {
         self.close(b'}');
         Ok(None)
     }
-}
-
-/// Any crate in the build can turn the feature on, so only its effect shows it.
-fn has_arbitrary_precision() -> bool {
-    serde_json::Number::from_u128(u128::MAX).is_some()
 }

@@ -28,7 +28,7 @@ use crate::Code;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct PeerProblem(Map<String, Value>);
+pub struct PeerProblem(#[serde(deserialize_with = "crate::any_json::object")] Map<String, Value>);
 
 impl PeerProblem {
     /// Parses the body of a response.

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use hephkit_core::any_json::AnyValue;
 use serde_json::{Map, Value};
 
 use super::{Algorithm, CLOCK_SKEW_SECONDS, Reason, Rejection};
@@ -76,9 +77,10 @@ impl<'a> Compact<'a> {
         let [encoded_header, "", encoded_signature] = Vec::from_iter(jws.trim().splitn(4, '.'))[..] else {
             return Err(Reason::Malformed.because("the signature must be a header, two dots and a signature"));
         };
-        let members = URL_SAFE_NO_PAD.decode(encoded_header).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let members = members
-            .ok_or_else(|| Reason::Malformed.because("the header must be a JSON object in unpadded base64url"))?;
+        let header = URL_SAFE_NO_PAD.decode(encoded_header).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let Some(AnyValue(Value::Object(members))) = header else {
+            return Err(Reason::Malformed.because("the header must be a JSON object in unpadded base64url"));
+        };
         Ok(Self { encoded_header, members, encoded_signature })
     }
 }

@@ -169,6 +169,14 @@ fn an_event_cut_off_anywhere_is_one_fault() {
 }
 
 #[test]
+fn the_name_that_serde_json_reserves_is_a_name_like_any_other() {
+    let reserved = |value: Value| json!({"$serde_json::private::RawValue": value});
+    let event = check_in().with("/data/extensions", json!({"com.acme": reserved(1.into())}));
+    assert_eq!(validate(&event.bytes()).errors, []);
+    assert_eq!(validate(&reserved(check_in().to_string().into()).bytes()).kind, None);
+}
+
+#[test]
 fn size_and_depth_are_limited() {
     let large = Event::from_json(&check_in().with("/note", "x".repeat(MAX_DOCUMENT_BYTES)).bytes()).unwrap_err();
     assert!(large.to_string().contains("larger than the limit"), "{large}");

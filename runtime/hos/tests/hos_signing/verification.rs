@@ -76,6 +76,7 @@ fn members_that_we_do_not_know_are_signed_too() {
 
 #[test]
 fn the_header_is_signed_as_received_and_held_to_the_standard() {
+    const RAW: &str = "$serde_json::private::RawValue";
     let times = r#""iat": 1800000000, "exp": 1800000001"#;
     let cases = [
         (format!(r#"{{ {times}, "typ": "x", "kid": "KID", "alg": "Ed25519" }}"#), None),
@@ -89,6 +90,8 @@ fn the_header_is_signed_as_received_and_held_to_the_standard() {
         (format!(r#"{{"alg":"Ed25519","kid":"other",{times}}}"#), Some(UnknownKey)),
         (format!(r#"{{"alg":"ES256","kid":"KID",{times}}}"#), Some(UnusableKey)),
         ("[]".to_owned(), Some(Malformed)),
+        (format!(r#"{{"alg":"Ed25519","kid":{{"{RAW}":"\"KID\""}},{times}}}"#), Some(Malformed)),
+        (format!(r#"{{"alg":"Ed25519","kid":"KID","x":{{"{RAW}":1}},{times}}}"#), None),
     ];
     for (header, reason) in cases {
         assert_eq!(Files::new(Ed25519).with_header(&header).reason(), reason, "{header}");

@@ -38,6 +38,15 @@ fn members_of_the_wrong_type_are_ignored() {
 }
 
 #[test]
+fn the_name_that_serde_json_reserves_is_a_name_like_any_other() {
+    let body = r#"{"a":{"$serde_json::private::RawValue":1},"code":{"$serde_json::private::RawValue":"\"A-B-400\""}}"#;
+    let received = PeerProblem::from_json(body.as_bytes()).unwrap();
+
+    assert_eq!(received.code(), None);
+    assert_eq!(serde_json::to_string(&received).unwrap(), body);
+}
+
+#[test]
 fn a_body_that_is_no_object_is_an_error() {
     for body in ["", "<html>Bad Gateway</html>", "[]", "null", &"[".repeat(100_000)] {
         assert!(PeerProblem::from_json(body.as_bytes()).is_err());
