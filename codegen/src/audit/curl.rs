@@ -19,8 +19,9 @@ static HEAD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Removes the bold names and the links that curl prints to a terminal.
 pub(super) fn unstyled(text: &str) -> Cow<'_, str> {
-    let styles = Regex::new(r"\x1b\[[0-9;]*m|\x1b\]8;[^\x1b\n]*\x1b\\").expect("the pattern is valid");
-    styles.replace_all(text, "")
+    static STYLES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m|\x1b\]8;[^\x1b\n]*\x1b\\").expect("the pattern is valid"));
+    STYLES.replace_all(text, "")
 }
 
 /// `text` has LF line ends.
