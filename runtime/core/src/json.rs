@@ -104,7 +104,8 @@ impl fmt::Display for Position {
 /// Checks the encoding once, so that no token has to.
 #[inline]
 pub fn utf8(bytes: &[u8]) -> Result<&str, SyntaxError> {
-    str::from_utf8(bytes).map_err(|error| SyntaxError { offset: error.valid_up_to(), kind: SyntaxKind::NotUtf8 })
+    simdutf8::compat::from_utf8(bytes)
+        .map_err(|error| SyntaxError { offset: error.valid_up_to(), kind: SyntaxKind::NotUtf8 })
 }
 
 /// The first offset from `at` that is not whitespace.
@@ -226,7 +227,7 @@ fn first_special(word: [u8; 8]) -> Option<usize> {
 }
 
 /// The character for the escape whose backslash is at `at`, and the offset after it. A surrogate pair is one escape.
-#[inline]
+#[inline(always)]
 pub fn escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
     let character = match bytes.get(at + 1) {
         Some(b'"') => '"',
@@ -242,18 +243,36 @@ pub fn escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
     Ok((character, at + 2))
 }
 
+#[inline(always)]
 fn unicode_escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
-    let unit = |at: usize| {
-        let digits = bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
-        digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)?))
-    };
-    let first = unit(at).ok_or(SyntaxError { offset: at, kind: SyntaxKind::InvalidEscape })?;
-    let (scalar, end) = match (first, (0xD800..0xDC00).contains(&first).then(|| unit(at + 6))) {
-        (high, Some(Some(low @ 0xDC00..0xE000))) => (0x1_0000 + ((high - 0xD800) << 10) + (low - 0xDC00), at + 12),
+    let first = code_unit(bytes, at).ok_or(SyntaxError { offset: at, kind: SyntaxKind::InvalidEscape })?;
+    let (scalar, end) = match first {
+        0xD800..0xDC00 if let Some(low @ 0xDC00..0xE000) = code_unit(bytes, at + 6) => {
+            (0x1_0000 + ((first - 0xD800) << 10) + (low - 0xDC00), at + 12)
+        }
         _ => (first, at + 6),
     };
     let character = char::from_u32(scalar).ok_or(SyntaxError { offset: at, kind: SyntaxKind::LoneSurrogate })?;
     Ok((character, end))
+}
+
+/// The value of the `\uXXXX` at `at`.
+#[inline(always)]
+fn code_unit(bytes: &[u8], at: usize) -> Option<u32> {
+    /// The value of each hex digit, and -1 for any other byte, which makes the whole unit negative without a branch.
+    static HEX: [i8; 256] = {
+        let mut values = [-1; 256];
+        let mut byte = 0;
+        while byte < values.len() {
+            if let Some(value) = (byte as u8 as char).to_digit(16) {
+                values[byte] = value as i8;
+            }
+            byte += 1;
+        }
+        values
+    };
+    let [b'\\', b'u', digits @ ..] = *bytes.get(at..)?.first_chunk::<6>()? else { return None };
+    digits.iter().fold(0, |unit, &digit| unit << 4 | i32::from(HEX[usize::from(digit)])).try_into().ok()
 }
 
 /// A well-formed number. A part that is absent ends where the one before it does.

@@ -45,11 +45,11 @@ pub fn speed() {
         ("50,000 members", documents::wide(50_000, ""), 4.0),
         ("50,000 members with one prefix", documents::wide(50_000, "customer_account_"), 4.0),
         ("records", order(7000), 1.5),
-        ("non-ASCII strings", documents::strings("Ο επισκέπτης ζήτησε ήσυχο δωμάτιο, 静かな部屋 🙂 "), 1.5),
+        ("non-ASCII strings", documents::strings("Ο επισκέπτης ζήτησε ήσυχο δωμάτιο, 静かな部屋 🙂 "), 4.0),
         (
             "escaped strings",
             documents::strings(r#"caf\u00e9 \"Z\u00fcrich\"\n\ud83d\ude42 https:\/\/a.example\/ "#),
-            1.5,
+            4.0,
         ),
         ("integers", documents::integers(), 1.5),
         ("full-precision floats", documents::full_floats(), 1.5),

@@ -119,10 +119,11 @@ impl<'a> Parser<'a> {
             let (character, end) = self.lexed(json::escape(self.input(), stop))?;
             // The other escapes are the canonical ones.
             if let b'u' | b'/' = self.byte(stop + 1) {
-                self.end_run(stop, end);
+                self.end_short_run(stop, end);
                 self.writer.character(character);
             }
-            stop = json::plain_end(self.input(), end);
+            // Outside the Latin script, one escape mostly follows another.
+            stop = if self.byte(end) == b'\\' { end } else { json::plain_end(self.input(), end) };
         }
         if self.byte(stop) == b'"' { Ok(stop + 1) } else { Err(self.expected(stop, SyntaxKind::ControlCharacter)) }
     }
@@ -167,6 +168,19 @@ impl<'a> Parser<'a> {
     fn end_run(&mut self, end: usize, next: usize) {
         self.writer.raw(&self.input()[self.run_start..end]);
         self.run_start = next;
+    }
+
+    /// [`end_run`](Self::end_run), for a run that is likely to be a few bytes long.
+    #[inline(always)]
+    fn end_short_run(&mut self, end: usize, next: usize) {
+        let length = end - self.run_start;
+        match self.input()[self.run_start..].first_chunk::<32>() {
+            Some(block) if length <= block.len() => {
+                self.writer.raw_start(block, length);
+                self.run_start = next;
+            }
+            _ => self.end_run(end, next),
+        }
     }
 
     /// Where the input at `at` will be in the written text.

@@ -49,6 +49,15 @@ impl Writer {
         self.text.extend_from_slice(canonical);
     }
 
+    /// Appends the first `length` bytes of `block`. Copying a block of fixed size and cutting it back takes a few
+    /// instructions, where a copy of varying length is a call.
+    #[inline(always)]
+    pub(super) fn raw_start<const N: usize>(&mut self, block: &[u8; N], length: usize) {
+        let end = self.text.len() + length;
+        self.text.extend_from_slice(block);
+        self.text.truncate(end);
+    }
+
     /// Appends the canonical form of a JSON text.
     #[inline]
     pub(crate) fn document(&mut self, json: &[u8]) -> Result<(), CanonicalError> {
@@ -63,28 +72,38 @@ impl Writer {
             let (plain, special) = rest.split_at(json::plain_end(rest, 0));
             self.raw(plain);
             let Some((&byte, after)) = special.split_first() else { break };
-            self.character(byte.into());
+            self.escaped(byte);
             rest = after;
         }
         self.text.push(b'"');
     }
 
-    /// Appends one character of a string, escaped as RFC 8785 3.2.2.2 says.
+    /// Appends one character of a string.
+    #[inline(always)]
     pub(super) fn character(&mut self, character: char) {
-        match character {
-            '"' => self.raw(br#"\""#),
-            '\\' => self.raw(br"\\"),
-            '\u{8}' => self.raw(br"\b"),
-            '\t' => self.raw(br"\t"),
-            '\n' => self.raw(br"\n"),
-            '\u{c}' => self.raw(br"\f"),
-            '\r' => self.raw(br"\r"),
-            ..' ' => {
-                let code = character as u8;
-                self.raw(br"\u00");
-                self.raw(&[b'0' + (code >> 4), b"0123456789abcdef"[usize::from(code & 0xF)]]);
+        match u8::try_from(character) {
+            Ok(byte) if json::is_special(byte) => self.escaped(byte),
+            _ => {
+                let mut block = [0; 4];
+                let length = character.encode_utf8(&mut block).len();
+                self.raw_start(&block, length);
             }
-            _ => self.raw(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+
+    /// Appends a quote, a backslash or a control character, escaped as RFC 8785 3.2.2.2 says.
+    fn escaped(&mut self, byte: u8) {
+        match byte {
+            b'"' | b'\\' => self.raw(&[b'\\', byte]),
+            0x08 => self.raw(br"\b"),
+            b'\t' => self.raw(br"\t"),
+            b'\n' => self.raw(br"\n"),
+            0x0C => self.raw(br"\f"),
+            b'\r' => self.raw(br"\r"),
+            _ => {
+                self.raw(br"\u00");
+                self.raw(&[b'0' + (byte >> 4), b"0123456789abcdef"[usize::from(byte & 0xF)]]);
+            }
         }
     }
 

@@ -52,13 +52,15 @@ impl Fingerprint {
             _ if json => writer.document(body)?,
             _ => ContentHash::of_bytes(body).with_text(|hash| writer.string(hash)),
         }
-        writer.raw(br#","method":"#);
-        if method.bytes().any(|byte| byte.is_ascii_lowercase()) {
-            writer.string(&method.to_ascii_uppercase());
+        if method.bytes().all(|byte| byte.is_ascii_uppercase()) {
+            writer.raw(br#","method":""#);
+            writer.raw(method.as_bytes());
+            writer.raw(br#"","path":"#);
         } else {
-            writer.string(method);
+            writer.raw(br#","method":"#);
+            writer.string(&method.to_ascii_uppercase());
+            writer.raw(br#","path":"#);
         }
-        writer.raw(br#","path":"#);
         writer.string(target);
         writer.raw(b"}");
         Ok(writer.finish())
