@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream};
 
 /// Plain text as Markdown that shows exactly that text, on one line.
 pub(crate) fn escape(text: &str) -> String {
@@ -22,24 +22,53 @@ pub(crate) fn cell(markdown: &str) -> String {
     rewrite(markdown, Writer { is_one_line: true, in_table: true, ..Writer::default() })
 }
 
+/// The events of a registry's Markdown, with the text that a parser would drop put back.
+///
+/// A backslash keeps the next character from being markup, and is shown too, since it is nearly always part of a path
+/// or a pattern; only a table's `\|` is a bare escape. A line such as `[0]: first` is shown if no link uses it.
+pub(crate) fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
+    let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES);
+    let definitions = parser.reference_definitions().iter();
+    let mut unused: Vec<_> = definitions.map(|(label, link)| (label.to_lowercase(), link.span.clone())).collect();
+    let (mut events, mut used_labels) = (Vec::new(), HashSet::new());
+    let (mut text_end, mut in_table) = (0, false);
+    for (mut event, span) in parser.into_offset_iter() {
+        match &event {
+            Event::Text(text) => {
+                let skipped = markdown.get(text_end..span.start).unwrap_or_default();
+                if skipped.ends_with('\\') && !(in_table && text.starts_with('|')) {
+                    events.push(Event::Text("\\".into()));
+                }
+                text_end = span.end;
+            }
+            Event::HardBreak if markdown[span].starts_with('\\') => {
+                events.push(Event::Text("\\".into()));
+                event = Event::SoftBreak;
+            }
+            Event::Start(Tag::Table(_)) | Event::End(TagEnd::Table) => in_table = !in_table,
+            Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => drop(used_labels.insert(id.to_lowercase())),
+            _ => {}
+        }
+        events.push(event);
+    }
+    unused.retain(|(label, _)| !used_labels.contains(label));
+    unused.sort_by_key(|(_, span)| span.start);
+    for (_, span) in unused {
+        events.extend([
+            Event::Start(Tag::Paragraph),
+            Event::Text(markdown[span].into()),
+            Event::End(TagEnd::Paragraph),
+        ]);
+    }
+    TextMergeStream::new(events.into_iter())
+}
+
 fn rewrite(markdown: &str, mut writer: Writer) -> String {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.;'\"()".contains(&byte);
     if markdown.starts_with(|c: char| c.is_ascii_alphabetic()) && markdown.bytes().all(is_plain) {
         return markdown.to_owned();
     }
-    let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES);
-    let definitions = parser.reference_definitions().iter();
-    let mut definitions: Vec<_> = definitions.map(|(label, link)| (label.to_lowercase(), link.span.clone())).collect();
-    definitions.sort_by_key(|(_, span)| span.start);
-    for event in pulldown_cmark::TextMergeStream::new(parser) {
-        writer.event(event);
-    }
-    // `[0]: first` defines a link and shows nothing, which is not what its writer meant if no link uses it.
-    definitions.retain(|(label, _)| !writer.used_labels.contains(label));
-    for (_, span) in definitions {
-        writer.break_lines(2);
-        writer.lines(&markdown[span]);
-    }
+    events(markdown).for_each(|event| writer.event(event));
     writer.out
 }
 
@@ -56,7 +85,6 @@ struct Writer {
     lists: Vec<Option<u64>>,
     /// What closes each open link.
     links: Vec<String>,
-    used_labels: HashSet<String>,
     /// The language and text of the open code block.
     code: Option<(String, String)>,
     columns: usize,
@@ -121,8 +149,7 @@ impl Writer {
             Tag::TableHead | Tag::TableRow => self.marker("| "),
             Tag::Emphasis => self.put("*"),
             Tag::Strong => self.put("**"),
-            Tag::Link { dest_url, id, link_type, .. } | Tag::Image { dest_url, id, link_type, .. } => {
-                self.used_labels.insert(id.to_lowercase());
+            Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. } => {
                 let is_autolink =
                     matches!(link_type, pulldown_cmark::LinkType::Autolink | pulldown_cmark::LinkType::Email);
                 let close = if self.links.is_empty() && address_length(&dest_url) == Some(dest_url.len()) {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeStream, html};
+use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd, html};
 use regex::Regex;
 
 static CODE: LazyLock<Regex> =
@@ -15,7 +15,7 @@ pub(super) fn to_html(markdown: &str, page_of: impl Fn(&str) -> Option<String>) 
     let mut open_links = Vec::new();
     let mut in_code_block = false;
 
-    for event in TextMergeStream::new(Parser::new_ext(markdown, Options::ENABLE_TABLES)) {
+    for event in crate::emit::markdown::events(markdown) {
         match event {
             Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
             Event::Start(Tag::HtmlBlock) => events.push(Event::Start(Tag::Paragraph)),

@@ -68,3 +68,19 @@ fn markdown_keeps_its_meaning_and_everything_else_becomes_text() {
     ];
     assert_has(&html, &expected);
 }
+
+#[test]
+fn a_backslash_is_shown_on_the_page_and_on_the_site() {
+    let text = r"Match ^\d+\.\d+$ in C:\path\*.rs, \\server\[0] and \<a>, under C:\";
+    let guidance = format!("|\n    {text}\n    or `a\\*`.\n\n    | a |\n    |---|\n    | b\\|c |");
+    let project = Project::new().with("spec/errors.yaml", entry("ACME-PAY-402").replace("Ask the bank.", &guidance));
+    project.run("generate --only docs", 0);
+    project.run("site", 0);
+    let mut page = String::new();
+    let markdown = project.read("generated/docs/errors/ACME-PAY-402.md");
+    pulldown_cmark::html::push_html(&mut page, Parser::new_ext(&markdown, Options::ENABLE_TABLES));
+    let shown = text.replace('<', "&lt;").replace('>', "&gt;");
+    for html in [page, project.read("site/errors/ACME-PAY-402/index.html")] {
+        assert_has(&html, &[&format!("<p>{shown}\nor <code>a\\*</code>.</p>"), "<td>b|c</td>"]);
+    }
+}
