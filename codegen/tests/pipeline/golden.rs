@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Project, assert_has, expect, hephgen, repository};
+use crate::support::{Project, assert_has, entry, expect, hephgen, repository};
 
 const FIXTURES: &str = "codegen/tests/fixtures";
 
@@ -77,4 +77,13 @@ fn without_the_kit_the_crate_names_no_other_unless_serde_is_asked_for() {
     let project = project.with_settings("serde: true");
     project.run("generate", 0);
     assert!(!project.read("generated/src/serde_impls.rs").contains("hephkit"));
+}
+
+#[test]
+fn a_generated_test_does_not_take_what_every_response_holds_for_guidance() {
+    let guidance = "|\n    ACME-PAY-402\n    application/problem+json\n    Ask the bank.";
+    let errors = entry("ACME-PAY-402").replace("Ask the bank.", guidance);
+    let project = Project::new().with_settings("kit: true").with("spec/errors.yaml", errors);
+    project.run("generate --only tests", 0);
+    assert_has(&project.read("generated/tests/error_responses.rs"), &["guidance: Some(\"Ask the bank.\")"]);
 }

@@ -34,7 +34,8 @@ fn test(entry: &ErrorEntry) -> TokenStream {
         quote!((#name, #sample))
     });
     // Its first line is enough to find it, unless the public text happens to hold that line too.
-    let is_private = |text: &&str| !detail_hint.contains(text) && !title.contains(text) && text.len() > 8;
+    let public = [detail_hint.as_str(), title, type_url, MEDIA_TYPE, OWN_DETAIL];
+    let is_private = |text: &&str| text.len() > 8 && !public.iter().any(|public| public.contains(text));
     let guidance = print::optional(guidance.lines().map(str::trim).find(is_private));
     quote! {
         #[test]
