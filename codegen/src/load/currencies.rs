@@ -40,8 +40,11 @@ impl Files {
     pub fn read(project: &Project, settings: &Settings, faults: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
         let paths = Paths::of(settings);
         let if_present = |path| Some(path).filter(|path: &&str| project.root().join(path).exists());
+        // `transcribe` must be able to replace a registry that was emptied.
+        let is_empty = |path: &&str| project.root().join(path).metadata().is_ok_and(|file| file.len() == 0);
+        let registry = if_present(paths.registry.as_str()).filter(|path| !is_empty(path));
         let earlier_faults = faults.len();
-        let currencies = project.read_registry(if_present(paths.registry.as_str()), faults, currencies)?;
+        let currencies = project.read_registry(registry, faults, currencies)?;
         let is_whole = faults.len() == earlier_faults;
         let is_absent = is_whole && currencies.is_none();
         let currencies = currencies.unwrap_or_default();
@@ -78,7 +81,8 @@ impl Files {
             Some(fault.help("remove it from the withdrawn currencies"))
         });
         let absent = settings.registries.currencies.as_ref().filter(|_| self.is_absent).map(|path| {
-            let fault = Diagnostic::error(format!("{path} does not exist")).at(settings.origin.key("registries"), "");
+            let fault = Diagnostic::error(format!("{path} does not exist or is empty"))
+                .at(settings.origin.key("registries"), "");
             fault.help(format!("run `{command} transcribe FILE`"))
         });
         absent.or(edited).into_iter().chain(still_accepted).collect()
@@ -123,15 +127,20 @@ fn identity<'a>(fields: &Fields<'a>, codes: &mut Unique<'a>) -> Option<(String, 
     let numeric = fields.required("numeric").and_then(|value| {
         value.matching(list_one::is_numeric, "a numeric code", "write three digits in quotes, as in \"036\"")
     });
-    let name = fields.required("name").and_then(Value::prose);
-    Some((code?.to_owned(), numeric?.to_owned(), list_one::tidy(&name?)))
+    let name = fields.required("name").and_then(name);
+    Some((code?.to_owned(), numeric?.to_owned(), name?))
+}
+
+/// A proper name holds no ` #`, so a comment after one is only a comment.
+fn name(value: Value<'_>) -> Option<String> {
+    value.printable().map(list_one::tidy)
 }
 
 fn pin(root: Value<'_>) -> Option<Pin> {
     let fields = root.fields("the pin", keys::PIN)?;
     let owned = |text: &str| text.to_owned();
-    let standard = fields.required("standard").and_then(Value::line);
-    let publisher = fields.required("publisher").and_then(Value::line);
+    let standard = fields.required("standard").and_then(name);
+    let publisher = fields.required("publisher").and_then(name);
     let address = fields.required("url").and_then(url);
     let published = fields.required("published").and_then(date);
     let digest = fields.required("sha256").and_then(sha256);

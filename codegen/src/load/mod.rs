@@ -106,6 +106,12 @@ impl Project {
         reader: impl FnOnce(Value<'_>) -> T,
     ) -> Result<Option<T>, Failure> {
         match path.map(|path| Source::read(&self.root.join(path))).transpose() {
+            // More likely a failed export than a wish to remove everything that the registry generates.
+            Ok(Some(source)) if source.text().trim().is_empty() => {
+                let fault = Diagnostic::error("the file is empty").at(source.place(0..0), "");
+                faults.push(fault.help("restore it, remove it, or write `[]` for a registry with no entries"));
+                Ok(None)
+            }
             Ok(source) => Ok(source.and_then(|source| yaml::read(&source, faults, reader))),
             Err(Failure::Invalid(undecodable)) => {
                 faults.extend(undecodable);

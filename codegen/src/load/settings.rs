@@ -80,7 +80,10 @@ fn registries(settings: &Fields<'_>, folder: &Path) -> Registries {
     let named = settings.optional("registries").and_then(|map| map.fields("`registries`", keys::REGISTRIES));
     let locate = |name: &str| match named.as_ref().and_then(|named| named.optional(name)) {
         Some(value) => path(value).map(str::to_owned),
-        None => Some(format!("spec/{name}.yaml")).filter(|usual| folder.join(usual).exists()),
+        None => ["yaml", "yml"]
+            .map(|end| format!("spec/{name}.{end}"))
+            .into_iter()
+            .find(|usual| folder.join(usual).exists()),
     };
     Registries {
         errors: locate("errors"),
@@ -99,6 +102,10 @@ fn path(value: Value<'_>) -> Option<&str> {
 
 fn targets(list: Option<Value<'_>>) -> Vec<&'static str> {
     let known: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
+    // A bare `targets:` would otherwise be an empty list, and remove all the output.
+    let help = "name the targets, or remove the key to generate them all";
+    let list =
+        list.and_then(|list| if list.is_list() { Some(list) } else { list.refuse("`targets` must be a list", help) });
     list.map(|list| list.each(|item| Some(known[item.choice(&known)?]))).unwrap_or(known)
 }
 

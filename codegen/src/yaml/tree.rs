@@ -61,13 +61,26 @@ fn not_yaml(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
         (source.text().rfind("\n---").map_or(0, |newline| newline + 1), "remove the `---` between the documents")
     } else {
         let start = error.location().map_or(0, |location| location.index());
-        let line = source.text().get(..start).and_then(|before| before.rsplit('\n').next()).unwrap_or_default();
-        let is_tab = line.contains('\t') || source.text().as_bytes().get(start) == Some(&b'\t');
-        let other = "check the indentation, and quote text that holds `: ` or starts with punctuation";
-        (start, if is_tab { "indent with spaces, not tabs" } else { other })
+        (start, likely_fix(source.text(), start))
     };
     let context = message.split_once(", while ").map(|(_, context)| format!("while {context}")).unwrap_or_default();
     Diagnostic::error(format!("invalid YAML: {cause}")).at(source.place(start..start + 1), context).help(help)
+}
+
+/// The parser gives up on the line that is wrong, or on the next one that holds anything.
+fn likely_fix(text: &str, start: usize) -> &'static str {
+    let start = text.floor_char_boundary(start);
+    let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let fix = |line: &str| match line {
+        _ if line.contains('\0') => Some("this looks like UTF-16 without a byte order mark: save it as UTF-8"),
+        _ if line.starts_with("<<<<<<< ") => Some("resolve the merge conflict"),
+        _ if line.starts_with("```") => Some("remove the Markdown fence around the YAML"),
+        _ if line.contains(":\u{a0}") => Some("replace the no-break space after the colon with a plain one"),
+        _ if line.trim_start_matches([' ', '-']).starts_with('\t') => Some("indent with spaces, not tabs"),
+        _ => None,
+    };
+    let found = text[..end].lines().rev().filter(|line| !line.is_empty()).take(2).find_map(fix);
+    found.unwrap_or("check the indentation, and quote text that holds `: ` or starts with punctuation")
 }
 
 #[derive(Clone, Copy)]

@@ -77,13 +77,19 @@ impl<'a> Value<'a> {
         self.refuse(format!("`{}` is not {what}", text.escape_debug()), help)
     }
 
+    /// [Text](Self::text) with no control character but tabs and line breaks.
+    pub(crate) fn printable(self) -> Option<&'a str> {
+        let text = self.text()?;
+        let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t')) else {
+            return Some(text);
+        };
+        let message = format!("{} holds the control character U+{:04X}", self.subject(), u32::from(control));
+        self.refuse(message, "remove it; between double quotes, write a backslash as `\\\\`")
+    }
+
     /// Text for people, without the space around it. It is refused if a `#` may have cut it short.
     pub fn prose(self) -> Option<String> {
-        let text = self.text()?;
-        if let Some(control) = text.chars().find(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
-            let message = format!("{} holds the control character U+{:04X}", self.subject(), u32::from(control));
-            return self.refuse(message, "remove it; between double quotes, write a backslash as `\\\\`");
-        }
+        let text = self.printable()?;
         if let Some(comment) = self.suspect_comment() {
             let fault = Diagnostic::error(format!("a `#` cuts {} short", self.subject()))
                 .at(comment, "YAML drops this as a comment")
@@ -180,7 +186,8 @@ impl<'a> Value<'a> {
         let comment = after.trim_start_matches([' ', '\t']);
         let is_unquoted =
             || self.as_text().is_some_and(|text| text.split_whitespace().eq(self.written().split_whitespace()));
-        let is_set_apart = after.starts_with("  ") && comment.starts_with("# ");
+        let ends_sentence = self.written().ends_with(['.', '!', '?']);
+        let is_set_apart = (after.starts_with("  ") || ends_sentence) && comment.starts_with("# ");
         (comment.starts_with('#') && comment.len() < after.len() && !is_set_apart && is_unquoted()).then(|| {
             let start = source.text().len() - comment.len();
             source.place(start..start + comment.find('\n').unwrap_or(comment.len()))

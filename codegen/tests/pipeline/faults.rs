@@ -30,10 +30,15 @@ fn each_fault_of_an_error_has_its_place_and_its_fix() {
         ("title: Declined", "title: \"a\\nb\"", ":3:11 `title` has several lines"),
         ("title: Declined", "title: \"C:\\bin\"", "control character U+0008"),
         ("title: Declined", "title: Declined: again", ":3:18 invalid YAML|quote text"),
+        ("title: Declined", "title:\u{a0}Declined", "invalid YAML|no-break space"),
+        ("  title", "<<<<<<< HEAD\n  title", "invalid YAML|merge conflict"),
+        ("- code", "```yaml\n- code", "invalid YAML|Markdown fence"),
+        ("- code", "-\0 \0code", "invalid YAML|save it as UTF-8"),
         ("title: Declined", "title: !secret x", "invalid YAML|tag"),
         ("  title", "\ttitle", ":3:1 invalid YAML|spaces, not tabs"),
         ("hint: Pay.", "hint: See step #2 first", ":5:25 a `#` cuts `detail_hint` short|quote the whole text"),
         ("hint: Pay.", "hint: Order # is missing", ":5:22 a `#` cuts"),
+        ("hint: Pay.", "hint: See no. #2 first", ":5:24 a `#` cuts"),
         ("hint: Pay.", "hint: See\n    step #2 first", ":6:10 a `#` cuts"),
         ("Ask the bank.", "Pay.", ":6:13 `guidance` is the same as `detail_hint`"),
         ("code: ACME-PAY-402", "code: >\n    ACME-PAY-402", ":1:9 `ACME-PAY-402\\n` is not a code|line break"),
@@ -96,6 +101,7 @@ fn each_fault_of_the_settings_has_its_place_and_its_fix() {
         (SETTINGS.replace("errors/", "errors?code="), "has a query"),
         (SETTINGS.replace("1.0.0", "v1"), "not a version"),
         (format!("{SETTINGS}targets: [rust, dosc]"), ":4:17|did you mean `docs`?"),
+        (format!("{SETTINGS}targets:"), ":4:1 `targets` must be a list"),
         (format!("{SETTINGS}output: /srv/generated"), "not a relative path"),
         (format!("{SETTINGS}crate: self"), "not a crate name"),
         (format!("{SETTINGS}kit: yes"), "`kit` cannot be `yes`"),
@@ -172,6 +178,44 @@ fn a_registry_as_people_save_it_gives_the_same_output() {
     ] {
         assert!(output(variant) == expected);
     }
+}
+
+#[test]
+fn an_emptied_registry_is_a_fault_and_not_an_order_to_remove_its_output() {
+    assert_one_fault("errors", "", "spec/errors.yaml:1:1 the file is empty|`[]`");
+    assert_one_fault("attributes", " \n", "the file is empty");
+    assert_one_fault("currencies", "", "spec/currencies.yaml does not exist or is empty|transcribe");
+    for deliberate in ["[]", "# None yet.\n"] {
+        Project::new().with("spec/attributes.yaml", deliberate).run("generate", 0);
+    }
+}
+
+#[test]
+fn a_registry_named_yml_is_not_passed_over() {
+    let project = Project::new().with("spec/attributes.yml", "- {name: a.b, type: int, description: B., pii: true}");
+    project.run("generate", 0);
+    assert_has(&project.read("generated/src/attribute.rs"), &["a.b"]);
+}
+
+#[test]
+fn registries_written_by_hand_with_block_scalars_and_comments_load() {
+    let errors = "# Codes.\n\n- code: ACME-PAY-402 # First.\n  status: 402 # Sic.\n  title: >\n    Declined\n  \
+                  area: PAY\n  detail_hint: Pay. # Reviewed.\n  guidance: >- # Long.\n    See step #2\n    first.\n";
+    let currencies = "- code: AUD\n  numeric: 036\n  name: Dollar # Australia\n  minor_units: 2\n\
+                      - {code: XAU, numeric: 959, name: Gold, minor_units: N.A.}\n";
+    let pin = format!(
+        "standard: ISO 4217 # List One\npublisher: |\n  SIX,\n  for ISO\nurl: https://list.example/one.xml\n\
+         published: 2026-01-01\namendment: 180\nsha256: {}\nbytes: 9\n",
+        "a".repeat(64)
+    );
+    let project = Project::new()
+        .with("spec/errors.yaml", errors)
+        .with("spec/currencies.yaml", currencies)
+        .with("spec/currencies.source.yaml", pin);
+    project.run("generate", 0);
+    assert_has(&project.read("generated/src/error_code.rs"), &["\"Declined\"", "\"Pay.\"", "2 first."]);
+    assert_has(&project.read("generated/src/currency.rs"), &["\"036\"", "\"Dollar\""]);
+    assert_has(&project.read("generated/docs/currencies.md"), &["| ISO 4217 |", "[SIX, for ISO]"]);
 }
 
 #[test]
