@@ -51,8 +51,8 @@ impl Verifier {
 
     /// Verifies a message. `body` must be the bytes as received, not JSON that was parsed and written again.
     pub fn verify(&self, headers: &HeaderMap, body: &[u8]) -> Result<Delivery, VerifyError> {
-        let id = sole_value(headers, &ID)?;
-        let timestamp_text = sole_value(headers, &TIMESTAMP)?;
+        let id = sole_text(headers, &ID)?;
+        let timestamp_text = sole_text(headers, &TIMESTAMP)?;
         let signatures = sole_value(headers, &SIGNATURE)?;
 
         let timestamp = match timestamp_text.parse::<i64>() {
@@ -65,7 +65,8 @@ impl Verifier {
 
         // The body is hashed once for each secret, however many signatures the sender lists.
         let mut expected = self.secrets.iter().map(|secret| secret.tag(id, timestamp_text, body));
-        if expected.any(|expected| signatures.split(' ').filter_map(v1_tag).any(|offered| offered == expected)) {
+        let offered = || signatures.split(|&byte| byte == b' ').filter_map(v1_tag);
+        if expected.any(|expected| offered().any(|tag| tag == expected)) {
             Ok(Delivery { id: id.into(), timestamp })
         } else {
             Err(VerifyError(Reason::NoMatchingSignature))
@@ -73,18 +74,22 @@ impl Verifier {
     }
 }
 
-fn sole_value<'a>(headers: &'a HeaderMap, name: &'static HeaderName) -> Result<&'a str, VerifyError> {
+fn sole_value<'a>(headers: &'a HeaderMap, name: &'static HeaderName) -> Result<&'a [u8], VerifyError> {
     let mut lines = headers.get_all(name).iter();
-    match (lines.next().map(|line| str::from_utf8(line.as_bytes())), lines.next()) {
-        (Some(Ok(text)), None) if !text.is_empty() => Ok(text),
+    match (lines.next(), lines.next()) {
+        (Some(line), None) if !line.is_empty() => Ok(line.as_bytes()),
         _ => Err(VerifyError(Reason::Header(name.as_str()))),
     }
 }
 
+fn sole_text<'a>(headers: &'a HeaderMap, name: &'static HeaderName) -> Result<&'a str, VerifyError> {
+    str::from_utf8(sole_value(headers, name)?).map_err(|_| VerifyError(Reason::Header(name.as_str())))
+}
+
 /// `None` for an entry that 5.3 says to skip: another version, or anything but the padded base64 of a whole tag.
-fn v1_tag(entry: &str) -> Option<Tag> {
+fn v1_tag(entry: &[u8]) -> Option<Tag> {
     let mut tag = [0; 32];
-    let length = STANDARD.decode_slice(entry.strip_prefix(VERSION)?, &mut tag).ok()?;
+    let length = STANDARD.decode_slice(entry.strip_prefix(VERSION.as_bytes())?, &mut tag).ok()?;
     (length == tag.len()).then(|| Tag::new(tag.into()))
 }
 

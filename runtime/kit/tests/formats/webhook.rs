@@ -56,6 +56,15 @@ fn a_receiver_in_rotation_accepts_each_of_its_secrets_and_no_other() {
 }
 
 #[test]
+fn an_entry_that_is_not_even_text_is_skipped_like_any_other() {
+    let secret = Secret::generate().unwrap();
+    let mut headers = signed(&secret);
+    let entries = [b"v1,\xFF v2,\xC3 ", headers["webhook-signature"].as_bytes()].concat();
+    headers.insert("webhook-signature", HeaderValue::from_bytes(&entries).unwrap());
+    assert_eq!(verifier(&secret).verify(&headers, BODY).unwrap().id(), "msg_1");
+}
+
+#[test]
 fn a_generated_secret_has_32_bytes_and_parses_back() {
     let secret = Secret::generate().unwrap();
     assert_eq!(secret.expose().len(), "whsec_".len() + 44);
