@@ -28,18 +28,16 @@ struct Case {
 
 /// Runs a file, or every `*.json` under a folder.
 pub fn run(root: &Path, report: &mut Report) {
-    let visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible);
-    while let Some(entry) = walk.next() {
+    let wanted = |entry: &DirEntry| entry.depth() == 0 || !(is_hidden(entry) || is_side_of_pairs(entry));
+    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
         match entry {
             Err(error) => {
                 let why = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
                 report.unreadable(error.path().unwrap_or(root), why);
             }
             Ok(entry) if entry.file_type().is_dir() => {
-                if ["input", "output"].iter().all(|side| entry.path().join(side).is_dir()) {
+                if holds_pairs(entry.path()) {
                     run_pairs(entry.path(), report);
-                    walk.skip_current_dir();
                 }
             }
             Ok(entry) => {
@@ -51,9 +49,14 @@ pub fn run(root: &Path, report: &mut Report) {
     }
 }
 
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
 fn run_file(path: &Path, report: &mut Report) {
-    let file = match read(path) {
-        Ok(file) => file,
+    let file = match fs::read(path).map(|bytes| parse(&bytes)) {
+        Ok(Ok(file)) => file,
+        Ok(Err(why)) => return report.fail(path.display(), format_args!("not a vector file: {why}")),
         Err(why) => return report.unreadable(path, why),
     };
     let Some(operation) = suites::find(&file.suite) else {
@@ -74,19 +77,29 @@ fn run_file(path: &Path, report: &mut Report) {
     }
 }
 
-fn read(path: &Path) -> Result<VectorFile, Box<dyn std::error::Error>> {
-    let bytes = fs::read(path)?;
-    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+fn parse(bytes: &[u8]) -> Result<VectorFile, Box<dyn std::error::Error>> {
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         return Err(format!("it is not {}", encoding.name()).into());
     }
     Ok(serde_json::from_str(&text)?)
 }
 
+const SIDES: [&str; 2] = ["input", "output"];
+
+fn holds_pairs(folder: &Path) -> bool {
+    SIDES.iter().all(|side| folder.join(side).is_dir())
+}
+
+fn is_side_of_pairs(entry: &DirEntry) -> bool {
+    SIDES.iter().any(|side| entry.file_name() == *side) && entry.path().parent().is_some_and(holds_pairs)
+}
+
 /// The layout of RFC 8785's test data: each file of `input/` canonicalises to the file of its name in `output/`.
 fn run_pairs(folder: &Path, report: &mut Report) {
     for entry in WalkDir::new(folder.join("input")).min_depth(1).max_depth(1).sort_by_file_name() {
         let input = match entry {
+            Ok(entry) if is_hidden(&entry) => continue,
             Ok(entry) => entry.into_path(),
             Err(error) => return report.unreadable(folder, error),
         };

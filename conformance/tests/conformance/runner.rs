@@ -28,33 +28,33 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
 
 /// Runs `contents` beside a file that passes.
 #[track_caller]
-fn assert_fails(contents: &str, expected_code: i32, message: &str) {
+fn assert_fails(contents: &str, message: &str) {
     let folder = folder(&[("a.json", contents.as_bytes()), ("b.json", passing().as_bytes())]);
     let (code, output) = run(&[folder.path()]);
     assert!(output.contains("a.json") && output.contains(message), "{output}");
     assert!(output.ends_with("\n1 passed, 1 failed\n"), "{output}");
-    assert_eq!(code, expected_code);
+    assert_eq!(code, 1);
 }
 
 #[test]
 fn a_failing_case_shows_what_was_expected_and_what_happened() {
     let case = ("gold", json!({ "code": "XAU" }), json!({ "exponent": 0 }));
     let shown = "a.json: gold\n  expected {\"exponent\":0}\n  actual   {\"error\":\"HEPH-MONEY-422\"}\n";
-    assert_fails(&file("money.currency", &[case]), 1, shown);
+    assert_fails(&file("money.currency", &[case]), shown);
 }
 
 #[test]
 fn an_unknown_suite_or_a_file_without_cases_fails() {
-    assert_fails(&file("money.divide", &[]), 1, r#"unknown suite "money.divide""#);
-    assert_fails(&file("money.parse", &[]), 1, "no cases");
+    assert_fails(&file("money.divide", &[]), r#"unknown suite "money.divide""#);
+    assert_fails(&file("money.parse", &[]), "no cases");
 }
 
 #[test]
 fn a_case_with_bad_input_fails_even_though_it_expects_an_error() {
     let refusal = json!({ "error": "HEPH-MONEY-422" });
-    assert_fails(&file("money.currency", &[("typo", json!({ "cod": "XAU" }), refusal.clone())]), 1, "`code`");
+    assert_fails(&file("money.currency", &[("typo", json!({ "cod": "XAU" }), refusal.clone())]), "`code`");
     let one_operand = json!({ "op": "add", "a": null });
-    assert_fails(&file("money.arith", &[("half", one_operand, refusal)]), 1, "`b_text`");
+    assert_fails(&file("money.arith", &[("half", one_operand, refusal)]), "`b_text`");
 }
 
 #[test]
@@ -65,12 +65,16 @@ fn a_repeated_case_name_fails() {
 }
 
 #[test]
-fn an_unreadable_file_is_named_and_the_rest_still_runs() {
-    assert_fails("{\n\"suite\": ", 2, "line 2");
-    assert_fails(r#"{"suite": "money.parse"}"#, 2, "`cases`");
+fn a_file_that_is_not_vectors_fails() {
+    assert_fails("{\n\"suite\": ", "line 2");
+    assert_fails(r#"{"suite": "money.parse"}"#, "`cases`");
+}
 
-    let (code, output) = run(&[Path::new("no-such-file.json")]);
+#[test]
+fn an_unreadable_file_is_named_and_the_rest_still_runs() {
+    let (code, output) = run(&[Path::new("no-such-file.json"), folder(&[("a.json", passing().as_bytes())]).path()]);
     assert!(code == 2 && output.starts_with("FAIL no-such-file.json\n  cannot be read"), "{output}");
+    assert!(output.ends_with("\n1 passed, 1 failed\n"), "{output}");
 }
 
 #[test]
@@ -94,6 +98,15 @@ fn inputs_are_held_against_the_outputs_of_their_names() {
     let pairs = [("input/a.json", "[1.0]"), ("output/a.json", "[1]"), ("input/b.json", "1"), ("output/b.json", "1\n")];
     let (code, output) = run(&[folder(&pairs.map(|(name, text)| (name, text.as_bytes()))).path()]);
     assert!(code == 1 && output.contains("b.json") && output.ends_with("1 passed, 1 failed\n"), "{output}");
+}
+
+#[test]
+fn inputs_and_outputs_hide_no_other_file_from_the_run() {
+    let failing = file("money.divide", &[]);
+    let files =
+        [("input/a.json", "1.0"), ("input/.DS_Store", ""), ("output/a.json", "1"), ("more/b.json", failing.as_str())];
+    let (code, output) = run(&[folder(&files.map(|(name, text)| (name, text.as_bytes()))).path()]);
+    assert!(code == 1 && output.contains("money.divide") && output.ends_with("1 passed, 1 failed\n"), "{output}");
 }
 
 #[test]
