@@ -3,6 +3,11 @@
 //! Such a decimal is nearly always the shortest text of its double already, or one digit too long. Proving that costs
 //! far less than reading the double and printing it again. Where the arithmetic here is too coarse to be sure, it gives
 //! no answer, and the caller goes the long way.
+//!
+//! ECMAScript takes the fewest digits that read back as the double, and of those the closest. The decimals that read back
+//! form an interval, which holds the given one. So if it holds any with fewer digits, it holds one of the two multiples
+//! of ten around the given digits, and if it holds any with fewer still, one of the two multiples of a hundred. Testing
+//! those four settles the length. In the shorter answer the last digit is never 0, so rounding up cannot carry.
 
 use std::ops::Range;
 
