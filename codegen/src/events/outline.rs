@@ -48,6 +48,7 @@ pub(crate) struct Row<'a> {
     pub at_least_one: &'a [String],
     pub description: &'a str,
     pub rule: Option<&'a str>,
+    pub subject: Option<&'static str>,
     #[serde(skip)]
     pub place: &'a Place,
 }
@@ -111,6 +112,7 @@ impl<'a> Outline<'a> {
                 at_least_one: if let Shape::Object(nested) = shape { &nested.at_least_one } else { &[] },
                 description: &member.value.description,
                 rule: member.value.rule.as_deref(),
+                subject: member.value.subject,
                 place: &member.place,
             });
             if let Shape::Object(nested) = shape {

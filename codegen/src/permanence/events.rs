@@ -24,6 +24,7 @@ pub(super) fn record(snapshot: &mut Snapshot, events: &Events) {
                 ("required", row.is_required.to_string()),
                 ("values", set(if row.cases.is_empty() { row.choices } else { &row.cases })),
                 ("at_least_one", set(row.at_least_one)),
+                ("subject", row.subject.unwrap_or_default().to_owned()),
                 ("rule", row.rule.unwrap_or_default().to_owned()),
             ];
             let path = row.path.replace("[]", "").replace('.', "/");
@@ -50,7 +51,7 @@ pub(super) fn verdict(kind: Kind, edit: Edit<'_>) -> Verdict<'static> {
         (_, Edit::Added(member)) if member.fact("required") == Some("true") => {
             refused("make it optional by ending its name in `?`, since stored events lack it")
         }
-        (_, Edit::Added(_) | Edit::Fact { fact: "rule", .. }) => Verdict::Breaking,
+        (_, Edit::Added(_) | Edit::Fact { fact: "rule" | "subject", .. }) => Verdict::Breaking,
         (_, Edit::Fact { fact: "values", from: Some(from), to: Some(to) }) => {
             if from.split(' ').all(|old| to.split(' ').any(|new| new == old)) {
                 Verdict::Breaking

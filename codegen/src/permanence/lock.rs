@@ -1,9 +1,9 @@
 //! spec/released.lock: a snapshot as YAML, one entry to a line so that a review shows what a release changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::snapshot::{Entry, Kind, Snapshot};
+use super::snapshot::{Entry, Kind, Snapshot, short_digest};
 use crate::diagnostic::{Diagnostic, Failure, Origin, Source};
 use crate::load;
 use crate::yaml::{self, Value, quoted};
@@ -26,7 +26,7 @@ pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
         let facts: Vec<_> = entry.facts.iter().map(|(fact, value)| format!("{fact}: {}", quoted(value))).collect();
         lines.push(format!("    {}: {{ {} }}", quoted(name), facts.join(", ")));
     }
-    lines.push(format!("count: {}\n", snapshot.entries.len()));
+    lines.push(format!("checksum: {}\n", quoted(&checksum(snapshot))));
     lines.join("\n")
 }
 
@@ -48,7 +48,7 @@ fn snapshot(root: Value<'_>) -> Option<Snapshot> {
     if let Some(newer) = format.filter(|format| format.integer(1..=i64::MAX).is_some_and(|found: i64| found > FORMAT)) {
         return newer.refuse(format!("this lock is newer than format {FORMAT}, the last that this hephgen reads"), "");
     }
-    let fields = root.fields("the lock", &["format", "version", "entries", "count"])?;
+    let fields = root.fields("the lock", &["format", "version", "entries", "checksum"])?;
     fields.required("format")?;
     let version = fields.required("version")?;
     let sections = fields.required("entries")?.each_pair(|noun, section| {
@@ -56,12 +56,20 @@ fn snapshot(root: Value<'_>) -> Option<Snapshot> {
         Some(section.each_pair(|name, facts| Some(((kind, name.text()?.to_owned()), entry(name, facts)))))
     });
     let entries: BTreeMap<_, _> = sections.into_iter().flatten().collect();
-    // A lock that lost lines is still YAML, and would let their entries go.
-    let count = fields.required("count")?;
-    if count.integer::<usize>(0..=i64::MAX)? != entries.len() {
-        return count.refuse(format!("the lock was changed by hand: it has {} entries", entries.len()), "");
+    let snapshot = Snapshot { version: load::version(version)?, version_place: version.place(), entries };
+    let recorded = fields.required("checksum")?;
+    if recorded.text()? != checksum(&snapshot) {
+        return recorded.refuse("the lock was changed since `release` wrote it, perhaps by a search and replace", "");
     }
-    Some(Snapshot { version: load::version(version)?, version_place: version.place(), entries })
+    Some(snapshot)
+}
+
+/// Without it, a replacement across the project would change the registry and its record alike. It covers what the
+/// lock says and not its layout, so that a formatter does no harm.
+fn checksum(snapshot: &Snapshot) -> String {
+    let entries = snapshot.entries.iter().map(|((kind, name), entry)| (kind.noun(), name, &entry.facts));
+    let content = (snapshot.version, BTreeSet::from_iter(entries));
+    short_digest(&serde_json::to_string(&content).expect("every key is text"))
 }
 
 fn entry(name: Value<'_>, facts: Value<'_>) -> Entry {

@@ -41,6 +41,9 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
         (Kind::Member, Fact { fact: "required", .. }) => Verdict::Breaking,
         (Kind::Member, Added(member)) if member.fact("required") == Some("true") => Verdict::Breaking,
 
+        // Its own catalogue keeps it permanent, and a refusal here would leave this one no move.
+        (Kind::IncludedCode, Removed | Fact { .. }) => Verdict::Breaking,
+
         (Kind::Currency, Added(_) | Removed | Fact { fact: "minor_units", .. })
             if change.next.version <= change.released.version =>
         {

@@ -22,6 +22,8 @@ pub(super) enum Kind {
     Code,
     /// Named `CODE/member`.
     Member,
+    /// A code that another catalogue publishes, and this one's clients know.
+    IncludedCode,
     Currency,
     Attribute,
     /// An event type, or with `.snapshot` its snapshots.
@@ -31,14 +33,23 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] =
-        [Self::Setting, Self::Code, Self::Member, Self::Currency, Self::Attribute, Self::Event, Self::EventMember];
+    pub const ALL: [Self; 8] = [
+        Self::Setting,
+        Self::Code,
+        Self::Member,
+        Self::IncludedCode,
+        Self::Currency,
+        Self::Attribute,
+        Self::Event,
+        Self::EventMember,
+    ];
 
     pub const fn noun(self) -> &'static str {
         match self {
             Self::Setting => "setting",
             Self::Code => "code",
             Self::Member => "member",
+            Self::IncludedCode => "included code",
             Self::Currency => "currency",
             Self::Attribute => "attribute",
             Self::Event => "event type",
@@ -81,6 +92,19 @@ impl Snapshot {
         }
         for error in &catalogue.errors {
             snapshot.record_code(error);
+        }
+        for error in &catalogue.included {
+            // A catalogue that is split into several folders is still one to its callers.
+            if error.type_url == format!("{}{}", settings.type_base, error.code) {
+                snapshot.record_code(error);
+            } else {
+                let facts = [
+                    ("status", error.status.to_string()),
+                    ("title", error.title.clone()),
+                    ("type", error.type_url.clone()),
+                ];
+                snapshot.record(Kind::IncludedCode, &error.code, &error.origin, facts);
+            }
         }
         for (currency, exponent) in catalogue.accepted_currencies() {
             let facts = [
@@ -139,7 +163,7 @@ impl Snapshot {
     }
 }
 
-fn short_digest(text: &str) -> String {
+pub(super) fn short_digest(text: &str) -> String {
     let number = Sha256::digest(text)[..6].iter().fold(0_u64, |number, byte| number << 8 | u64::from(*byte));
     format!("{number:012x}")
 }

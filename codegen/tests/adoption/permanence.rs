@@ -165,13 +165,45 @@ fn deleting_or_remaking_the_lock_is_no_way_round() {
 }
 
 #[test]
+fn a_search_and_replace_across_the_project_is_no_way_round() {
+    for (from, to) in [("ACME-PAY-402", "ACME-PAY-403"), ("Declined", "Refused")] {
+        let team = released();
+        team.edit(ERRORS, from, to);
+        team.edit(LOCK, from, to);
+        assert_says(&team.run("generate", 1), &["the lock was changed", "restore this file"]);
+    }
+}
+
+#[test]
+fn a_code_may_move_to_an_included_folder_and_is_as_permanent_there() {
+    let team = released();
+    team.write("old/spec/hephgen.yaml", team.read(SETTINGS));
+    team.write("old/spec/errors.yaml", RETIRED);
+    team.edit(ERRORS, RETIRED, "");
+    team.append(SETTINGS, "include: [old]\n");
+    team.run("release 1.1.0", 0);
+    team.edit("old/spec/errors.yaml", "status: 410", "status: 404");
+    assert_says(&team.run("generate", 1), &["from `410` to `404`"]);
+}
+
+#[test]
+fn dropping_an_included_catalogue_is_allowed_and_breaking() {
+    let team = released();
+    team.append(SETTINGS, "include: [heph]\n");
+    team.run("release 1.1.0", 0);
+    team.edit(SETTINGS, "include: [heph]\n", "");
+    team.run("generate", 0);
+    assert_says(&team.run("diff", 0), &["- **Breaking**: the included code `HEPH-NF-404` was removed.\n"]);
+}
+
+#[test]
 fn a_damaged_or_newer_lock_is_refused_and_a_converted_one_is_read() {
     let team = released();
     let without_a_code: String = FORMAT_1.split_inclusive('\n').filter(|line| !line.contains("OLD-410")).collect();
     let newer = FORMAT_1.replace("format: 1", "format: 2\nsignature: x");
     let cut_short = FORMAT_1.split("  currency:").next().unwrap();
     for (text, cause) in
-        [(&*without_a_code, "by hand"), (&newer, "newer than format 1"), (cut_short, "count"), ("", "")]
+        [(&*without_a_code, "was changed"), (&newer, "newer than format 1"), (cut_short, "checksum"), ("", "")]
     {
         team.write(LOCK, text);
         assert_says(&team.run("check", 1), &[cause, "restore this file"]);

@@ -29,6 +29,7 @@ fn what_would_make_a_stored_event_invalid_or_fail_its_readers_is_refused() {
 #[test]
 fn an_addition_to_closed_data_is_allowed_and_marked_as_breaking() {
     for (old, new) in [
+        ("subject: unit", "subject: stay"),
         ("[departure, request]", "[request, arrival, departure]"),
         ("      unit_id: unit_id", "      unit_id: unit_id\n      extra?: item"),
     ] {
