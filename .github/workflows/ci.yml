@@ -25,8 +25,8 @@ jobs:
           git fetch --depth 1 origin "$BASE"
           if git cat-file -e "$BASE:spec/released.lock"; then
             git show "$BASE:spec/released.lock" > "$RUNNER_TEMP/base.lock"
+            cargo xtask diff --against "$RUNNER_TEMP/base.lock" >> "$GITHUB_STEP_SUMMARY"
             cargo xtask --format github check --against "$RUNNER_TEMP/base.lock"
-            cargo xtask diff >> "$GITHUB_STEP_SUMMARY"
           fi
 
   everything:
