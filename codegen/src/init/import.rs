@@ -4,7 +4,7 @@ use super::ERRORS;
 use super::sheet::{Row, Sheet};
 use crate::diagnostic::{Diagnostic, Place, Source, counted};
 use crate::load;
-use crate::model::Settings;
+use crate::model::{Settings, Version};
 use crate::yaml::{self, quoted};
 
 const NO_GUIDANCE: &str = "No guidance has been written for this code yet.";
@@ -33,7 +33,7 @@ impl Import {
         if sheet.rows.is_empty() {
             return Err(Diagnostic::error("there are no rows below the headings").at(source.place(0..0), ""));
         }
-        let draft = |row| Draft { row, text: entry(&sheet, row, &settings.prefix), is_set_aside: false };
+        let draft = |row| Draft { row, text: entry(&sheet, row, settings), is_set_aside: false };
         let mut drafts: Vec<_> = sheet.rows.iter().map(draft).collect();
 
         let mut faults = Vec::new();
@@ -86,7 +86,8 @@ fn set_aside_invalid(drafts: &mut [Draft<'_>], settings: &Settings) -> Vec<Diagn
     faults.into_iter().filter_map(in_sheet).collect()
 }
 
-fn entry(sheet: &Sheet, row: &Row, prefix: &str) -> String {
+fn entry(sheet: &Sheet, row: &Row, settings: &Settings) -> String {
+    let prefix = &settings.prefix;
     let cell = |key| sheet.cell(row, key);
     let code = cell("code").map(|code| full_code(code, prefix));
     let area = code.as_deref().and_then(load::errors::segments).map_or("AREA", |(_, area)| area);
@@ -110,16 +111,16 @@ fn entry(sheet: &Sheet, row: &Row, prefix: &str) -> String {
         ("detail_hint", hint.map(quoted)),
         ("guidance", Some(quoted(guidance))),
         ("retryable", cell("retryable").map(boolean)),
-        ("retired", cell("retired").and_then(retired)),
+        ("retired", cell("retired").and_then(|written| retired(written, settings.version))),
         ("replaced_by", cell("replaced_by").map(|code| quoted(&full_code(code, prefix)))),
     ];
     lines.extend(values.into_iter().filter_map(|(key, value)| Some(format!("  {key}: {}", value?))));
     lines.join("\n") + "\n"
 }
 
-/// `pay-402` is `ACME-PAY-402`. What makes no code either way stays as it was written.
+/// `pay_402` is `ACME-PAY-402`. What makes no code either way stays as it was written.
 fn full_code(written: &str, prefix: &str) -> String {
-    let upper = written.to_ascii_uppercase();
+    let upper = written.to_ascii_uppercase().replace('_', "-");
     let candidates = [format!("{prefix}-{upper}"), upper];
     candidates.into_iter().find(|code| load::errors::segments(code).is_some()).unwrap_or_else(|| written.to_owned())
 }
@@ -145,8 +146,13 @@ fn boolean(written: &str) -> String {
     }
 }
 
-fn retired(written: &str) -> Option<String> {
-    (boolean(written) != "false").then(|| quoted(written))
+/// A sheet tends to say whether a code is retired, and not since when.
+fn retired(written: &str, first_version: Version) -> Option<String> {
+    match boolean(written).as_str() {
+        "false" => None,
+        "true" => Some(first_version.to_string()),
+        _ => Some(quoted(written)),
+    }
 }
 
 /// Text that stays on its comment's line.
@@ -174,7 +180,7 @@ fn notes(sheet: &Sheet, prefix: &str) -> Vec<String> {
     };
     let has = |row: &Row, key| sheet.cell(row, key).is_some();
     let is_respelt = |row: &Row| sheet.cell(row, "code").is_some_and(|code| full_code(code, prefix) != code);
-    note(&is_respelt, &format!("wrote the code in capitals and after `{prefix}-`"));
+    note(&is_respelt, &format!("wrote the code in capitals, with hyphens and after `{prefix}-`"));
     note(&|row| !has(row, "title") && has(row, "detail_hint"), "used `detail_hint` as the title");
     note(&|row| has(row, "title") && !has(row, "detail_hint"), "used the title as `detail_hint`");
     note(&|row| !has(row, "guidance"), "left a placeholder for `guidance`");

@@ -17,6 +17,7 @@ use crate::{load, yaml};
 
 const ERRORS: &str = "spec/errors.yaml";
 const MANIFEST: &str = "generated/Cargo.toml";
+const GITIGNORE: &str = ".gitignore";
 
 /// What the user asked for.
 pub(crate) struct Request<'a> {
@@ -29,7 +30,7 @@ pub(crate) struct Request<'a> {
 
 /// A new catalogue that is not yet on disk.
 pub(crate) struct Starter {
-    pub files: [File; 3],
+    pub files: Vec<File>,
     pub import: Option<Import>,
 }
 
@@ -53,14 +54,17 @@ impl Starter {
         let values = context! { name => &settings.crate_name, kit };
         let manifest = render(include_str!("../../../templates/init/Cargo.toml.jinja"), values);
 
-        let files =
-            [File::new(Settings::PATH, settings_text), File::new(ERRORS, errors), File::new(MANIFEST, manifest)];
+        let mut files =
+            vec![File::new(Settings::PATH, settings_text), File::new(ERRORS, errors), File::new(MANIFEST, manifest)];
+        if root.join(GITIGNORE).symlink_metadata().is_err() {
+            files.push(File::new(GITIGNORE, "/generated/target/\n/site/\n"));
+        }
         Ok(Self { files, import })
     }
 
     /// Writes every file or none, and never over one that is there.
     pub fn write(&self, root: &Path) -> Result<(), Failure> {
-        let paths = self.files.each_ref().map(|file| root.join(&file.path));
+        let paths = Vec::from_iter(self.files.iter().map(|file| root.join(&file.path)));
         let exists = |path: &Path| {
             let fault = Diagnostic::error("`init` never overwrites, and this file exists").in_file(path);
             fault.help("move it away, or start the catalogue in another folder with `-C`")

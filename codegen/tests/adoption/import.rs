@@ -38,6 +38,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         format!("Our codes,,,,\n,,,,\n\n{SHEET},,,,\n\n").into_bytes(),
         SHEET.replace("code,status,title,detail_hint", " Error Code ,HTTP status,TITLE,Message").into_bytes(),
         SHEET.replace(",402,", ",402.0,").replace(",404,", ", 404 Not Found ,").into_bytes(),
+        SHEET.replace('-', "_").into_bytes(),
         SHEET.replace("ACME-PAY", "pay").trim_end().into(),
     ];
     for variant in variants {
@@ -64,6 +65,15 @@ fn rows_that_need_attention_are_named_and_kept_while_the_rest_generate() {
     assert_says(&team.read("spec/errors.yaml"), &["Twice", "E1001", "400 or 422", "comma", "Gone"]);
     assert_eq!(entries(&team).len(), 1);
     team.run("generate", 0);
+}
+
+#[test]
+fn a_retired_column_may_say_yes_no_or_since_when() {
+    let (team, _) =
+        import("code,status,title,retired\nPAY-400,400,A,Yes\nPAY-401,401,B,FALSE\nPAY-402,402,C,0.0.9\n", 0);
+    let errors = Project::new(team.path()).load().unwrap().errors;
+    let retired = Vec::from_iter(errors.iter().map(|error| error.retired));
+    assert_eq!(retired, ["0.1.0".parse().ok(), None, "0.0.9".parse().ok()]);
 }
 
 #[test]

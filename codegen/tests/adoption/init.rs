@@ -23,6 +23,16 @@ fn the_schemas_that_the_starter_files_name_are_generated() {
 }
 
 #[test]
+fn git_is_told_to_ignore_the_site_unless_the_team_has_its_own_list() {
+    let team = Team::empty();
+    team.write("old/.gitignore", "mine");
+    team.run(&format!("-C old {INIT}"), 0);
+    team.run(&format!("-C new {INIT}"), 0);
+    assert_eq!(team.read("old/.gitignore"), "mine");
+    assert_says(&team.read("new/.gitignore"), &["/site/\n"]);
+}
+
+#[test]
 fn one_file_in_the_way_means_that_nothing_is_written() {
     let team = Team::empty();
     team.write("generated/Cargo.toml", "mine");
@@ -54,6 +64,7 @@ fn the_kit_is_a_git_url_or_a_path_from_the_manifest() {
     let team = Team::empty();
     team.run(&format!("-C by-git {INIT} --kit file:///srv/git/hephkit"), 0);
     assert_says(&team.read("by-git/generated/Cargo.toml"), &[r#"hephkit = { git = "file:///srv/git/hephkit" }"#]);
+    assert_says(&team.read("by-git/generated/Cargo.toml"), &["\nevents = [\"hephkit/events\"]\n"]);
 
     team.write("vendor/hephkit/runtime/kit/Cargo.toml", "");
     team.run(&format!("-C by-path {INIT} --kit vendor/hephkit"), 0);
