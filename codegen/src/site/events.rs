@@ -2,11 +2,13 @@
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
+use serde_json::json;
 
 use super::{SearchEntry, Section, Site};
 use crate::diagnostic::Failure;
 use crate::emit::File;
-use crate::events::outline::{Outline, Page};
+use crate::events::outline::{Outline, Page, Row};
+use crate::model::Catalogue;
 
 pub(super) const SECTION: Section = Section {
     name: "Events",
@@ -41,6 +43,24 @@ fn form(site: &Site<'_>, folder: &str, outline: &Outline<'_>) -> Value {
         meanings => Value::from_iter(outline.rows.iter().map(|row| site.prose(folder, row.description))),
         rules => Value::from_iter(outline.rules.iter().map(|rule| site.prose(folder, rule))),
     }
+}
+
+/// The event types as catalogue.json has them. Keys are in alphabetical order, so no feature of serde_json moves them.
+pub(super) fn published(catalogue: &Catalogue) -> Vec<serde_json::Value> {
+    let member = |row: &Row<'_>| {
+        json!({
+            "description": row.description,
+            "path": row.path,
+            "required": row.is_required,
+            "type": row.kind,
+            "values": row.choices,
+        })
+    };
+    let event = |event: Page<'_>| {
+        let mut forms = event.forms.iter().map(|form| Vec::from_iter(form.rows.iter().map(member)));
+        json!({"data": forms.next(), "description": event.description, "name": event.name, "snapshot": forms.next()})
+    };
+    catalogue.events.pages().map(event).collect()
 }
 
 fn folder(event: &Page<'_>) -> String {

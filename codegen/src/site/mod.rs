@@ -117,10 +117,11 @@ fn catalogue_json(catalogue: &Catalogue) -> File {
         included: &'a [ErrorEntry],
         currencies: &'a [Currency],
         attributes: &'a [Attribute],
+        events: Vec<serde_json::Value>,
     }
     let Catalogue { settings, errors, included, currencies, attributes, .. } = catalogue;
     let (name, prefix, type_base) = (&settings.name, &settings.prefix, &settings.type_base);
-    let published =
-        Published { name, prefix, type_base, version: settings.version, errors, included, currencies, attributes };
+    let (version, events) = (settings.version, events::published(catalogue));
+    let published = Published { name, prefix, type_base, version, errors, included, currencies, attributes, events };
     File::new("catalogue.json", serde_json::to_string_pretty(&published).expect("every key is text") + "\n")
 }

@@ -32,14 +32,35 @@ fn script(name: &str) -> String {
 /// What the site shows for a code with a required member.
 fn site_snippet(acme: &Catalogue, language: &str) -> String {
     acme.run("site");
-    let page = acme.read("site/errors/ACME-PAY-402/index.html");
-    let html = between(&page, &format!("<pre data-language=\"{language}\">"), "</pre>");
+    snippet_on(&acme.read("site/errors/ACME-PAY-402/index.html"), language)
+}
+
+fn snippet_on(page: &str, language: &str) -> String {
+    let html = between(page, &format!("<pre data-language=\"{language}\">"), "</pre>");
     let text: String = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
     text.replace("&quot;", "\"").replace("&amp;", "&")
 }
 
 fn run_in(folder: PathBuf, program: impl Into<PathBuf>, arguments: &str) -> String {
     succeed(Command::new(program.into()).current_dir(folder).args(arguments.split(' ')).env("GOTOOLCHAIN", "local"))
+}
+
+#[test]
+fn the_rust_snippet_on_the_kit_is_the_one_that_the_fixtures_compile() {
+    let shop = Catalogue::copy_of(&repository("codegen/tests/fixtures/shop"));
+    shop.run("site");
+    let snippet = snippet_on(&shop.read("site/problems/SHOP-PAY-402/index.html"), "rust");
+    assert_eq!(snippet, between(include_str!("../fixtures/site-snippet.md"), "ErrorCode;", "\n# assert"));
+}
+
+#[test]
+fn the_rust_snippet_without_the_kit_runs() {
+    let acme = Catalogue::acme();
+    acme.run("generate --only rust");
+    acme.write("main.rs", format!("use acme::ErrorCode;\nfn main() {{ {} }}", site_snippet(&acme, "rust")));
+    run_in(acme.path(""), "rustc", "--edition=2024 --crate-type=lib --crate-name=acme generated/src/lib.rs");
+    run_in(acme.path(""), "rustc", "--edition=2024 --extern acme=libacme.rlib main.rs");
+    succeed(&mut Command::new(acme.path("main")));
 }
 
 #[test]

@@ -2,7 +2,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{Catalogue, between, browser_script, documented_commands, outcome, repository, succeed};
+use crate::support::{
+    Catalogue, between, browser_script, documented, documented_commands, outcome, repository, succeed,
+};
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -41,6 +43,18 @@ fn every_type_url_has_its_page_and_every_link_resolves() {
         }
         assert_links_resolve(&catalogue.path("public"));
     }
+}
+
+#[test]
+fn the_json_catalogue_has_the_event_types() {
+    let acme = Catalogue::acme();
+    acme.write("spec/events.yaml", documented("event-registry.md", "yaml"));
+    acme.run("site");
+    let json: Value = serde_json::from_str(&acme.read("site/catalogue.json")).unwrap();
+    let event = &json["events"][0];
+    assert_eq!((&event["name"], &event["snapshot"]), (&"unit.minibar_restocked".into(), &Value::Null));
+    let quantity = event["data"].as_array().unwrap().iter().find(|member| member["path"] == "items[].quantity");
+    assert_eq!(quantity.unwrap()["type"], "count");
 }
 
 #[test]
