@@ -1,6 +1,5 @@
-use hephkit_codegen::Project;
-
-use crate::team::{INIT, Team, assert_says};
+use crate::INIT;
+use crate::project::{Project, assert_has};
 
 const SHEET: &str = "\
 code,status,title,detail_hint,guidance
@@ -10,15 +9,15 @@ Ask: another card?\"
 ACME-USR-001,404,no,null,true
 ";
 
-fn import(sheet: impl AsRef<[u8]>, exit_code: i32) -> (Team, String) {
-    let team = Team::empty();
+fn import(sheet: impl AsRef<[u8]>, exit_code: i32) -> (Project, String) {
+    let team = Project::empty();
     team.write("codes.csv", sheet);
     let printed = team.run(&format!("{INIT} --from codes.csv"), exit_code);
     (team, printed)
 }
 
-fn entries(team: &Team) -> Vec<String> {
-    let errors = Project::new(team.path()).load().unwrap().errors;
+fn entries(team: &Project) -> Vec<String> {
+    let errors = hephkit_codegen::Project::new(team.path("")).load().unwrap().errors;
     errors.iter().map(|e| format!("{}|{}|{}|{}|{}", e.code, e.status, e.title, e.detail_hint, e.guidance)).collect()
 }
 
@@ -58,11 +57,11 @@ fn rows_that_need_attention_are_named_and_kept_while_the_rest_generate() {
          ACME-PAY-410,410,Gone,0.1,ACME-PAY-400\n",
         1,
     );
-    assert_says(&printed, &["imported 1 of 6 rows", "codes.csv:2:", "written twice", "more cells"]);
+    assert_has(&printed, &["imported 1 of 6 rows", "codes.csv:2:", "written twice", "more cells"]);
     for line in 3..=7 {
-        assert_says(&printed, &[&format!("--> codes.csv:{line}:")]);
+        assert_has(&printed, &[&format!("--> codes.csv:{line}:")]);
     }
-    assert_says(&team.read("spec/errors.yaml"), &["Twice", "E1001", "400 or 422", "comma", "Gone"]);
+    assert_has(&team.read("spec/errors.yaml"), &["Twice", "E1001", "400 or 422", "comma", "Gone"]);
     assert_eq!(entries(&team).len(), 1);
     team.run("generate", 0);
 }
@@ -71,7 +70,7 @@ fn rows_that_need_attention_are_named_and_kept_while_the_rest_generate() {
 fn a_retired_column_may_say_yes_no_or_since_when() {
     let (team, _) =
         import("code,status,title,retired\nPAY-400,400,A,Yes\nPAY-401,401,B,FALSE\nPAY-402,402,C,0.0.9\n", 0);
-    let errors = Project::new(team.path()).load().unwrap().errors;
+    let errors = hephkit_codegen::Project::new(team.path("")).load().unwrap().errors;
     let retired = Vec::from_iter(errors.iter().map(|error| error.retired));
     assert_eq!(retired, ["0.1.0".parse().ok(), None, "0.0.9".parse().ok()]);
 }
@@ -80,13 +79,13 @@ fn a_retired_column_may_say_yes_no_or_since_when() {
 fn a_description_never_becomes_text_for_the_wire() {
     let (team, printed) = import("Code,Status,Name,Description\nPAY-402,402,Declined,See table cards_v2\n", 0);
     assert_eq!(entries(&team), ["ACME-PAY-402|402|Declined|Declined|See table cards_v2"]);
-    assert_says(&printed, &["\"Description\" as `guidance`", "used the title as `detail_hint` in 1 row (line 2)"]);
+    assert_has(&printed, &["\"Description\" as `guidance`", "used the title as `detail_hint` in 1 row (line 2)"]);
 }
 
 #[test]
 fn other_columns_are_kept_as_comments_that_stay_comments() {
     let (team, _) = import("code,http status,title,status,owner\nPAY-402,402,Declined,Active,\"Ops\n- code: X\"\n", 0);
-    assert_says(&team.read("spec/errors.yaml"), &["# status: Active\n", "# owner: Ops\\n- code: X\n"]);
+    assert_has(&team.read("spec/errors.yaml"), &["# status: Active\n", "# owner: Ops\\n- code: X\n"]);
     assert_eq!(entries(&team).len(), 1);
 }
 
@@ -100,7 +99,7 @@ fn a_sheet_that_cannot_be_read_for_sure_writes_nothing() {
     ];
     for (sheet, cause) in cases {
         let (team, printed) = import(sheet, 1);
-        assert_says(&printed, &[cause, "codes.csv:"]);
+        assert_has(&printed, &[cause, "codes.csv:"]);
         assert!(!team.has("spec"));
     }
 }

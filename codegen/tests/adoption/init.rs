@@ -1,18 +1,19 @@
-use crate::team::{INIT, Team, assert_says};
+use crate::INIT;
+use crate::project::{Project, assert_has};
 
 #[test]
 fn a_new_catalogue_generates_at_once() {
-    let team = Team::empty();
+    let team = Project::empty();
     team.run(INIT, 0);
     team.run("generate", 0);
     team.run("check", 0);
-    assert_says(&team.read("generated/src/error_code.rs"), &["https://acme.example/errors/ACME-PAY-402"]);
+    assert_has(&team.read("generated/src/error_code.rs"), &["https://acme.example/errors/ACME-PAY-402"]);
     assert!(team.read("generated/Cargo.toml").ends_with("[dependencies]\n"));
 }
 
 #[test]
 fn the_schemas_that_the_starter_files_name_are_generated() {
-    let team = Team::empty();
+    let team = Project::empty();
     team.run(INIT, 0);
     team.run("generate", 0);
     for file in ["spec/hephgen.yaml", "spec/errors.yaml"] {
@@ -24,26 +25,26 @@ fn the_schemas_that_the_starter_files_name_are_generated() {
 
 #[test]
 fn git_is_told_to_ignore_the_site_unless_the_team_has_its_own_list() {
-    let team = Team::empty();
+    let team = Project::empty();
     team.write("old/.gitignore", "mine");
     team.run(&format!("-C old {INIT}"), 0);
     team.run(&format!("-C new {INIT}"), 0);
     assert_eq!(team.read("old/.gitignore"), "mine");
-    assert_says(&team.read("new/.gitignore"), &["/site/\n"]);
+    assert_has(&team.read("new/.gitignore"), &["/site/\n"]);
 }
 
 #[test]
 fn one_file_in_the_way_means_that_nothing_is_written() {
-    let team = Team::empty();
+    let team = Project::empty();
     team.write("generated/Cargo.toml", "mine");
-    assert_says(&team.run(INIT, 1), &["never overwrites", "generated/Cargo.toml"]);
+    assert_has(&team.run(INIT, 1), &["never overwrites", "generated/Cargo.toml"]);
     assert_eq!(team.read("generated/Cargo.toml"), "mine");
     assert!(!team.has("spec"));
 }
 
 #[test]
 fn a_write_that_fails_leaves_no_half_catalogue() {
-    let team = Team::empty();
+    let team = Project::empty();
     team.write("generated", "a file where the folder belongs");
     team.run(INIT, 2);
     assert!(!team.has("spec/hephgen.yaml") && !team.has("spec/errors.yaml"));
@@ -51,25 +52,25 @@ fn a_write_that_fails_leaves_no_half_catalogue() {
 
 #[test]
 fn bad_flags_are_wrong_usage() {
-    let team = Team::empty();
-    assert_says(&team.run("init --prefix acme --type-base https://acme.example/", 2), &["`acme` is not a prefix"]);
-    assert_says(&team.run("init --prefix ACME --type-base acme.example", 2), &["not a web address"]);
-    assert_says(&team.run(&format!("{INIT} --kit nowhere"), 2), &["not a checkout of hephkit"]);
-    assert_says(&team.run(&format!("{INIT} --from absent.csv"), 2), &["cannot read absent.csv"]);
+    let team = Project::empty();
+    assert_has(&team.run("init --prefix acme --type-base https://acme.example/", 2), &["`acme` is not a prefix"]);
+    assert_has(&team.run("init --prefix ACME --type-base acme.example", 2), &["not a web address"]);
+    assert_has(&team.run(&format!("{INIT} --kit nowhere"), 2), &["not a checkout of hephkit"]);
+    assert_has(&team.run(&format!("{INIT} --from absent.csv"), 2), &["cannot read absent.csv"]);
     assert!(!team.has("spec"));
 }
 
 #[test]
 fn the_kit_is_a_git_url_or_a_path_from_the_manifest() {
-    let team = Team::empty();
+    let team = Project::empty();
     team.run(&format!("-C by-git {INIT} --kit file:///srv/git/hephkit"), 0);
-    assert_says(&team.read("by-git/generated/Cargo.toml"), &[r#"hephkit = { git = "file:///srv/git/hephkit" }"#]);
-    assert_says(&team.read("by-git/generated/Cargo.toml"), &["\nevents = [\"hephkit/events\"]\n"]);
+    assert_has(&team.read("by-git/generated/Cargo.toml"), &[r#"hephkit = { git = "file:///srv/git/hephkit" }"#]);
+    assert_has(&team.read("by-git/generated/Cargo.toml"), &["\nevents = [\"hephkit/events\"]\n"]);
 
     team.write("vendor/hephkit/runtime/kit/Cargo.toml", "");
     team.run(&format!("-C by-path {INIT} --kit vendor/hephkit"), 0);
-    assert_says(&team.read("by-path/generated/Cargo.toml"), &[r#"{ path = "../../vendor/hephkit/runtime/kit" }"#]);
+    assert_has(&team.read("by-path/generated/Cargo.toml"), &[r#"{ path = "../../vendor/hephkit/runtime/kit" }"#]);
 
     team.run("-C by-path generate", 0);
-    assert_says(&team.read("by-path/generated/src/error_code.rs"), &["ACME-PAY-402", "HEPH-IDEMP-409"]);
+    assert_has(&team.read("by-path/generated/src/error_code.rs"), &["ACME-PAY-402", "HEPH-IDEMP-409"]);
 }

@@ -4,4 +4,7 @@ mod import;
 mod init;
 mod lifecycle;
 mod permanence;
-mod team;
+#[path = "../project.rs"]
+mod project;
+
+const INIT: &str = "init --prefix ACME --type-base https://acme.example/errors/";

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::team::{Team, assert_says};
+use crate::project::{Project, assert_has};
 
 const SETTINGS: &str = "spec/hephgen.yaml";
 const ERRORS: &str = "spec/errors.yaml";
@@ -26,13 +26,13 @@ fn list_one(entries: &[(&str, u8)]) -> String {
     )
 }
 
-fn transcribe(team: &Team, entries: &[(&str, u8)]) {
+fn transcribe(team: &Project, entries: &[(&str, u8)]) {
     team.write("list.xml", list_one(entries));
     team.run("transcribe list.xml", 0);
 }
 
-fn released() -> Team {
-    let team = Team::empty();
+fn released() -> Project {
+    let team = Project::empty();
     team.write(
         SETTINGS,
         "prefix: ACME\ntype_base: https://acme.example/errors/\nversion: 1.0.0 # ours\ntargets: [rust]\n",
@@ -46,7 +46,7 @@ fn released() -> Team {
     team
 }
 
-fn waive(team: &Team, name: &str, change: &str, release: &str) {
+fn waive(team: &Project, name: &str, change: &str, release: &str) {
     team.append(
         SETTINGS,
         &format!("waivers:\n- {{ name: {name}, change: {change}, release: {release}, reason: A slip. }}\n"),
@@ -56,7 +56,7 @@ fn waive(team: &Team, name: &str, change: &str, release: &str) {
 #[test]
 fn releasing_writes_the_documented_format() {
     let team = released();
-    fs::remove_file(team.path().join(LOCK)).unwrap();
+    fs::remove_file(team.path(LOCK)).unwrap();
     team.run("release 1.0.0", 0);
     assert_eq!(team.read(LOCK), FORMAT_1);
 }
@@ -81,7 +81,7 @@ fn what_breaks_a_release_is_refused_with_the_right_move() {
         let generated = team.read("generated/src/error_code.rs");
         team.edit(file, from, to);
         for command in ["generate", "check", "release 2.0.0"] {
-            assert_says(&team.run(command, 1), &[message, help, "released in 1.0.0"]);
+            assert_has(&team.run(command, 1), &[message, help, "released in 1.0.0"]);
         }
         assert_eq!((team.read("generated/src/error_code.rs"), team.read(LOCK)), (generated, FORMAT_1.to_owned()));
     }
@@ -91,9 +91,9 @@ fn what_breaks_a_release_is_refused_with_the_right_move() {
 fn a_new_prefix_is_one_fault_and_not_one_for_each_code() {
     let team = released();
     team.edit(SETTINGS, "ACME", "APEX");
-    team.edit(ERRORS, "ACME", "APEX");
+    team.write(ERRORS, team.read(ERRORS).replace("ACME", "APEX"));
     let printed = team.run("check", 1);
-    assert_says(&printed, &["the setting `prefix` changed from `ACME` to `APEX`"]);
+    assert_has(&printed, &["the setting `prefix` changed from `ACME` to `APEX`"]);
     assert_eq!(printed.matches("error:").count(), 1, "{printed}");
 }
 
@@ -102,7 +102,7 @@ fn currencies_change_only_with_a_higher_version() {
     for list in [&[("USD", 2)][..], &[("BGN", 2), ("USD", 3)], &[("BGN", 2), ("USD", 2), ("XCG", 2)]] {
         let team = released();
         transcribe(&team, list);
-        assert_says(&team.run("generate", 1), &["the currency", "set `version` above 1.0.0"]);
+        assert_has(&team.run("generate", 1), &["the currency", "set `version` above 1.0.0"]);
         team.edit(SETTINGS, "1.0.0", "1.1.0");
         team.run("generate", 0);
     }
@@ -121,7 +121,7 @@ fn a_title_or_an_attribute_can_be_waived() {
         team.edit(file, from, to);
         waive(&team, name, change, "1.0.0");
         team.run("generate", 0);
-        assert_says(&team.run("diff", 0), &["**Breaking**", "Waived: A slip."]);
+        assert_has(&team.run("diff", 0), &["**Breaking**", "Waived: A slip."]);
     }
 }
 
@@ -130,9 +130,9 @@ fn a_status_or_a_removed_code_cannot_be_waived() {
     let team = released();
     team.edit(ERRORS, RETIRED, "");
     waive(&team, "ACME-OLD-410", "removal", "1.0.0");
-    assert_says(&team.run("generate", 1), &["was removed"]);
+    assert_has(&team.run("generate", 1), &["was removed"]);
     team.edit(SETTINGS, "change: removal", "change: status");
-    assert_says(&team.run("generate", 1), &["`change` cannot be `status`"]);
+    assert_has(&team.run("generate", 1), &["`change` cannot be `status`"]);
 }
 
 #[test]
@@ -145,22 +145,22 @@ fn a_waiver_needs_a_reason_and_lapses_with_the_next_release() {
     team.run("check --against base.lock", 0);
 
     team.edit(ERRORS, "Refused", "Something else");
-    assert_says(&team.run("generate", 1), &["release: 1.1.0"]);
+    assert_has(&team.run("generate", 1), &["release: 1.1.0"]);
     team.edit(SETTINGS, "A slip.", "\"...\"");
-    assert_says(&team.run("generate", 1), &["this is no reason"]);
+    assert_has(&team.run("generate", 1), &["this is no reason"]);
 }
 
 #[test]
 fn deleting_or_remaking_the_lock_is_no_way_round() {
     let team = released();
-    fs::rename(team.path().join(LOCK), team.path().join("base.lock")).unwrap();
-    assert_says(&team.run("check --against base.lock", 1), &["spec/released.lock is missing"]);
+    fs::rename(team.path(LOCK), team.path("base.lock")).unwrap();
+    assert_has(&team.run("check --against base.lock", 1), &["spec/released.lock is missing"]);
 
     team.edit(ERRORS, RETIRED, "");
-    assert_says(&team.run("check --against base.lock", 1), &["`ACME-OLD-410` was removed"]);
+    assert_has(&team.run("check --against base.lock", 1), &["`ACME-OLD-410` was removed"]);
     team.run("release 1.0.0", 0);
     team.run("check", 0);
-    assert_says(&team.run("check --against base.lock", 1), &["`ACME-OLD-410` was removed"]);
+    assert_has(&team.run("check --against base.lock", 1), &["`ACME-OLD-410` was removed"]);
     team.run("check --against absent.lock", 2);
 }
 
@@ -168,9 +168,10 @@ fn deleting_or_remaking_the_lock_is_no_way_round() {
 fn a_search_and_replace_across_the_project_is_no_way_round() {
     for (from, to) in [("ACME-PAY-402", "ACME-PAY-403"), ("Declined", "Refused")] {
         let team = released();
-        team.edit(ERRORS, from, to);
-        team.edit(LOCK, from, to);
-        assert_says(&team.run("generate", 1), &["the lock was changed", "restore this file"]);
+        for file in [ERRORS, LOCK] {
+            team.write(file, team.read(file).replace(from, to));
+        }
+        assert_has(&team.run("generate", 1), &["the lock was changed", "restore this file"]);
     }
 }
 
@@ -183,7 +184,7 @@ fn a_code_may_move_to_an_included_folder_and_is_as_permanent_there() {
     team.append(SETTINGS, "include: [old]\n");
     team.run("release 1.1.0", 0);
     team.edit("old/spec/errors.yaml", "status: 410", "status: 404");
-    assert_says(&team.run("generate", 1), &["from `410` to `404`"]);
+    assert_has(&team.run("generate", 1), &["from `410` to `404`"]);
 }
 
 #[test]
@@ -193,7 +194,7 @@ fn dropping_an_included_catalogue_is_allowed_and_breaking() {
     team.run("release 1.1.0", 0);
     team.edit(SETTINGS, "include: [heph]\n", "");
     team.run("generate", 0);
-    assert_says(&team.run("diff", 0), &["- **Breaking**: the included code `HEPH-NF-404` was removed.\n"]);
+    assert_has(&team.run("diff", 0), &["- **Breaking**: the included code `HEPH-NF-404` was removed.\n"]);
 }
 
 #[test]
@@ -206,7 +207,7 @@ fn a_damaged_or_newer_lock_is_refused_and_a_converted_one_is_read() {
         [(&*without_a_code, "was changed"), (&newer, "newer than format 1"), (cut_short, "checksum"), ("", "")]
     {
         team.write(LOCK, text);
-        assert_says(&team.run("check", 1), &[cause, "restore this file"]);
+        assert_has(&team.run("check", 1), &[cause, "restore this file"]);
     }
     team.write(LOCK, format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n")));
     team.run("check", 0);
@@ -217,14 +218,14 @@ fn versions_only_go_up() {
     let team = released();
     team.run("release 1.0.0", 0);
     team.edit(ERRORS, "Try again.", "Try later.");
-    assert_says(&team.run("release 1.0.0", 1), &["cannot release 1.0.0 after 1.0.0"]);
+    assert_has(&team.run("release 1.0.0", 1), &["cannot release 1.0.0 after 1.0.0"]);
     team.run("release 1.10", 0);
-    assert_says(&team.read(SETTINGS), &["version: 1.10.0 # ours\n"]);
+    assert_has(&team.read(SETTINGS), &["version: 1.10.0 # ours\n"]);
     team.run("check", 0);
 
     team.run("release 1.9.0", 1);
     team.edit(SETTINGS, "1.10.0", "1.9.0");
-    assert_says(&team.run("check", 1), &["below the released 1.10.0"]);
+    assert_has(&team.run("check", 1), &["below the released 1.10.0"]);
 }
 
 #[test]

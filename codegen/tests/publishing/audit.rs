@@ -1,7 +1,8 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
-use crate::support::{Catalogue, documented_commands, outcome, succeed};
+use crate::project::{Project, outcome};
+use crate::support::{documented_commands, succeed};
 
 const PROBLEM: &str = "application/problem+json";
 
@@ -40,9 +41,9 @@ fn har_entry(method: &str, status: i32, content: Value) -> Value {
 }
 
 /// The exit code and the JSON report.
-fn audit(acme: &Catalogue, recording: impl AsRef<[u8]>) -> (i32, Value) {
+fn audit(acme: &Project, recording: impl AsRef<[u8]>) -> (i32, Value) {
     acme.write("recording", recording);
-    let (code, printed) = outcome(&mut acme.hephgen("--format json audit recording"));
+    let (code, printed) = outcome(&mut acme.command("--format json audit recording"));
     (code, serde_json::from_str(&printed).unwrap_or_else(|_| panic!("{printed}")))
 }
 
@@ -85,7 +86,7 @@ fn each_breach_of_section_1_is_reported_once() {
         (lacking, "lacks `balance`"),
         (curl(402, PROBLEM, mistyped), "`balance` is not of the type"),
     ];
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     for (recording, expected) in cases {
         let (code, report) = audit(&acme, &recording);
         assert!(
@@ -108,7 +109,7 @@ fn stack_traces_of_every_common_language_are_found() {
         "#0 /www/pay.php(12): run()",
     ];
     let recording = traces.map(|trace| curl(402, PROBLEM, declined_with("detail", trace))).concat();
-    let (_, report) = audit(&Catalogue::acme(), recording);
+    let (_, report) = audit(&Project::acme(), recording);
     assert_eq!(messages(&report), ["`detail` holds a stack trace (1.7)"; 8]);
 }
 
@@ -122,7 +123,7 @@ fn ordinary_details_pass() {
     ];
     let responses =
         details.map(|detail| curl(402, "Application/Problem+JSON; charset=utf-8", declined_with("detail", detail)));
-    let (code, report) = audit(&Catalogue::acme(), responses.join("\n"));
+    let (code, report) = audit(&Project::acme(), responses.join("\n"));
     assert_eq!((code, messages(&report), &report["error_responses"]), (0, vec![], &json!(4)));
 }
 
@@ -142,7 +143,7 @@ fn a_recording_reads_the_same_however_it_was_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{recording}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows = recording.replace("\r\n", "\n").replace('\n', "\r\n").into_bytes();
     let styled = recording.replace("Content-Type", "\x1b[1mContent-Type\x1b[0m").into_bytes();
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     for saved in [styled, recording.clone().into(), recording.replace('\r', "").into(), windows, utf16] {
         let (code, report) = audit(&acme, saved);
         assert_eq!((code, &report["responses"], &report["seen"][0]["count"]), (0, &json!(6), &json!(2)), "{report}");
@@ -153,7 +154,7 @@ fn a_recording_reads_the_same_however_it_was_saved() {
 fn a_retired_code_and_a_missing_body_only_warn() {
     let head_only = format!("HTTP/1.1 402 Payment Required\r\nContent-Type: {PROBLEM}\r\nContent-Length: 90\r\n\r\n");
     let recording = head_only + &curl(402, PROBLEM, as_code("ACME-PAY-410", "Payment declined"));
-    let (code, report) = audit(&Catalogue::acme(), recording);
+    let (code, report) = audit(&Project::acme(), recording);
     let expected = vec!["the body was not recorded, so it was not checked", "ACME-PAY-410 was retired in 1.0.0"];
     assert_eq!((code, messages(&report)), (0, expected));
 }
@@ -167,7 +168,7 @@ fn a_har_is_read_without_showing_its_secrets() {
         har_entry("HEAD", 402, json!({"size": 0})),
         har_entry("POST", 402, json!({"text": declined_with("title", "No").to_string()})),
     ];
-    let (code, report) = audit(&Catalogue::acme(), format!("\u{feff}{}", json!({"log": {"entries": entries}})));
+    let (code, report) = audit(&Project::acme(), format!("\u{feff}{}", json!({"log": {"entries": entries}})));
     let expected = "entry 4, POST /v1/pay: `title` is \"No\", not that of ACME-CARD-402 (1.5)";
     assert_eq!((code, messages(&report), &report["seen"][0]["count"]), (1, vec![expected], &json!(2)));
     assert!(!report.to_string().contains("hunter2"));
@@ -175,10 +176,10 @@ fn a_har_is_read_without_showing_its_secrets() {
 
 #[test]
 fn the_report_points_at_the_line_then_lists_the_codes() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let unregistered = declined_with("code", "ACME-CRAD-402\u{1b}");
     acme.write("two.txt", curl(402, PROBLEM, declined()) + "\n" + &curl(402, PROBLEM, format!("{unregistered:#}")));
-    let (code, printed) = outcome(acme.hephgen("audit -").stdin(std::fs::File::open(acme.path("two.txt")).unwrap()));
+    let (code, printed) = outcome(acme.command("audit -").stdin(std::fs::File::open(acme.path("two.txt")).unwrap()));
     assert_eq!(code, 1);
     for expected in ["<stdin>:9:3", "did you mean `ACME-CARD-402`?", "1  ACME-CARD-402  ", "(not registered)"] {
         assert!(printed.contains(expected) && !printed.contains('\u{1b}'), "{expected}: {printed}");
@@ -187,22 +188,22 @@ fn the_report_points_at_the_line_then_lists_the_codes() {
 
 #[test]
 fn what_is_no_recording_is_unusable_rather_than_clean() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let bare_body = declined().to_string();
     for (content, cause) in [("", "no HTTP response"), (&bare_body, "not a HAR"), ("{\"log\":", "line 1 column")] {
         let (code, report) = audit(&acme, content);
         assert!(code == 2 && messages(&report)[0].contains(cause), "{report}");
     }
-    assert_eq!(outcome(&mut acme.hephgen("audit absent.har")).0, 2);
+    acme.run("audit absent.har", 2);
 }
 
 #[test]
 fn the_documented_command_runs() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     acme.write("responses.txt", curl(402, PROBLEM, declined()));
     let entry = har_entry("POST", 402, json!({"text": declined().to_string()}));
     acme.write("traffic.har", json!({"log": {"entries": [entry]}}).to_string());
     for command in documented_commands("audit.md", "audit") {
-        assert!(succeed(&mut acme.hephgen(&command)).contains("2  ACME-CARD-402"));
+        assert!(succeed(&mut acme.command(&command)).contains("2  ACME-CARD-402"));
     }
 }

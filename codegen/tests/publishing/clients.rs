@@ -5,10 +5,11 @@ use std::process::Command;
 
 use serde_yaml::Value;
 
-use crate::support::{Catalogue, between, documented, fixture, repository, succeed, tool};
+use crate::project::Project;
+use crate::support::{between, documented, fixture, repository, succeed, tool};
 
 /// Each catalogue, generated, with its prefix in lower case.
-fn catalogues() -> [(Catalogue, String); 3] {
+fn catalogues() -> [(Project, String); 3] {
     // mypy treats a long list of overloads differently, and there is one for each code with members.
     let typed = |n| {
         let members = "[{name: count, type: integer, description: D}]";
@@ -16,11 +17,11 @@ fn catalogues() -> [(Catalogue, String); 3] {
             "- {{code: ACME-MANY-{n}, status: 400, title: T, area: MANY, detail_hint: H, guidance: G, members: {members}}}\n"
         )
     };
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     acme.write("spec/errors.yaml", acme.read("spec/errors.yaml") + &(100..160).map(typed).collect::<String>());
-    [acme, Catalogue::copy_of(&repository("")), Catalogue::awkward()].map(|catalogue| {
+    [acme, Project::copy_of(&repository("")), Project::awkward()].map(|catalogue| {
         let prefix = between(&catalogue.read("spec/hephgen.yaml"), "\nprefix: ", "\n").to_lowercase();
-        catalogue.run("generate");
+        catalogue.run("generate", 0);
         (catalogue, prefix)
     })
 }
@@ -30,8 +31,8 @@ fn script(name: &str) -> String {
 }
 
 /// What the site shows for a code with a required member.
-fn site_snippet(acme: &Catalogue, language: &str) -> String {
-    acme.run("site");
+fn site_snippet(acme: &Project, language: &str) -> String {
+    acme.run("site", 0);
     snippet_on(&acme.read("site/errors/ACME-PAY-402/index.html"), language)
 }
 
@@ -47,16 +48,16 @@ fn run_in(folder: PathBuf, program: impl Into<PathBuf>, arguments: &str) -> Stri
 
 #[test]
 fn the_rust_snippet_on_the_kit_is_the_one_that_the_fixtures_compile() {
-    let shop = Catalogue::copy_of(&repository("codegen/tests/fixtures/shop"));
-    shop.run("site");
+    let shop = Project::copy_of(&repository("codegen/tests/fixtures/shop"));
+    shop.run("site", 0);
     let snippet = snippet_on(&shop.read("site/problems/SHOP-PAY-402/index.html"), "rust");
     assert_eq!(snippet, between(include_str!("../fixtures/site-snippet.md"), "ErrorCode;", "\n# assert"));
 }
 
 #[test]
 fn the_rust_snippet_without_the_kit_runs() {
-    let acme = Catalogue::acme();
-    acme.run("generate --only rust");
+    let acme = Project::acme();
+    acme.run("generate --only rust", 0);
     acme.write("main.rs", format!("use acme::ErrorCode;\nfn main() {{ {} }}", site_snippet(&acme, "rust")));
     run_in(acme.path(""), "rustc", "--edition=2024 --crate-type=lib --crate-name=acme generated/src/lib.rs");
     run_in(acme.path(""), "rustc", "--edition=2024 --extern acme=libacme.rlib main.rs");
@@ -65,8 +66,8 @@ fn the_rust_snippet_without_the_kit_runs() {
 
 #[test]
 fn openapi_groups_the_codes_of_a_status_and_types_their_members() {
-    let acme = Catalogue::acme();
-    acme.run("generate --only openapi");
+    let acme = Project::acme();
+    acme.run("generate --only openapi", 0);
     let document: Value = serde_yaml::from_str(&acme.read("generated/openapi/components.yaml")).unwrap();
     let codes = |response: &str| -> Vec<_> {
         let schema = &document["components"]["responses"][response]["content"]["application/problem+json"]["schema"];
@@ -84,8 +85,8 @@ fn openapi_groups_the_codes_of_a_status_and_types_their_members() {
 
 #[test]
 fn guidance_reaches_no_client_and_absent_registries_leave_no_file() {
-    let acme = Catalogue::copy_of(&fixture("acme"));
-    acme.run("generate --only openapi,typescript,python,go");
+    let acme = Project::copy_of(&fixture("acme"));
+    acme.run("generate --only openapi,typescript,python,go", 0);
     for path in ["openapi/components.yaml", "typescript/errors.ts", "python/acme_catalogue/errors.py", "go/errors.go"] {
         let text = acme.read(&format!("generated/{path}"));
         assert!(text.contains("Card declined") && !text.contains("acquirer"), "{path}");

@@ -1,41 +1,43 @@
 use serde_json::Value;
 
-use crate::support::{Catalogue, documented_commands, outcome};
+use crate::project::{Project, outcome};
+use crate::support::documented_commands;
 
 #[test]
 fn a_code_is_found_however_it_is_spelt() {
-    let acme = Catalogue::acme();
-    let printed = acme.run("explain ACME-PAY-402");
+    let acme = Project::acme();
+    let printed = acme.run("explain ACME-PAY-402", 0);
     for fact in ["Insufficient funds", "402 Payment Required", "balance (integer, required)", "The ledger refused"] {
         assert!(printed.contains(fact), "{fact}: {printed}");
     }
     for spelling in ["acme-pay-402", "Pay-402", "PAY_402", "Pay402", "https://acme.example/errors/ACME-PAY-402/"] {
-        assert_eq!(acme.run(&format!("explain {spelling}")), printed);
+        assert_eq!(acme.run(&format!("explain {spelling}"), 0), printed);
     }
 }
 
 #[test]
 fn included_and_retired_codes_are_explained() {
-    let acme = Catalogue::acme();
-    assert!(acme.run("explain idemp-409").contains("https://hephkit.dev/errors/HEPH-IDEMP-409"));
-    assert!(acme.run("explain auth-401").contains("Session expired"));
-    assert!(acme.run("explain pay-410").contains("in 1.0.0; use ACME-PAY-402"));
+    let acme = Project::acme();
+    assert!(acme.run("explain idemp-409", 0).contains("https://hephkit.dev/errors/HEPH-IDEMP-409"));
+    assert!(acme.run("explain auth-401", 0).contains("Session expired"));
+    assert!(acme.run("explain pay-410", 0).contains("in 1.0.0; use ACME-PAY-402"));
 }
 
 #[test]
 fn a_near_miss_fails_with_suggestions() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     for (wrong, right) in [("acme-crad-402", "ACME-CARD-402"), ("pay-420", "ACME-PAY-402"), ("429", "HEPH-RATE-429")] {
-        let (code, printed) = outcome(&mut acme.hephgen(&format!("explain {wrong}")));
+        let (code, printed) = outcome(&mut acme.command(&format!("explain {wrong}")));
         assert!(code == 1 && printed.contains(&format!("did you mean `{right}`")), "{printed}");
     }
-    assert!(!outcome(&mut acme.hephgen("explain zzzzzzzzzzzz")).1.contains("did you mean"));
+    assert!(!outcome(&mut acme.command("explain zzzzzzzzzzzz")).1.contains("did you mean"));
 }
 
 #[test]
 fn the_documented_commands_run() {
-    let acme = Catalogue::acme();
-    let printed: Vec<_> = documented_commands("audit.md", "explain").iter().map(|command| acme.run(command)).collect();
+    let acme = Project::acme();
+    let printed: Vec<_> =
+        documented_commands("audit.md", "explain").iter().map(|command| acme.run(command, 0)).collect();
     let report: Value = serde_json::from_str(&printed[1]).unwrap();
     assert_eq!(report["entry"]["members"][0]["type"], "integer");
 }

@@ -3,6 +3,8 @@
 mod audit;
 mod clients;
 mod explain;
+#[path = "../project.rs"]
+mod project;
 mod serve;
 mod site;
 mod support;

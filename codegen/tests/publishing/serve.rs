@@ -3,7 +3,8 @@ use std::net::TcpStream;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use crate::support::{Catalogue, between, browser_script, documented_commands, outcome, succeed};
+use crate::project::{Project, outcome};
+use crate::support::{between, browser_script, documented_commands, succeed};
 
 struct Server {
     process: Child,
@@ -11,9 +12,9 @@ struct Server {
 }
 
 impl Server {
-    fn start(catalogue: &Catalogue) -> Self {
+    fn start(catalogue: &Project) -> Self {
         let command = documented_commands("site.md", "serve")[0].replace("4000", "0");
-        let mut process = catalogue.hephgen(&command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut process = catalogue.command(&command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         // The pipe then closes, which the server must survive.
         let mut line = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
@@ -54,7 +55,7 @@ impl Drop for Server {
 
 #[test]
 fn only_the_site_is_served_and_only_to_this_machine() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let server = Server::start(&acme);
     assert!(server.address.starts_with("127.0.0.1:"));
     assert!(server.get("/errors/ACME-PAY-402").contains("Insufficient funds"));
@@ -66,13 +67,13 @@ fn only_the_site_is_served_and_only_to_this_machine() {
     assert!(!acme.path("site").exists());
 
     let port = server.address.split_once(':').unwrap().1;
-    let (code, printed) = outcome(&mut acme.hephgen(&format!("serve --port {port}")));
+    let (code, printed) = outcome(&mut acme.command(&format!("serve --port {port}")));
     assert!(code == 2 && printed.contains("--port"), "{printed}");
 }
 
 #[test]
 fn a_broken_edit_shows_its_faults_until_a_save_mends_it() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let good = acme.read("spec/errors.yaml");
     acme.edit("spec/errors.yaml", "status: 401", "status: <b>");
     let server = Server::start(&acme);
@@ -89,7 +90,7 @@ fn a_broken_edit_shows_its_faults_until_a_save_mends_it() {
 
 #[test]
 fn included_catalogues_and_templates_are_watched() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let entry = "- {code: BANK-NET-502, status: 502, title: Bank down, area: NET, detail_hint: H, guidance: G}";
     acme.write("bank/spec/hephgen.yaml", "{prefix: BANK, type_base: 'https://bank.example/', version: 1.0.0}");
     acme.write("bank/spec/errors.yaml", entry.replace("status: 502", "status: 200"));
@@ -105,7 +106,7 @@ fn included_catalogues_and_templates_are_watched() {
 #[test]
 #[ignore = "needs Chromium and .ci/setup/client-tools"]
 fn an_open_page_follows_edits() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let server = Server::start(&acme);
     let address = format!("http://{}/", server.address);
     succeed(browser_script("serve.mjs").env("ADDRESS", address).env("REGISTRY", acme.path("spec/errors.yaml")));

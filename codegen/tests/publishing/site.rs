@@ -2,9 +2,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{
-    Catalogue, between, browser_script, documented, documented_commands, outcome, repository, succeed,
-};
+use crate::project::Project;
+use crate::support::{between, browser_script, documented, documented_commands, repository, succeed};
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -33,8 +32,8 @@ fn assert_links_resolve(site: &Path) {
 
 #[test]
 fn every_type_url_has_its_page_and_every_link_resolves() {
-    for catalogue in [Catalogue::acme(), Catalogue::copy_of(&repository(""))] {
-        catalogue.run(&documented_commands("site.md", "site")[0]);
+    for catalogue in [Project::acme(), Project::copy_of(&repository(""))] {
+        catalogue.run(&documented_commands("site.md", "site")[0], 0);
         let json: Value = serde_json::from_str(&catalogue.read("public/catalogue.json")).unwrap();
         assert!(json["errors"].as_array().unwrap().len() >= 5 && json["currencies"].as_array().unwrap().len() == 178);
         for entry in json["errors"].as_array().unwrap() {
@@ -47,9 +46,9 @@ fn every_type_url_has_its_page_and_every_link_resolves() {
 
 #[test]
 fn the_json_catalogue_has_the_event_types() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     acme.write("spec/events.yaml", documented("event-registry.md", "yaml"));
-    acme.run("site");
+    acme.run("site", 0);
     let json: Value = serde_json::from_str(&acme.read("site/catalogue.json")).unwrap();
     let event = &json["events"][0];
     assert_eq!((&event["name"], &event["snapshot"]), (&"unit.minibar_restocked".into(), &Value::Null));
@@ -59,8 +58,8 @@ fn the_json_catalogue_has_the_event_types() {
 
 #[test]
 fn awkward_prose_becomes_no_markup_of_its_own() {
-    let awkward = Catalogue::awkward();
-    awkward.run("site");
+    let awkward = Project::awkward();
+    awkward.run("site", 0);
     let pages = pages(&awkward.path("site"));
     assert!(pages.len() > 5);
     let ours = "!doctype html head meta title script link body header footer main nav div section article figure \
@@ -86,9 +85,9 @@ fn pages_follow_the_type_base_less_the_base_path() {
         ("https://acme.example/statuses/", "site", "statuses/"),
     ];
     for (type_base, command, folder) in layouts {
-        let acme = Catalogue::acme();
+        let acme = Project::acme();
         acme.edit("spec/hephgen.yaml", "https://acme.example/errors/", type_base);
-        acme.run(command);
+        acme.run(command, 0);
         assert!(acme.read(&format!("site/{folder}ACME-PAY-402/index.html")).contains("Insufficient funds"));
         assert!(acme.read(&format!("site/{folder}index.html")).contains("ACME-PAY-402"));
     }
@@ -96,23 +95,23 @@ fn pages_follow_the_type_base_less_the_base_path() {
 
 #[test]
 fn a_base_path_that_the_type_urls_lack_is_a_warning() {
-    let acme = Catalogue::acme();
-    assert!(acme.run("site --base-path /err").contains("will not lead to this site"));
+    let acme = Project::acme();
+    assert!(acme.run("site --base-path /err", 0).contains("will not lead to this site"));
     assert!(acme.path("site/errors/ACME-PAY-402/index.html").exists());
 }
 
 #[test]
 fn a_type_base_cannot_lead_out_of_the_folder() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     acme.edit("spec/hephgen.yaml", "/errors/", "/%2e%2e/out/");
-    assert_eq!(outcome(&mut acme.hephgen("site")).0, 1);
+    acme.run("site", 1);
     assert!(!acme.path("out").exists());
 }
 
 #[test]
 fn a_page_shows_members_retirement_and_markdown() {
-    let acme = Catalogue::acme();
-    acme.run("site");
+    let acme = Project::acme();
+    acme.run("site", 0);
     let page = acme.read("site/errors/ACME-PAY-402/index.html");
     let balance = between(&page, "<dt><code>balance</code>", "</dd>");
     assert!(["integer", "required", "in minor units"].iter().all(|fact| balance.contains(fact)), "{balance}");
@@ -126,8 +125,8 @@ fn a_page_shows_members_retirement_and_markdown() {
 
 #[test]
 fn markup_and_script_links_stay_text() {
-    let acme = Catalogue::acme();
-    acme.run("site");
+    let acme = Project::acme();
+    acme.run("site", 0);
     for page in pages(&acme.path("site")) {
         let html = std::fs::read_to_string(&page).unwrap().to_lowercase();
         for live in ["<img", "<script>alert", "<b onmouseover", "href=\"java", "href=\"data", "<tenant>", "<card>"] {
@@ -139,49 +138,49 @@ fn markup_and_script_links_stay_text() {
 
 #[test]
 fn a_rebuild_removes_only_its_own_pages_and_a_fault_changes_nothing() {
-    let acme = Catalogue::acme();
-    acme.run("site");
+    let acme = Project::acme();
+    acme.run("site", 0);
     acme.write("site/CNAME", "acme.example");
     acme.edit("spec/errors.yaml", "ACME-AUTH-401", "ACME-AUTH-440");
-    acme.run("site");
+    acme.run("site", 0);
     assert!(!acme.path("site/errors/ACME-AUTH-401").exists() && acme.path("site/CNAME").exists());
     acme.edit("spec/errors.yaml", "status: 401", "status: 200");
-    assert_eq!(outcome(&mut acme.hephgen("site")).0, 1);
+    acme.run("site", 1);
     assert!(acme.path("site/errors/ACME-AUTH-440/index.html").exists());
 }
 
 #[test]
 fn building_into_the_generated_folder_loses_nothing() {
-    let acme = Catalogue::acme();
-    acme.run("generate --only go");
-    acme.run("site --out generated");
+    let acme = Project::acme();
+    acme.run("generate --only go", 0);
+    acme.run("site --out generated", 0);
     assert!(acme.path("generated/go/errors.go").exists());
 }
 
 #[test]
 fn a_page_does_not_grow_with_its_area() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     let entry =
         |n| format!("- {{code: ACME-BIG-{n}, status: 400, title: T, area: BIG, detail_hint: H, guidance: G}}\n");
     acme.write("spec/errors.yaml", (100..400).map(entry).collect::<String>());
-    acme.run("site");
+    acme.run("site", 0);
     let page = acme.read("site/errors/ACME-BIG-250/index.html");
     assert!(page.matches("href=\"../ACME-BIG-").count() <= 20 && page.contains("../ACME-BIG-251/"));
 }
 
 #[test]
 fn a_catalogue_without_codes_has_a_site() {
-    let acme = Catalogue::acme();
+    let acme = Project::acme();
     std::fs::remove_file(acme.path("spec/errors.yaml")).unwrap();
     acme.edit("spec/hephgen.yaml", "include: [heph]", "");
-    acme.run("site");
+    acme.run("site", 0);
     assert_links_resolve(&acme.path("site"));
 }
 
 #[test]
 #[ignore = "needs Chromium and .ci/setup/client-tools"]
 fn the_site_works_in_chromium() {
-    let acme = Catalogue::acme();
-    acme.run("site");
+    let acme = Project::acme();
+    acme.run("site", 0);
     succeed(browser_script("site.mjs").env("SITE", acme.path("site")));
 }

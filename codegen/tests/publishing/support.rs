@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tempfile::TempDir;
+use crate::project::{Project, expect};
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -18,12 +18,9 @@ pub fn tool(path: &str) -> PathBuf {
     repository("target/tools").join(path)
 }
 
-/// A scratch copy of a catalogue.
-pub struct Catalogue(TempDir);
-
-impl Catalogue {
+impl Project {
     pub fn copy_of(root: &Path) -> Self {
-        let copy = Self(tempfile::tempdir().unwrap());
+        let copy = Self::empty();
         copy.add_spec_files(root, "", "spec");
         copy
     }
@@ -51,50 +48,11 @@ impl Catalogue {
             }
         }
     }
-
-    pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
-    }
-
-    pub fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
-    }
-
-    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), content).unwrap();
-    }
-
-    pub fn edit(&self, path: &str, from: &str, to: &str) {
-        let text = self.read(path);
-        assert!(text.contains(from), "{path} lacks {from}");
-        self.write(path, text.replace(from, to));
-    }
-
-    pub fn hephgen(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_hephgen"));
-        command.current_dir(self.0.path()).args(arguments.split(' '));
-        command
-    }
-
-    #[track_caller]
-    pub fn run(&self, arguments: &str) -> String {
-        succeed(&mut self.hephgen(arguments))
-    }
-}
-
-/// The exit code, and standard output followed by standard error.
-#[track_caller]
-pub fn outcome(command: &mut Command) -> (i32, String) {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
 #[track_caller]
 pub fn succeed(command: &mut Command) -> String {
-    let (code, printed) = outcome(command);
-    assert_eq!(code, 0, "{command:?}\n{printed}");
-    printed
+    expect(command, 0)
 }
 
 /// A script that drives Chromium.
