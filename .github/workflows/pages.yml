@@ -24,8 +24,6 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup default 1.95.0
-      # Publishing replaces the whole site, so a removed code would take the page at its `type` URL with it.
-      - run: cargo xtask --format github check
       - id: pages
         uses: actions/configure-pages@v5
       - run: cargo xtask site --out target/site --base-path "$BASE_PATH"

@@ -42,6 +42,11 @@ impl Generate {
         console.succeed(&changes, &summary)
     }
 
+    /// Fails where writing would, and writes nothing.
+    pub(super) fn rehearse(&self, project: &Project, catalogue: &Catalogue) -> Result<(), Failure> {
+        self.selection.plan(project, catalogue, &self.selection.emit(project, catalogue)?).map(drop)
+    }
+
     /// Returns a line for each file that changed, and a summary.
     pub(super) fn write(self, project: &Project) -> Result<(Vec<String>, String), Failure> {
         let catalogue = admit(project, None)?;

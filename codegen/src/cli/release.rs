@@ -25,10 +25,13 @@ pub struct Diff {
 impl Release {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
         let catalogue = generate::load(project)?;
+        // A release is permanent, so one that is going to report failure must not be recorded.
+        let regenerate = generate::Generate::default();
+        regenerate.rehearse(project, &catalogue)?;
         permanence::release(project, &catalogue, self.version)?;
 
         // The generated files carry the version, so a release would otherwise leave `check` failing.
-        let (mut changes, _) = generate::Generate::default().write(project)?;
+        let (mut changes, _) = regenerate.write(project)?;
         changes.push(format!("wrote {}", permanence::LOCK));
         if self.version != catalogue.settings.version {
             changes.push(format!("set `version: {}` in the settings", self.version));

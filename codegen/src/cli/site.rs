@@ -7,7 +7,7 @@ use crate::diagnostic::{Failure, Format, counted};
 use crate::emit::{Output, Templates};
 use crate::site::{self, Layout};
 use crate::write::{Plan, Scope};
-use crate::{Project, serve};
+use crate::{Project, permanence, serve};
 
 #[derive(clap::Args, Debug)]
 pub struct Site {
@@ -29,6 +29,8 @@ pub struct Serve {
 impl Site {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
         let catalogue = project.load()?;
+        // Or a rebuild would remove the page at a released `type` URL.
+        permanence::check(project, &catalogue)?;
         let (layout, warning) = Layout::new(&catalogue.settings, &self.base_path);
         let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
         let pages = counted(files.iter().filter(|file| file.path.ends_with(".html")).count(), "page");

@@ -80,7 +80,7 @@ fn what_breaks_a_release_is_refused_with_the_right_move() {
         let team = released();
         let generated = team.read("generated/src/error_code.rs");
         team.edit(file, from, to);
-        for command in ["generate", "check", "release 2.0.0"] {
+        for command in ["generate", "check", "site", "release 2.0.0"] {
             assert_has(&team.run(command, 1), &[message, help, "released in 1.0.0"]);
         }
         assert_eq!((team.read("generated/src/error_code.rs"), team.read(LOCK)), (generated, FORMAT_1.to_owned()));
@@ -211,6 +211,16 @@ fn a_damaged_or_newer_lock_is_refused_and_a_converted_one_is_read() {
     }
     team.write(LOCK, format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n")));
     team.run("check", 0);
+}
+
+#[test]
+fn a_release_that_cannot_regenerate_records_nothing() {
+    let team = released();
+    team.append(SETTINGS, "output: mine\n");
+    team.write("mine/src/lib.rs", "// Written by hand.");
+    let settings = team.read(SETTINGS);
+    assert_has(&team.run("release 1.1.0", 1), &["refusing to overwrite"]);
+    assert_eq!((team.read(SETTINGS), team.read(LOCK)), (settings, FORMAT_1.to_owned()));
 }
 
 #[test]
