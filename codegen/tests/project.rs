@@ -34,8 +34,7 @@ impl Project {
     }
 
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        fs::write(self.path(path), contents).unwrap();
+        write(self.0.path(), path, contents);
     }
 
     pub fn append(&self, path: &str, text: &str) {
@@ -58,6 +57,11 @@ impl Project {
     pub fn run(&self, arguments: &str, exit_code: i32) -> String {
         expect(&mut self.command(arguments), exit_code)
     }
+}
+
+pub fn write(folder: &Path, path: &str, contents: impl AsRef<[u8]>) {
+    fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+    fs::write(folder.join(path), contents).unwrap();
 }
 
 pub fn hephgen(folder: &Path, arguments: &str) -> Command {

@@ -2,7 +2,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::{SETTINGS, documented_registry, hephgen, write};
+use crate::project::{expect, hephgen, write};
+use crate::{SETTINGS, documented_registry};
 
 const DRIVER: &str = r#"
 fn main() {
@@ -38,22 +39,22 @@ fn a_type_added_to_the_registry_compiles_cleanly_and_validates() {
         copy(&source.join(name), &root.join(name));
     }
     let registry = fs::read_to_string(root.join("spec/events.yaml")).unwrap() + include_str!("awkward.yaml");
-    write(&root, "spec/events.yaml", &registry);
-    hephgen(&root, &["generate"]).unwrap();
+    write(&root, "spec/events.yaml", registry);
+    expect(&mut hephgen(&root, "generate"), 0);
 
     let package = |name: &str, rest: &str| format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n{rest}");
-    write(&root, "runtime/driver/Cargo.toml", &package("driver", "[dependencies]\nhephkit-hos.workspace = true\n"));
+    write(&root, "runtime/driver/Cargo.toml", package("driver", "[dependencies]\nhephkit-hos.workspace = true\n"));
     write(&root, "runtime/driver/src/main.rs", DRIVER);
     let team = root.join("runtime/team");
-    write(&team, "spec/hephgen.yaml", &format!("{SETTINGS}output: .\n"));
+    write(&team, "spec/hephgen.yaml", format!("{SETTINGS}output: .\n"));
     write(&team, "spec/events.yaml", documented_registry());
     let dependencies = "[dependencies]\nhephkit.workspace = true\nserde.workspace = true\n";
     write(
         &team,
         "Cargo.toml",
-        &package("acme-generated", &format!("[features]\nevents = [\"hephkit/events\"]\n{dependencies}")),
+        package("acme-generated", &format!("[features]\nevents = [\"hephkit/events\"]\n{dependencies}")),
     );
-    hephgen(&team, &["generate"]).unwrap();
+    expect(&mut hephgen(&team, "generate"), 0);
 
     let cargo = |arguments: &str| {
         let mut command = Command::new(env!("CARGO"));

@@ -3,7 +3,7 @@ use hephkit_codegen::Project;
 use crate::{documented_registry, project};
 
 fn faults(registry: &str) -> Vec<String> {
-    let failure = Project::new(project(registry).path()).load().expect_err(registry);
+    let failure = Project::new(project(registry).path("")).load().expect_err(registry);
     failure.diagnostics().iter().map(ToString::to_string).collect()
 }
 

@@ -1,12 +1,15 @@
-use crate::{documented_registry, hephgen, project, write};
+use crate::project::outcome;
+use crate::{documented_registry, project};
 
 /// Releases the documented registry, makes one edit, and gives what `diff` says if `generate` allows it.
 fn after_release(old: &str, new: &str) -> Result<String, String> {
     let folder = project(documented_registry());
-    hephgen(folder.path(), &["release", "1.0.0"]).unwrap();
-    assert!(documented_registry().contains(old), "{old}");
-    write(folder.path(), "spec/events.yaml", &documented_registry().replacen(old, new, 1));
-    hephgen(folder.path(), &["generate"]).and_then(|_| hephgen(folder.path(), &["diff"]))
+    folder.run("release 1.0.0", 0);
+    folder.edit("spec/events.yaml", old, new);
+    match outcome(&mut folder.command("generate")) {
+        (0, _) => Ok(folder.run("diff", 0)),
+        _ => Err(folder.run("generate", 1)),
+    }
 }
 
 #[test]
