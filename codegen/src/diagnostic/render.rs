@@ -45,7 +45,7 @@ impl Diagnostic {
         lines.extend(fault.diff.clone());
         lines.extend(fault.help.iter().map(|help| format!("help: {help}")));
         let command = if fault.severity == Severity::Error { "error" } else { "warning" };
-        format!("::{command}{location}::{}", data(&lines.join("\n")))
+        format!("::{command}{location}::{}", data(&printable(&lines.join("\n"))))
     }
 }
 
@@ -90,7 +90,8 @@ pub(super) fn human(Diagnostic(fault): &Diagnostic, renderer: &Renderer) -> Stri
     group = group.elements(fault.file.iter().map(Origin::path));
     group = group.elements(fault.diff.iter().map(|diff| Level::NOTE.with_name("diff").message(printable(diff))));
     group = group.elements(fault.help.iter().map(|help| Level::HELP.message(printable(help))));
-    renderer.render(&[group])
+    // In titles and source lines the renderer replaces ASCII's controls only, and U+009B starts an escape sequence too.
+    renderer.render(&[group]).replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
 }
 
 /// The renderer passes notes through as they are, and a user's text must not drive the terminal.

@@ -187,6 +187,19 @@ fn the_report_points_at_the_line_then_lists_the_codes() {
 }
 
 #[test]
+fn a_recording_cannot_drive_the_terminal() {
+    let acme = Project::acme();
+    let body = declined_with("title", "\u{9b}2J");
+    let entry = har_entry("\u{1b}[2J", 402, json!({"text": body.to_string()}));
+    acme.write("curl", curl(402, PROBLEM, &body));
+    acme.write("har", json!({"log": {"entries": [entry]}}).to_string());
+    for format in ["human", "github"] {
+        let printed = acme.run(&format!("--format {format} audit curl har"), 1);
+        assert!(!printed.contains(['\u{1b}', '\u{9b}']), "{printed:?}");
+    }
+}
+
+#[test]
 fn what_is_no_recording_is_unusable_rather_than_clean() {
     let acme = Project::acme();
     let bare_body = declined().to_string();
