@@ -57,7 +57,7 @@ impl Signer {
 
     /// The value of `webhook-signature`: one `v1,` entry for each secret, separated by spaces.
     pub fn sign(&self, id: &str, timestamp: i64, body: &[u8]) -> Result<String, SignError> {
-        if id.is_empty() || id.bytes().any(|byte| matches!(byte, b'.' | ..=b' ' | 0x7F)) {
+        if id.is_empty() || id.bytes().any(|byte| byte == b'.' || !byte.is_ascii_graphic()) {
             return Err(SignError);
         }
         let mut digits = itoa::Buffer::new();
@@ -76,9 +76,9 @@ impl Signer {
 
 /// A message id that cannot be signed: `HEPH-VAL-422`.
 ///
-/// A `.` would make the signed text ambiguous, and spaces and control characters may not survive in a header.
+/// A `.` would make the signed text ambiguous, and only visible ASCII is sure to survive in a header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a webhook id must not be empty or hold a `.`, a space or a control character")]
+#[error("a webhook id must be printable ASCII, not empty, and hold no `.` or space")]
 #[non_exhaustive]
 pub struct SignError;
 

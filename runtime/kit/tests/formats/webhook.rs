@@ -128,7 +128,8 @@ fn every_failure_looks_the_same_to_the_sender() {
 #[test]
 fn an_id_that_is_ambiguous_or_unfit_for_a_header_is_not_signed() {
     let signer = Signer::new(Secret::generate().unwrap());
-    for id in ["", "msg.1", " msg", "msg\r\nset-cookie: a=b", "msg\u{7f}"] {
+    for id in ["", "msg.1", " msg", "msg\r\nset-cookie: a=b", "msg\u{7f}", "café"] {
+        assert!(signer.sign(id, NOW, BODY).is_err(), "{id:?}");
         assert_eq!(problem_body(signer.headers(id, BODY).unwrap_err())["code"], "HEPH-VAL-422", "{id:?}");
     }
 }
