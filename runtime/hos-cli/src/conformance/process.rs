@@ -30,7 +30,9 @@ pub async fn run(command: &str, input: String, timeout: Duration) -> Result<Run,
     let (group, mut run) = (child.id(), Run::default());
     let ended = tokio::select! {
         result = converse(&mut child, input, &mut run) => Ok(result.err().map(|error| error.to_string())),
-        () = tokio::time::sleep(timeout) => Ok(Some(format!("it did not finish within {} seconds", timeout.as_secs_f64()))),
+        () = tokio::time::sleep(timeout) => {
+            Ok(Some(format!("it did not finish within {} seconds", timeout.as_secs_f64())))
+        }
         // In a group of its own, the child does not hear the terminal.
         Ok(()) = tokio::signal::ctrl_c() => Err(Failure::new("interrupted")),
     };
