@@ -76,3 +76,22 @@ fn nan_from_another_format_does_not_become_null() {
     assert_eq!(Maybe::deserialize(F64Deserializer::<Error>::new(0.5)), Ok(Maybe(Some(0.5))));
     assert!(Maybe::deserialize(F64Deserializer::<Error>::new(f64::NAN)).is_err());
 }
+
+#[test]
+fn yaml_is_held_to_the_same_rules() {
+    let yaml = "count: 3\nnames: [&first a, *first, '7']\nextensions:\n  a.b: {z: ~}\n";
+    let json = r#"{"count":3,"names":["a","a","7"],"extensions":{"a.b":{"z":null}}}"#;
+    let sample: Sample = serde_yaml::from_str(yaml).unwrap();
+    assert_eq!(sample, Sample::from_json(json).unwrap());
+
+    for (yaml, fault) in [
+        ("count: 1\ncount: 2", "/count appears more than once"),
+        ("count: 1\nratio:", "/ratio must be a number"),
+        ("count: 1\nother: 1", "/other is not allowed"),
+        ("count: '1'", "/count must be an integer"),
+        ("- 1", "the document must be an object"),
+    ] {
+        let error = serde_yaml::from_str::<Sample>(yaml).unwrap_err();
+        assert!(error.to_string().starts_with(fault), "{error}");
+    }
+}
