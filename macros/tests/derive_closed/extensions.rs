@@ -52,3 +52,15 @@ fn open_data_still_refuses_repeats_and_non_objects() {
     );
     assert_eq!(faults::<Unit>(r#"{"extensions":null}"#), ["Invalid /extensions"]);
 }
+
+#[test]
+fn an_integer_is_never_changed() {
+    let holding = |number: &str| format!(r#"{{"extensions":{{"a.b":{{"n":{number}}}}}}}"#);
+    for number in ["18446744073709551617", "-9223372036854775809", "340282366920938463463374607431768211455"] {
+        assert_eq!(faults::<Unit>(&holding(number)), ["Invalid /extensions/a.b/n"]);
+    }
+    // JavaScript writes floats below 1e21 in full.
+    for (number, float) in [("123456789012345680000", 1.234_567_890_123_456_8e20), ("-1e30", -1e30)] {
+        assert_eq!(accept::<Unit>(&holding(number)).extensions.get("a.b").unwrap()["n"].as_f64(), Some(float));
+    }
+}

@@ -135,13 +135,19 @@ fn open_value(reader: &mut Reader<'_>) -> Result<Value, Refused> {
         Some(JsonType::Array) => reader.list(open_value).map(Value::Array),
         Some(JsonType::String) => String::read(reader).map(Value::String),
         Some(JsonType::Boolean) => bool::read(reader).map(Value::Bool),
-        Some(JsonType::Number) => {
-            let start = reader.offset();
-            let float = f64::read(reader)?;
-            let text = &reader.source[start..reader.offset()];
-            let integer = text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<i64>().map(Value::from));
-            Ok(integer.unwrap_or_else(|_| float.into()))
-        }
+        Some(JsonType::Number) => open_number(reader),
         Some(JsonType::Null) | None => reader.literal("null").map(|()| Value::Null),
+    }
+}
+
+/// An integer keeps its digits or is refused. Beyond 64 bits that leaves the floats which JavaScript writes in full.
+fn open_number(reader: &mut Reader<'_>) -> Result<Value, Refused> {
+    let start = reader.offset();
+    let float = f64::read(reader)?;
+    let text = &reader.source[start..reader.offset()];
+    match text.parse::<u64>().map(Value::from).or_else(|_| text.parse::<i64>().map(Value::from)) {
+        Ok(integer) => Ok(integer),
+        Err(_) if text.contains(['.', 'e', 'E']) || float.to_string() == text => Ok(float.into()),
+        Err(_) => Err(reader.fault(start, None, FaultKind::Invalid, "is too large an integer; send it as a string")),
     }
 }
