@@ -11,7 +11,7 @@ use axum::{BoxError, Extension, Router};
 use hephkit::http::{ProblemLayer, Verbatim};
 use hephkit::{ErrorCode, Problem};
 use http::{Method, Request, Response, StatusCode};
-use http_body_util::BodyExt;
+use http_body_util::{BodyExt, Limited};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tower::{Layer, Service, ServiceBuilder, ServiceExt, service_fn};
 use tower_http::compression::CompressionLayer;
@@ -238,6 +238,14 @@ async fn a_plain_tower_service_that_fails_or_panics_gives_a_problem() {
     assert_eq!(code_from(fails).await, "HEPH-GEN-500");
     assert_eq!(code_from(refuses).await, "HEPH-RATE-429");
     assert_eq!(code_from(panics_in_call).await, "HEPH-GEN-500");
+}
+
+#[tokio::test]
+async fn a_plain_tower_service_that_reads_past_its_limit_gives_413() {
+    let reads = service_fn(|_| async {
+        Limited::new(Body::from("too long"), 4).collect().await.map(|_| Response::new(Body::empty()))
+    });
+    assert_eq!(code_from(reads).await, "HEPH-HTTP-413");
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@ use axum::body::Body;
 use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Extension, Router};
+use futures_util::FutureExt;
 use hephkit::http::{CodeMap, Exchange, ProblemLayer};
 use hephkit::telemetry::{JsonLogs, Redaction};
 use hephkit::{Attribute, Entry, ErrorCode, Problem};
@@ -163,6 +164,29 @@ async fn two_layers_make_one_span_and_the_inner_one_names_the_route() {
 
     let [span] = capture.spans.all().try_into().unwrap();
     assert_eq!(span.name, "GET /all");
+}
+
+#[tokio::test]
+async fn what_is_logged_when_the_caller_hangs_up_is_in_the_trace() {
+    struct Rollback;
+
+    impl Drop for Rollback {
+        fn drop(&mut self) {
+            error!("rolled back");
+        }
+    }
+
+    async fn stall() {
+        let _rollback = Rollback;
+        std::future::pending().await
+    }
+
+    let capture = Capture::start("info");
+    let app = Router::new().route("/guests/7", get(stall)).layer(ProblemLayer::new());
+    assert_eq!(send(app, traced()).now_or_never(), None);
+
+    let [line] = capture.log.lines().try_into().unwrap();
+    assert_eq!([&line["message"], &line["trace_id"]], ["rolled back", TRACE_ID]);
 }
 
 #[test]
