@@ -64,9 +64,6 @@ impl<W> JsonLogs<W> {
     }
 
     fn add(&self, line: &mut Line, name: &'static str, value: Value) {
-        if name.starts_with("otel.") {
-            return;
-        }
         let value = if self.redaction.covers(name) { REDACTED.into() } else { value };
         line.add(if OWN_MEMBERS.contains(&name) { format!("field.{name}").into() } else { name.into() }, value);
     }
@@ -167,6 +164,13 @@ impl Line {
 struct Fields(Vec<(&'static str, Value)>);
 
 impl Fields {
+    /// Fields named `otel.` instruct the tracer, and are no part of a log.
+    fn keep<V: Into<Value>>(&mut self, field: &Field, value: impl FnOnce() -> V) {
+        if !field.name().starts_with("otel.") {
+            self.0.push((field.name(), value().into()));
+        }
+    }
+
     fn take(&mut self, name: &str) -> Option<Value> {
         self.0.iter().position(|(candidate, _)| *candidate == name).map(|at| self.0.remove(at).1)
     }
@@ -175,7 +179,7 @@ impl Fields {
 macro_rules! record_as_json {
     ($($method:ident: $type:ty),*) => {$(
         fn $method(&mut self, field: &Field, value: $type) {
-            self.0.push((field.name(), value.into()));
+            self.keep(field, || value);
         }
     )*};
 }
@@ -184,10 +188,10 @@ impl Visit for Fields {
     record_as_json!(record_bool: bool, record_i64: i64, record_u64: u64, record_f64: f64, record_str: &str);
 
     fn record_error(&mut self, field: &Field, error: &(dyn Error + 'static)) {
-        self.0.push((field.name(), Chain(error).to_string().into()));
+        self.keep(field, || Chain(error).to_string());
     }
 
     fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
-        self.0.push((field.name(), format!("{value:?}").into()));
+        self.keep(field, || format!("{value:?}"));
     }
 }

@@ -8,7 +8,7 @@ use crate::capture::Capture;
 #[test]
 fn a_line_has_the_fields_of_its_event_and_spans_with_their_types() {
     let capture = Capture::start("info");
-    let _outer = info_span!("outer", job.name = "nightly", step = 1).entered();
+    let _outer = info_span!("outer", job.name = "nightly", step = 1, otel.kind = "consumer").entered();
     let inner = info_span!("inner", step = 2, done = false).entered();
     inner.record("done", true);
     info!(rate = 0.5, note = "a \"b\"\nc", "step {} of {}", 2, 3);

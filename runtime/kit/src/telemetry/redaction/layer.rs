@@ -116,6 +116,7 @@ impl RedactedCopy<'_> {
 
     fn lend(&self, borrower: impl FnOnce(&ValueSet<'_>)) {
         let values: Vec<Option<&dyn Value>> = self.values.iter().map(Option::as_deref).collect();
+        // Hidden from the docs, but `tracing`'s macros expand to this call, so no compatible tracing-core can drop it.
         borrower(&self.site.fields().value_set_all(&values));
     }
 }

@@ -14,6 +14,7 @@ use super::{Redacted, Redaction};
 
 impl<P: MeterProvider> MeterProvider for Redacted<P> {
     fn meter_with_scope(&self, scope: InstrumentationScope) -> Meter {
+        // Hidden from the docs, but every SDK makes its meters so, and no compatible release of the API can drop it.
         Meter::new(Arc::new(self.redaction.wrap(Instruments(self.inner.meter_with_scope(scope)))))
     }
 }
