@@ -139,9 +139,9 @@ fn value(field: &Field) -> TokenStream {
             quote!(#function(__reader))
         }
     };
-    let length =
-        attrs.length.iter().map(|range| quote_spanned!(located(range)=> __check.length::<#ty>(__value, #range)));
-    let range = attrs.range.iter().map(|range| quote_spanned!(located(range)=> __check.range::<#ty>(__value, #range)));
+    // The schema names these traits in the same way, so that rustc reports a type that lacks one only once.
+    let length = attrs.length.iter().map(|range| quote!(<#ty as __closed::Length>::check(__value, #range, __check)));
+    let range = attrs.range.iter().map(|range| quote!(<#ty as __closed::Number>::check(__value, #range, __check)));
     let unique = attrs.unique.iter().map(|key| quote_spanned!(located(key)=> __check.unique::<#ty>(__value)));
     let rules: Vec<_> = length.chain(range).chain(unique).collect();
     if !rules.is_empty() {

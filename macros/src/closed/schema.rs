@@ -1,12 +1,12 @@
 //! The expression that builds a type's JSON Schema.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::DeriveInput;
 
 use super::attr::{self, TypeAttrs};
 use super::expand::variant_table;
-use super::field::{Field, Form, Null, located};
+use super::field::{Field, Form, Null};
 use super::model::{Content, Shape};
 
 pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
@@ -41,8 +41,8 @@ fn value(field: &Field) -> TokenStream {
         Form::FromStr => quote!(__closed::Schema::text()),
         Form::Closed | Form::Extensions => quote!(__closed::Schema(#function(__definitions))),
     };
-    schema.extend(attrs.length.iter().map(|range| quote_spanned!(located(range)=> .length::<#ty>(#range))));
-    schema.extend(attrs.range.iter().map(|range| quote_spanned!(located(range)=> .range::<#ty>(#range))));
+    schema.extend(attrs.length.iter().map(|range| quote!(.length(<#ty as __closed::Length>::KEYWORDS, #range))));
+    schema.extend(attrs.range.iter().map(|range| quote!(.range::<#ty>(<#ty as __closed::Number>::to_value, #range))));
     schema.extend(attrs.unique.iter().map(|_| quote!(.unique())));
     schema.extend((field.null != Null::Refused).then(|| quote!(.nullable())));
     described(&schema, field.docs.as_deref())

@@ -6,7 +6,6 @@ use std::fmt::{self, Display};
 use std::hash::Hash;
 use std::ops::{Bound, RangeBounds};
 
-use super::number::Number;
 use super::report::Report;
 use super::{FaultKind, Reader, Refused};
 
@@ -64,22 +63,6 @@ impl Check<'_> {
     }
 
     #[doc(hidden)]
-    #[inline]
-    pub fn length<T: Length>(&mut self, value: &T, allowed: impl RangeBounds<usize>) {
-        if !value.has_length(&allowed) {
-            self.refuse(format_args!("must have a length of {}", describe(&allowed)));
-        }
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub fn range<T: Number>(&mut self, value: &T, allowed: impl RangeBounds<T>) {
-        if !allowed.contains(value) {
-            self.refuse(format_args!("must be {}", describe(&allowed)));
-        }
-    }
-
-    #[doc(hidden)]
     pub fn unique<L: List<Item: Hash + Eq>>(&mut self, list: &L) {
         let items = list.items();
         // Comparing a few items with each other is quicker than hashing them.
@@ -99,7 +82,7 @@ impl fmt::Debug for Check<'_> {
     }
 }
 
-fn describe<T: Display + PartialEq>(range: &impl RangeBounds<T>) -> impl Display {
+pub(super) fn describe<T: Display + PartialEq>(range: &impl RangeBounds<T>) -> impl Display {
     fmt::from_fn(|f| match (range.start_bound(), range.end_bound()) {
         (Bound::Included(min), Bound::Included(max)) if min == max => write!(f, "exactly {min}"),
         (Bound::Included(min), Bound::Included(max)) => write!(f, "{min} to {max}"),
@@ -120,7 +103,16 @@ pub trait Length {
     /// JSON Schema's keywords for the least and the greatest length.
     const KEYWORDS: [&'static str; 2];
 
+    /// Whether the length is among those `allowed`.
     fn has_length(&self, allowed: &impl RangeBounds<usize>) -> bool;
+
+    /// Refuses any other length.
+    #[inline]
+    fn check(&self, allowed: impl RangeBounds<usize>, check: &mut Check<'_>) {
+        if !self.has_length(&allowed) {
+            check.refuse(format_args!("must have a length of {}", describe(&allowed)));
+        }
+    }
 }
 
 macro_rules! text_length {

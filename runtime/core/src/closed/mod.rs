@@ -18,11 +18,15 @@ mod values;
 pub use bridge::deserialize;
 pub use check::Check;
 #[doc(hidden)]
+pub use check::Length;
+#[doc(hidden)]
 pub use derived::{Displayed, ReadObject, WriteObject, begin_object};
 #[doc(hidden)]
 pub use error::Fragment;
 pub use error::{Fault, FaultKind, Refused, ValidationError};
 pub use extensions::{Extensions, NamespaceError};
+#[doc(hidden)]
+pub use number::Number;
 pub use object::{Member, Name, Object};
 #[cfg(feature = "events")]
 pub(crate) use reader::quoted;

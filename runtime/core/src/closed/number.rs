@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 use std::num::{NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize};
+use std::ops::RangeBounds;
 use std::str::FromStr;
 
-use super::{ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, Value, json};
+use super::check::describe;
+use super::{Check, ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, Value, json};
 use crate::json::{NumberToken, POWERS_OF_TEN, append_digits};
 
 const NOT_A_NUMBER: &str = "must be a number";
@@ -15,7 +17,16 @@ const NOT_A_NUMBER: &str = "must be a number";
     note = "for text or a list, write `length`"
 )]
 pub trait Number: Copy + PartialOrd + Display {
+    /// The number as a bound in a schema.
     fn to_value(self) -> Value;
+
+    /// Refuses a number that is not among those `allowed`.
+    #[inline]
+    fn check(&self, allowed: impl RangeBounds<Self>, check: &mut Check<'_>) {
+        if !allowed.contains(self) {
+            check.refuse(format_args!("must be {}", describe(&allowed)));
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -123,6 +134,7 @@ macro_rules! integers {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl Number for $integer {
             fn to_value(self) -> Value {
                 self.into()
@@ -166,6 +178,7 @@ impl ClosedValue<'_> for f64 {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Number for f64 {
     fn to_value(self) -> Value {
         self.into()
@@ -185,6 +198,7 @@ impl ClosedValue<'_> for f32 {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Number for f32 {
     /// By way of its decimal form, since widening would turn a bound of 0.1 into 0.10000000149011612.
     fn to_value(self) -> Value {

@@ -5,9 +5,7 @@ use std::ops::{Bound, RangeBounds};
 
 use serde_json::Map;
 
-use super::check::Length;
 use super::error::Fragment;
-use super::number::Number;
 use super::{Member, Value, json};
 
 /// The named schemas that a schema refers to: its `$defs`.
@@ -116,8 +114,7 @@ impl Schema {
         self.with("uniqueItems", true)
     }
 
-    pub fn length<T: Length>(mut self, allowed: impl RangeBounds<usize>) -> Self {
-        let [least, greatest] = T::KEYWORDS;
+    pub fn length(mut self, [least, greatest]: [&str; 2], allowed: impl RangeBounds<usize>) -> Self {
         if let Bound::Included(&min) = allowed.start_bound() {
             self = self.with(least, min);
         }
@@ -128,15 +125,15 @@ impl Schema {
         }
     }
 
-    pub fn range<T: Number>(mut self, allowed: impl RangeBounds<T>) -> Self {
+    pub fn range<T: Copy>(mut self, to_value: fn(T) -> Value, allowed: impl RangeBounds<T>) -> Self {
         let bounds = [
             (allowed.start_bound(), "minimum", "exclusiveMinimum"),
             (allowed.end_bound(), "maximum", "exclusiveMaximum"),
         ];
         for (bound, inclusive, exclusive) in bounds {
             let (keyword, limit) = match bound {
-                Bound::Included(limit) => (inclusive, limit.to_value()),
-                Bound::Excluded(limit) => (exclusive, limit.to_value()),
+                Bound::Included(limit) => (inclusive, to_value(*limit)),
+                Bound::Excluded(limit) => (exclusive, to_value(*limit)),
                 Bound::Unbounded => continue,
             };
             // An infinite limit is null in JSON, and limits nothing.
