@@ -134,7 +134,7 @@ impl Emitter<'_> {
         }
 
         let probe = |value: &Ident, is_static: bool| match is_static {
-            true => quote!((&&&&#private::cause::Probe::of(&#value)).try_cause(#value)),
+            true => quote!((&&&&&#private::cause::Probe::of(&#value)).try_cause(#value)),
             false => quote!((&&#private::cause::Probe::of(&#value)).try_cause(#value)),
         };
         let whole = probe(&error, generics.params.is_empty());

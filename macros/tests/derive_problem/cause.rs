@@ -75,3 +75,18 @@ fn beside_thiserror_the_whole_error_is_the_cause() {
     assert_eq!(cause(Beside::from(Problem::new(ErrorCode::Gen500))), None);
     assert_eq!(cause(Borrowing(&String::from("file"), secret())).unwrap(), "no file: /etc/secret");
 }
+
+#[test]
+fn a_boxed_error_that_cannot_leave_its_thread_is_kept_as_text() {
+    #[derive(Problem)]
+    enum Failure<'a> {
+        #[problem(code = ErrorCode::Gen500)]
+        Local(Box<dyn Error>),
+        #[problem(code = ErrorCode::Gen500)]
+        Borrowing(Box<dyn Error + Send + Sync + 'a>),
+    }
+
+    for failure in [Failure::Local("disk full".into()), Failure::Borrowing("disk full".into())] {
+        assert_eq!(cause(failure).unwrap(), "disk full");
+    }
+}

@@ -1,7 +1,8 @@
 //! Finds out, without a bound, whether a value is an error.
 //!
-//! Method lookup takes the first impl that applies as it peels references off `&&&&Probe<T>`. It ignores lifetimes,
-//! so for a type that may not be `'static` the derive starts at `&&Probe<T>`, below the tiers that would box it.
+//! Method lookup takes the first impl that applies as it peels references off `&&&&&Probe<T>`. It ignores lifetimes,
+//! so for a type that may not be `'static` the derive starts at `&&Probe<T>`. From there lookup, which may also add one
+//! reference, reaches the tiers that keep only text and neither of those that would box the value.
 
 use std::marker::PhantomData;
 
@@ -18,6 +19,7 @@ impl<T> Probe<T> {
 /// The traits whose `try_cause` compete, best first. It gives the value back if that is no error.
 pub mod tiers {
     use std::error::Error;
+    use std::ops::Deref;
 
     use super::super::BoxError;
     use super::Probe;
@@ -41,11 +43,15 @@ pub mod tiers {
 
     tier! {
         /// An error that can be kept as it is.
-        OwnedErrorTier for &&&Probe<T> where [Error + Send + Sync + 'static] |error| Ok(Box::new(error))
+        OwnedErrorTier for &&&&Probe<T> where [Error + Send + Sync + 'static] |error| Ok(Box::new(error))
     }
     tier! {
         /// `Box<dyn Error + Send + Sync>` or `anyhow::Error`. `Into` alone would admit every string.
-        BoxedErrorTier for &&Probe<T> where [AsRef<dyn Error + Send + Sync> + Into<BoxError>] |error| Ok(error.into())
+        BoxedErrorTier for &&&Probe<T> where [AsRef<dyn Error + Send + Sync> + Into<BoxError>] |error| Ok(error.into())
+    }
+    tier! {
+        /// Any other box of an error, such as `Box<dyn Error>`.
+        LocalBoxTier for &&Probe<T> where [Deref<Target: Error>] |error| Ok(Chain(&&*error).to_string().into())
     }
     tier! {
         /// An error that borrows or cannot leave its thread, so that only its text can be kept.
