@@ -1,7 +1,7 @@
 //! Building a problem, and what the layer adds to a request that succeeds.
 
 use std::convert::Infallible;
-use std::future::ready;
+use std::future::{Ready, ready};
 use std::hint::black_box;
 use std::pin::pin;
 use std::task::{Context, Waker};
@@ -14,6 +14,7 @@ use http::{HeaderValue, Request, Response, StatusCode, Uri};
 use problem_details::ProblemDetails;
 use serde::Serialize;
 use tower::{Layer, Service, service_fn};
+use tracing::field::Empty;
 
 const TRACE_ID: &str = "4bf92f3577b34da6a3ce929d0e0e4736";
 const TRACEPARENT: &str = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01";
@@ -24,6 +25,7 @@ fn main() {
     layer("no subscriber");
     let _telemetry = hephkit::telemetry::init("bench").expect("the process has no subscriber yet");
     layer("`telemetry::init`");
+    floor();
 }
 
 #[derive(Problem)]
@@ -79,7 +81,7 @@ fn peer(code: ErrorCode, detail: String, trace_id: Option<&'static str>) -> Vec<
 }
 
 fn layer(setting: &str) {
-    let bare = service_fn(|_: Request<()>| ready(Ok::<_, Infallible>(Response::new(()))));
+    let bare = service_fn(succeed);
     for (case, traceparent) in [("", None), (", with a traceparent", Some(TRACEPARENT))] {
         let request = || {
             let mut request = Request::new(());
@@ -93,6 +95,26 @@ fn layer(setting: &str) {
             race([Contender::new(|| answer(&mut without, request())), Contender::new(|| answer(&mut with, request()))]);
         Row::new(format!("The layer on a success: {setting}{case}"), with.minus(without)).budget(LAYER_BUDGET).print();
     }
+}
+
+/// What the subscriber charges any middleware for a request's span, which is entered to call and again to poll.
+fn floor() {
+    let mut layered = ProblemLayer::new().layer(service_fn(succeed));
+    let mut spanned = service_fn(|request: Request<()>| {
+        let span = tracing::info_span!("request", http.request.method = "GET", http.response.status_code = Empty);
+        let response = span.in_scope(|| succeed(request));
+        span.record("http.response.status_code", 200);
+        span.in_scope(|| response)
+    });
+    let [ours, floor] = race([
+        Contender::new(|| answer(&mut layered, Request::new(()))),
+        Contender::new(|| answer(&mut spanned, Request::new(()))),
+    ]);
+    Row::new("A request through the layer: `telemetry::init`", ours).against("a span alone", floor).print();
+}
+
+fn succeed(_: Request<()>) -> Ready<Result<Response<()>, Infallible>> {
+    ready(Ok(Response::new(())))
 }
 
 fn answer<S: Service<Request<()>>>(service: &mut S, request: Request<()>) -> impl Sized + use<S> {
