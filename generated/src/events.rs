@@ -439,6 +439,152 @@ impl Data {
             }
         }
     }
+    /// The rules between members, for data that `read` refused, perhaps before it came to them.
+    #[doc(hidden)]
+    #[allow(unused, reason = "a registry may have no such rules")]
+    pub fn check_json(
+        event_type: EventType,
+        is_snapshot: bool,
+        data: &closed::Value,
+        check: &mut closed::Check<'_>,
+    ) {
+        use runtime::__private::events::rules;
+        match (event_type, is_snapshot) {
+            (EventType::ReservationCreated, _) => {}
+            (EventType::ReservationUpdated, _) => {
+                if let Some(list) = data["changed_fields"].as_array() {
+                    rules::listed(
+                        check,
+                        "changed_fields",
+                        "status",
+                        list.iter().any(|item| item == "status"),
+                        data.get("status").is_some(),
+                    );
+                    rules::listed(
+                        check,
+                        "changed_fields",
+                        "planned_arrival_date",
+                        list.iter().any(|item| item == "planned_arrival_date"),
+                        data.get("planned_arrival_date").is_some(),
+                    );
+                    rules::listed(
+                        check,
+                        "changed_fields",
+                        "planned_departure_date",
+                        list.iter().any(|item| item == "planned_departure_date"),
+                        data.get("planned_departure_date").is_some(),
+                    );
+                    rules::listed(
+                        check,
+                        "changed_fields",
+                        "guest_id",
+                        list.iter().any(|item| item == "guest_id"),
+                        data.get("guest_id").is_some(),
+                    );
+                    rules::listed(
+                        check,
+                        "changed_fields",
+                        "external_refs",
+                        list.iter().any(|item| item == "external_refs"),
+                        data.get("external_refs").is_some(),
+                    );
+                }
+            }
+            (EventType::ReservationCancelled, _) => {}
+            (EventType::StayExpected, _) => {}
+            (EventType::StayCheckedIn, _) => {}
+            (EventType::StayCheckInReverted, _) => {}
+            (EventType::StayCheckedOut, _) => {}
+            (EventType::StayUnitAssigned, _) => {}
+            (EventType::StayUnitUnassigned, _) => {}
+            (EventType::UnitStatusChanged, false) => {
+                if let Some(Ok(selected)) = data["dimension"]
+                    .as_str()
+                    .map(str::parse::<Dimension>)
+                {
+                    let case = rules::Case {
+                        selector: "dimension",
+                        selected: selected.as_str(),
+                        allowed: match selected {
+                            Dimension::Occupancy => &["vacant", "occupied", "unknown"],
+                            Dimension::Housekeeping => {
+                                &["dirty", "clean", "inspected", "unknown"]
+                            }
+                            Dimension::Maintenance => {
+                                &["operational", "out_of_service", "unknown"]
+                            }
+                            Dimension::Commercial => {
+                                &["sellable", "not_sellable", "unknown"]
+                            }
+                        },
+                    };
+                    check
+                        .labelled(
+                            "core/unit-status-model",
+                            |check| rules::in_case(
+                                check,
+                                "previous",
+                                data["previous"].as_str(),
+                                case,
+                            ),
+                        );
+                }
+                if let Some(Ok(selected)) = data["dimension"]
+                    .as_str()
+                    .map(str::parse::<Dimension>)
+                {
+                    let case = rules::Case {
+                        selector: "dimension",
+                        selected: selected.as_str(),
+                        allowed: match selected {
+                            Dimension::Occupancy => &["vacant", "occupied", "unknown"],
+                            Dimension::Housekeeping => {
+                                &["dirty", "clean", "inspected", "unknown"]
+                            }
+                            Dimension::Maintenance => {
+                                &["operational", "out_of_service", "unknown"]
+                            }
+                            Dimension::Commercial => {
+                                &["sellable", "not_sellable", "unknown"]
+                            }
+                        },
+                    };
+                    check
+                        .labelled(
+                            "core/unit-status-model",
+                            |check| rules::in_case(
+                                check,
+                                "current",
+                                data["current"].as_str(),
+                                case,
+                            ),
+                        );
+                }
+            }
+            (EventType::UnitStatusChanged, true) => {}
+            (EventType::UnitMaintenanceScheduled, _) => {}
+            (EventType::UnitMaintenanceCancelled, _) => {}
+            (EventType::HousekeepingTaskCreated, _) => {
+                rules::at_least_one(
+                    check,
+                    &[
+                        ("unit_id", data.get("unit_id").is_some()),
+                        ("stay_id", data.get("stay_id").is_some()),
+                    ],
+                );
+            }
+            (EventType::HousekeepingTaskCompleted, _) => {
+                rules::at_least_one(
+                    check,
+                    &[
+                        ("unit_id", data.get("unit_id").is_some()),
+                        ("stay_id", data.get("stay_id").is_some()),
+                    ],
+                );
+            }
+            (EventType::GuestMessageReceived, _) => {}
+        }
+    }
 }
 
 impl serde::Serialize for Data {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use foldhash::HashSet;
 use hephkit::closed::{FaultKind, Fragment, MAX_FAULTS, ValidationError};
 use hephkit::{ErrorCode, Problem};
 use serde::Serialize;
@@ -76,7 +77,11 @@ impl Invalid {
                 ),
             }
         };
-        let mut faults = Vec::from_iter(error.faults().iter().map(fault));
+        // Refused data is checked a second time, which may find the same again.
+        let mut seen = HashSet::default();
+        let distinct =
+            error.faults().iter().filter(|it| !is_within(it.pointer(), "/data") || seen.insert(it.pointer()));
+        let mut faults = Vec::from_iter(distinct.map(fault));
         faults.sort_by_key(|fault| is_within(&fault.path, "/data"));
         if error.is_truncated() {
             faults.push(Fault::new("", format_args!("has more faults than the {MAX_FAULTS} that are listed"), None));

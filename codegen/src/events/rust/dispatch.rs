@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::object::{Subject, checks};
 use super::{doc, field, name, variant};
 use crate::events::model::{Events, Form, Member, Primitive, Shape};
 
@@ -16,16 +17,13 @@ pub(super) fn data(events: &Events) -> TokenStream {
         Vec::from_iter(events.forms().filter(|form| form.is_snapshot).map(|form| name(&form.data.rust_name)));
     let is_snapshot =
         if snapshots.is_empty() { quote!(false) } else { quote!(matches!(self, #(Self::#snapshots(_))|*)) };
-    let reads = events.types.iter().flat_map(|event| {
-        let arm = |form: Form<'_>| {
-            let (event_type, name) = (variant(&form.event.name), name(&form.data.rust_name));
-            let mode = match (form.is_snapshot, &form.event.snapshot) {
-                (_, None) => quote!(_),
-                (is_snapshot, Some(_)) => quote!(#is_snapshot),
-            };
-            quote!((EventType::#event_type, #mode) => reader.read().map(Self::#name),)
-        };
-        event.forms().map(arm)
+    let reads = events.forms().map(|form| {
+        let (pattern, name) = (type_and_mode(form), name(&form.data.rust_name));
+        quote!(#pattern => reader.read().map(Self::#name),)
+    });
+    let json_checks = events.forms().map(|form| {
+        let (pattern, checks) = (type_and_mode(form), checks(form.data, Subject::Json));
+        quote!(#pattern => { #checks })
     });
     let subjects = events.forms().map(|form| gather(form, form.data.members.iter().filter_map(subject)));
     let reversed =
@@ -65,6 +63,14 @@ pub(super) fn data(events: &Events) -> TokenStream {
             pub fn read(event_type: EventType, is_snapshot: bool, reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
                 match (event_type, is_snapshot) { #(#reads)* }
             }
+
+            /// The rules between members, for data that `read` refused, perhaps before it came to them.
+            #[doc(hidden)]
+            #[allow(unused, reason = "a registry may have no such rules")]
+            pub fn check_json(event_type: EventType, is_snapshot: bool, data: &closed::Value, check: &mut closed::Check<'_>) {
+                use runtime::__private::events::rules;
+                match (event_type, is_snapshot) { #(#json_checks)* }
+            }
         }
 
         impl serde::Serialize for Data {
@@ -81,6 +87,13 @@ pub(super) fn data(events: &Events) -> TokenStream {
             }
         )*
     }
+}
+
+/// The pattern of `(event_type, is_snapshot)` for `form`.
+fn type_and_mode(form: Form<'_>) -> TokenStream {
+    let (event_type, is_snapshot) = (variant(&form.event.name), form.is_snapshot);
+    let mode = if form.event.snapshot.is_some() { quote!(#is_snapshot) } else { quote!(_) };
+    quote!((EventType::#event_type, #mode))
 }
 
 /// A match arm that collects those of `options`, each an `Option` computed from `data`, that are there.

@@ -59,22 +59,12 @@ fn member_field(member: &Member) -> TokenStream {
 }
 
 fn rules(object: &Object, schemas: &str) -> TokenStream {
-    let (name, schemas) = (name(&object.rust_name), raw(schemas));
-    let at_least_one = (!object.at_least_one.is_empty()).then(|| {
-        let (names, fields) = (&object.at_least_one, object.at_least_one.iter().map(|name| field(name)));
-        quote!(rules::at_least_one(check, &[#((#names, self.#fields.is_some())),*]);)
-    });
-    let of_members = object.members.iter().map(|member| match (&member.value.shape, &member.by) {
-        (Shape::Listing(choice), _) => listing(member, choice),
-        (Shape::Choice(choice), Some(selector)) => selection(object, member, choice, selector),
-        _ => TokenStream::new(),
-    });
+    let (name, schemas, check) = (name(&object.rust_name), raw(schemas), checks(object, Subject::Struct));
     quote! {
         impl #name {
             fn check(&self, check: &mut closed::Check<'_>) {
                 use runtime::__private::events::rules;
-                #at_least_one
-                #(#of_members)*
+                #check
             }
 
             fn add_rules(schema: &mut closed::Value) {
@@ -84,16 +74,56 @@ fn rules(object: &Object, schemas: &str) -> TokenStream {
     }
 }
 
-fn listing(member: &Member, choice: &Choice) -> TokenStream {
-    let (list, list_field, choice_name) = (&member.name, field(&member.name), name(&choice.rust_name));
-    let calls = choice.values.iter().map(|listed| {
-        let (variant, field) = (variant(listed), field(listed));
-        quote!(rules::listed(check, #list, #listed, self.#list_field.contains(&#choice_name::#variant), self.#field.is_some());)
-    });
-    calls.collect()
+/// What the rules between members look at.
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    /// `self`, all of whose members are valid.
+    Struct,
+    /// `data`, the JSON from which no struct could be made.
+    Json,
 }
 
-fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str) -> TokenStream {
+impl Subject {
+    fn has(self, member: &str) -> TokenStream {
+        let field = field(member);
+        match self {
+            Self::Struct => quote!(self.#field.is_some()),
+            Self::Json => quote!(data.get(#member).is_some()),
+        }
+    }
+}
+
+/// The statements that report to `check` each rule between members that is broken.
+pub(super) fn checks(object: &Object, subject: Subject) -> TokenStream {
+    let at_least_one = (!object.at_least_one.is_empty()).then(|| {
+        let (names, present) = (&object.at_least_one, object.at_least_one.iter().map(|name| subject.has(name)));
+        quote!(rules::at_least_one(check, &[#((#names, #present)),*]);)
+    });
+    let of_members = object.members.iter().map(|member| match (&member.value.shape, &member.by) {
+        (Shape::Listing(choice), _) => listing(member, choice, subject),
+        (Shape::Choice(choice), Some(selector)) => selection(object, member, choice, selector, subject),
+        _ => TokenStream::new(),
+    });
+    quote!(#at_least_one #(#of_members)*)
+}
+
+fn listing(member: &Member, choice: &Choice, subject: Subject) -> TokenStream {
+    let (list, list_field, choice_name) = (&member.name, field(&member.name), name(&choice.rust_name));
+    let calls = choice.values.iter().map(|listed| {
+        let (variant, is_present) = (variant(listed), subject.has(listed));
+        let is_listed = match subject {
+            Subject::Struct => quote!(self.#list_field.contains(&#choice_name::#variant)),
+            Subject::Json => quote!(list.iter().any(|item| item == #listed)),
+        };
+        quote!(rules::listed(check, #list, #listed, #is_listed, #is_present);)
+    });
+    match subject {
+        Subject::Struct => calls.collect(),
+        Subject::Json => quote!(if let Some(list) = data[#list].as_array() { #(#calls)* }),
+    }
+}
+
+fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str, subject: Subject) -> TokenStream {
     let selector_type = object.member(selector).map(|selector| rust_type(&selector.value.shape));
     let (member_name, union, selector_field, field) =
         (&member.name, name(&choice.rust_name), field(selector), field(&member.name));
@@ -101,22 +131,30 @@ fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str) 
         let (case, allowed) = (variant(case), &allowed.values);
         quote!(#selector_type::#case => &[#(#allowed),*],)
     });
-    let value = if member.may_lack_value() {
-        quote!(self.#field.map(#union::as_str))
-    } else {
-        quote!(Some(self.#field.as_str()))
+    let (selected, value) = match subject {
+        Subject::Struct if member.may_lack_value() => {
+            (quote!(self.#selector_field), quote!(self.#field.map(#union::as_str)))
+        }
+        Subject::Struct => (quote!(self.#selector_field), quote!(Some(self.#field.as_str()))),
+        Subject::Json => (quote!(selected), quote!(data[#member_name].as_str())),
     };
     let call = quote!(rules::in_case(check, #member_name, #value, case));
     let call = match &member.value.rule {
         Some(rule) => quote!(check.labelled(#rule, |check| #call)),
         None => call,
     };
-    quote! {
+    let statements = quote! {
         let case = rules::Case {
             selector: #selector,
-            selected: self.#selector_field.as_str(),
-            allowed: match self.#selector_field { #(#arms)* },
+            selected: #selected.as_str(),
+            allowed: match #selected { #(#arms)* },
         };
         #call;
+    };
+    match subject {
+        Subject::Struct => statements,
+        Subject::Json => quote! {
+            if let Some(Ok(selected)) = data[#selector].as_str().map(str::parse::<#selector_type>) { #statements }
+        },
     }
 }

@@ -1,9 +1,11 @@
 //! Reading an envelope and its data in one pass, whatever the order of the members.
 
 use foldhash::HashSet;
-use hephkit::closed::{ClosedValue, FaultKind, JsonType, Member, Name, Reader, Refused};
+use hephkit::closed::{Check, ClosedValue, FaultKind, JsonType, Member, Name, Reader, Refused};
 use hephkit::{Code, ErrorCode};
+use hephkit_core::any_json::AnyValue;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{CLOUD_EVENTS_VERSION, CONTENT_TYPE, RECORDED_AT, SCHEMA_VERSION, SPEC_VERSION};
 use super::{Cause, DataMode, Envelope, Scalar};
@@ -20,6 +22,9 @@ pub(crate) trait Payload: Sized {
     fn depends_on_mode(of: Self::Type) -> bool;
 
     fn read(of: Self::Type, is_snapshot: bool, reader: &mut Reader<'_>) -> Result<Self, Refused>;
+
+    /// The rules between members, for data that `read` refused.
+    fn check_json(_of: Self::Type, _is_snapshot: bool, _data: &Value, _check: &mut Check<'_>) {}
 }
 
 /// Declares the attributes, in the order in which they are usually written, which the reader tries first.
@@ -82,7 +87,7 @@ fn read_members<P: Payload, T>(
     let (mut tenant, mut property, mut timezone, mut business_date, mut subjects) = (None, None, None, None, None);
     let (mut data_mode, mut sensitivity, mut actor, mut data_schema) = (None, None, None, None);
     let (mut cause_source, mut cause_id, mut extra) = (None, None, Vec::new());
-    let (mut data_type, mut data, mut skipped_data) = (None, None, None);
+    let (mut data_type, mut data, mut data_start, mut is_data_skipped) = (None, None, None, false);
 
     let start = reader.offset();
     let mut object = reader.object(MEMBERS)?;
@@ -118,16 +123,19 @@ fn read_members<P: Payload, T>(
             Attribute::Data if reader.peek() != Some(JsonType::Object) => {
                 reader.labelled(Rule::ENVELOPE.as_str(), |reader| reader.refuse("must be an object"));
             }
-            Attribute::Data => match data_type {
-                Some(of) if data_mode.is_some() || !P::depends_on_mode(of) => {
-                    data = P::read(of, data_mode == Some(DataMode::Snapshot), reader).ok();
+            Attribute::Data => {
+                data_start = Some(reader.offset());
+                match data_type {
+                    Some(of) if data_mode.is_some() || !P::depends_on_mode(of) => {
+                        data = P::read(of, data_mode == Some(DataMode::Snapshot), reader).ok();
+                    }
+                    // What decides its shape may be yet to come.
+                    _ => {
+                        is_data_skipped = true;
+                        reader.skip();
+                    }
                 }
-                // What decides its shape may be yet to come.
-                _ => {
-                    skipped_data = Some(reader.offset());
-                    reader.skip();
-                }
-            },
+            }
         }
     }
     let complete = object.finish(reader);
@@ -148,10 +156,18 @@ fn read_members<P: Payload, T>(
     if extra.len() > 1 {
         refuse_repeats(reader, start, &extra);
     }
-    if let (Some(offset), Some(of)) = (skipped_data, data_type) {
+    if let (Some(offset), Some(of)) = (data_start, data_type)
+        && data.is_none()
+    {
         let end = reader.offset();
-        reader.seek(offset);
-        data = P::read(of, is_snapshot, reader).ok();
+        if is_data_skipped {
+            reader.seek(offset);
+            data = P::read(of, is_snapshot, reader).ok();
+        }
+        if data.is_none() {
+            reader.seek(offset);
+            check_refused::<P>(of, is_snapshot, json, reader);
+        }
         reader.seek(end);
     }
 
@@ -175,6 +191,14 @@ fn read_members<P: Payload, T>(
         extra,
     };
     Ok(join(envelope, data.ok_or(Refused)?))
+}
+
+/// One bad member keeps a struct from being made and checked, so the rules between members are tried on the JSON.
+#[cold]
+fn check_refused<P: Payload>(of: P::Type, is_snapshot: bool, json: &[u8], reader: &mut Reader<'_>) {
+    let mut text = serde_json::Deserializer::from_slice(json.get(reader.offset()..).unwrap_or_default());
+    let data = AnyValue::deserialize(&mut text).map_err(|_| Refused);
+    let _ = reader.checked(|_| data, |AnyValue(data), check| P::check_json(of, is_snapshot, data, check));
 }
 
 #[inline(always)]

@@ -125,6 +125,28 @@ fn all_faults_are_listed_with_the_envelopes_first() {
 }
 
 #[test]
+fn a_fault_between_members_is_listed_once_whatever_else_is_wrong() {
+    let misfit = || status_change("housekeeping", "vacant");
+    let task = json!({"task_id": "t1", "task_type": "nap"});
+    let update = json!({"changed_fields": ["status"], "guest_id": "g1"});
+    let cases: [(_, &[_]); 5] = [
+        (misfit().with("/data/unit_id", "a b"), &["unit_id core/opaque-identifiers", "current core/unit-status-model"]),
+        (misfit().with("/data/vip", true), &["vip events/minimal-data", "current core/unit-status-model"]),
+        (misfit().with("/data/dimension", 7), &["dimension core/unit-status-model"]),
+        (event("housekeeping.task.completed", task), &["task_type events/catalogue", " events/catalogue"]),
+        (
+            event("reservation.updated", update),
+            &["reservation_id events/catalogue", "status events/catalogue", "guest_id events/catalogue"],
+        ),
+    ];
+    for (document, expected) in cases {
+        let errors = errors(&document);
+        let in_data = errors.iter().map(|error| error.strip_prefix("/data").unwrap().trim_start_matches('/'));
+        assert_eq!(Vec::from_iter(in_data), expected);
+    }
+}
+
+#[test]
 fn extra_scalar_attributes_are_kept_exactly() {
     let document =
         check_in().with("/traceparent", "00-ab").with("/sequence", u64::MAX).with("/sampled", true).with("/gap", ());
