@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use foldhash::{HashMap, HashSet};
 
 use super::{Declaration, Manifest};
 use crate::Event;
 use crate::data::{Dimension, EventType, Id, Uri};
+use crate::signing::unix_seconds;
 
 /// A manifest that an operator installed or whose signature was verified. There is no other way to get one.
 ///
@@ -49,6 +51,11 @@ impl TrustedManifest {
     pub fn expires_at(&self) -> Option<i64> {
         self.0.expires_at
     }
+
+    /// Whether it still declares anything.
+    pub(crate) fn is_live(&self) -> bool {
+        self.0.expires_at.is_none_or(|expiry| unix_seconds(SystemTime::now()) < expiry)
+    }
 }
 
 /// What the manifests make of an event, or of one dimension that it reports.
@@ -62,7 +69,7 @@ pub enum Standing {
     Denied,
 }
 
-/// The manifests that a consumer trusts, in order. It reads no clock: make a new one when a signature expires.
+/// The manifests that a consumer trusts, in order. One whose signature has expired counts as absent.
 #[derive(Clone, Debug, Default)]
 pub struct Manifests {
     all: Vec<TrustedManifest>,
@@ -107,7 +114,8 @@ impl Manifests {
     fn declaration(&self, event: &Event, dimension: Option<Dimension>) -> Option<&Declaration> {
         let envelope = event.envelope();
         let candidates = self.by_producer.get(&envelope.source)?;
-        let trusted = candidates.iter().find(|trusted| trusted.0.properties.contains(&envelope.property))?;
+        let trusted =
+            candidates.iter().find(|trusted| trusted.0.properties.contains(&envelope.property) && trusted.is_live())?;
         trusted.manifest().declaration(event.event_type(), dimension)
     }
 
@@ -115,7 +123,7 @@ impl Manifests {
     pub fn clashes(&self) -> Vec<Clash> {
         let mut holders = HashMap::default();
         let mut clashes = Vec::new();
-        for manifest in self.iter().map(TrustedManifest::manifest) {
+        for manifest in self.iter().filter(|trusted| trusted.is_live()).map(TrustedManifest::manifest) {
             for (event_type, dimension) in manifest.authorities() {
                 for property in &manifest.property_ids {
                     let first = *holders.entry((property, event_type, dimension)).or_insert(&manifest.producer);

@@ -1,4 +1,7 @@
+use std::time::{Duration, SystemTime};
+
 use hephkit_hos::data::Dimension::{Housekeeping, Occupancy};
+use hephkit_hos::signing::{Algorithm, KeySet, PrivateKey};
 use hephkit_hos::{Manifest, Manifests, Standing, TrustedManifest, validate};
 use serde_json::{Value, json};
 
@@ -78,4 +81,20 @@ fn a_claim_to_all_dimensions_clashes_with_a_claim_to_one() {
         ]
     );
     assert_eq!(install(&[all.clone(), all, one.with("/property_ids", json!(["hilltop"]))]).clashes(), []);
+}
+
+#[test]
+fn a_verified_manifest_declares_nothing_once_its_signature_has_expired() {
+    let (key, mut keys) = (PrivateKey::generate(Algorithm::Ed25519).unwrap(), KeySet::default());
+    keys.add(&key).unwrap();
+    let hour = Duration::from_secs(3600);
+    let rival = Manifest::from_json(&check_in_manifest().with("/producer", "urn:hos:rival").bytes()).unwrap();
+    let verified_at = |then| {
+        let signed = key.sign(&check_in_manifest().bytes(), then, hour).unwrap();
+        let trusted = signed.verify(&keys, &PMS.parse().unwrap(), then).unwrap();
+        let manifests = Manifests::from_iter([trusted, TrustedManifest::install(rival.clone())]);
+        (manifests.standing(&parse(&check_in()), None), manifests.clashes().len())
+    };
+    assert_eq!(verified_at(SystemTime::now()), (Standing::Authority, 1));
+    assert_eq!(verified_at(SystemTime::now() - hour), (Standing::Denied, 0));
 }
