@@ -91,7 +91,7 @@ impl Refresher {
             }
             (Err(unreadable), _) => unreadable,
         };
-        if self.current.borrow().as_ref().is_none_or(|trusted| time_left(trusted).is_zero()) {
+        if self.current.borrow().as_ref().is_none_or(|trusted| !trusted.is_live()) {
             self.hold(None);
         }
         Err(unreadable.into())
@@ -116,7 +116,7 @@ impl Refresher {
     }
 
     fn hold(&mut self, new: Option<(SignedManifest, TrustedManifest)>) {
-        let (signed, trusted) = new.filter(|(_, trusted)| !time_left(trusted).is_zero()).unzip();
+        let (signed, trusted) = new.filter(|(_, trusted)| trusted.is_live()).unzip();
         if signed != self.held || trusted.is_some() != self.current.borrow().is_some() {
             self.held = signed;
             self.current.send_replace(trusted);
@@ -133,6 +133,10 @@ impl Refresher {
         let (manifest, jws) = tokio::try_join!(self.client.get(address), self.client.get(signature))?;
         // A maintenance page with status 200 is the server being away, and no statement by the producer.
         document::parse(&manifest).map_err(|fault| FetchError::new(address, format_args!("it {fault}")))?;
+        let is_of_a_jws = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_.=".contains(byte);
+        if !jws.contains(&b'.') || !jws.trim_ascii().iter().all(is_of_a_jws) {
+            return Err(FetchError::new(signature, "it is not a JWS"));
+        }
         Ok(SignedManifest { manifest, jws: String::from_utf8_lossy(&jws).into_owned() })
     }
 }
@@ -142,7 +146,7 @@ async fn withdraw_when_expired(current: watch::Sender<Option<TrustedManifest>>) 
     loop {
         // The wall clock can jump, as after a suspend, so it is read each second and never slept towards.
         sleep(Duration::from_secs(1)).await;
-        current.send_if_modified(|manifest| manifest.take_if(|trusted| time_left(trusted).is_zero()).is_some());
+        current.send_if_modified(|manifest| manifest.take_if(|trusted| !trusted.is_live()).is_some());
     }
 }
 

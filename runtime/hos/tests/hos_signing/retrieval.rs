@@ -134,7 +134,8 @@ async fn a_server_that_is_away_brings_no_manifest_and_takes_none_away() {
     let (_, elsewhere, other) = published().await;
     let cases = [
         (Answer::Endless, "larger than"),
-        (Answer::Text("<html>Back soon</html>".into()), "not JSON"),
+        (Answer::Text("<html>Back soon..</html>".into()), "is not"),
+        (Answer::Text(String::new()), "is not"),
         (Answer::Status(StatusCode::SERVICE_UNAVAILABLE), "503"),
         (Answer::Redirect(server.origin.replace("https", "http")), "another origin"),
         (Answer::Redirect(format!("{}{KEYS_PATH}", other.origin)), "another origin"),
@@ -143,7 +144,7 @@ async fn a_server_that_is_away_brings_no_manifest_and_takes_none_away() {
     script.answer("/loop", [Answer::Redirect("/loop".into())]);
     let trusting_both =
         Access::default().with_authorities(format!("{}{}", server.ca_pem, other.ca_pem).as_bytes()).unwrap();
-    for path in [KEYS_PATH, MANIFEST_PATH] {
+    for path in [KEYS_PATH, MANIFEST_PATH, SIGNATURE_PATH] {
         for (answer, cause) in cases.clone() {
             script.publish(&producer.sign(SystemTime::now()), &producer.keys);
             let [mut holding, mut fresh] = [(); 2].map(|()| refresher(&server, trusting_both.clone()));
