@@ -1,5 +1,6 @@
 //! Files and standard input, decoded, with progress.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -36,10 +37,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
 
 /// One document that a command cannot go on without, so that text that is not JSON counts as unreadable.
 pub fn read_json(path: &Path) -> Result<Vec<u8>, Failure> {
-    let json = read(path)?;
+    require_json(read(path)?, label(path))
+}
+
+/// Asks only for JSON's grammar, so that half a surrogate pair or a huge number is invalid and not unreadable.
+pub fn require_json(json: Vec<u8>, label: impl Display) -> Result<Vec<u8>, Failure> {
     match serde_json::from_slice::<IgnoredAny>(&json) {
         Err(error) if json.len() <= MAX_DOCUMENT_BYTES => {
-            Err(Failure::new(format_args!("{} is not JSON: {error}", label(path))))
+            Err(Failure::new(format_args!("{label} is not JSON: {error}")))
         }
         _ => Ok(json),
     }

@@ -28,6 +28,9 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let staged = tempfile::Builder::new().make_in(folder(&target), |name| File::create_new(name))?;
+        if let Ok(old) = target.metadata() {
+            staged.as_file().set_permissions(old.permissions())?;
+        }
         Ok(filled(staged, text)?.persist(&target).map(drop)?)
     };
     replace().map_err(|error| unwritable(path, error))

@@ -1,7 +1,7 @@
 //! `hos manifest sign`.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use hephkit_hos::signing::{Header, PrivateKey, SignError};
@@ -31,8 +31,12 @@ pub fn run(args: Args) -> Outcome {
     let manifest = input::read_json(args.file.as_ref())?;
     let key = PrivateKey::from_jwk(&input::read(&args.key)?).map_err(|error| files::about(&args.key, error))?;
     let path = args.out.unwrap_or_else(|| signature_beside(&args.file).into());
-    if [&args.key, Path::new(&args.file)].into_iter().any(|input| is_same_file(input, &path)) {
-        return Err(files::about(&path, "the signature would overwrite its own key or manifest"));
+    // Keys, key sets and manifests are JSON objects, and no signature starts like one.
+    if files::read_if_present(&path)?.is_some_and(|old| old.trim_ascii_start().starts_with(b"{")) {
+        return Err(files::about(
+            &path,
+            "holds JSON, such as a key or a manifest, which a signature must not overwrite",
+        ));
     }
 
     let mut out = Output::stdout();
@@ -55,10 +59,6 @@ pub fn run(args: Args) -> Outcome {
     }
     out.flush()?;
     Ok(Verdict::from(faults.is_empty()))
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn days(text: &str) -> Result<Duration, &'static str> {

@@ -1,5 +1,6 @@
 //! `hos manifest verify`.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -9,7 +10,8 @@ use hephkit_hos::data::Timestamp;
 use hephkit_hos::retrieval::{Access, Address, Client};
 use hephkit_hos::signing::{KEYS_PATH, KeySet, Rejection, SignedManifest, Verified};
 use hephkit_hos::{Fault, Invalid, Manifest, Rule};
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::{files, signature_beside};
 use crate::outcome::{Failure, Outcome, Verdict};
@@ -53,9 +55,8 @@ enum Place {
 pub fn run(args: Args) -> Outcome {
     let [manifest_at, jws_at, keys_at] = args.places()?;
     let access = args.access()?;
-    let manifest = manifest_at.read(&access)?;
-    let document: Value = serde_json::from_slice(&manifest)
-        .map_err(|error| Failure::new(format_args!("{manifest_at} is not JSON: {error}")))?;
+    let manifest = input::require_json(manifest_at.read(&access)?, &manifest_at)?;
+    let producer = producer_of(&manifest);
     let jws = String::from_utf8_lossy(&jws_at.read(&access)?).into_owned();
     let keys =
         KeySet::from_json(&keys_at.read(&access)?).map_err(|error| Failure::new(format_args!("{keys_at}: {error}")))?;
@@ -69,12 +70,18 @@ pub fn run(args: Args) -> Outcome {
         let mut result = signature.as_ref().map_or_else(|rejection| json!(rejection), |verified| json!(verified));
         result["valid"] = signature.is_ok().into();
         let manifest = json!({"valid": errors.is_empty(), "errors": errors});
-        out.json(&json!({"valid": valid, "producer": document["producer"].as_str(), "manifest": manifest, "signature": result}))?;
+        out.json(&json!({"valid": valid, "producer": producer, "manifest": manifest, "signature": result}))?;
     } else {
         writeln!(out, "{} {}", mark(valid), printable(&manifest_at.to_string()))?;
         describe(&mut out, &errors, &signature)?;
     }
     Ok(Verdict::from(valid))
+}
+
+/// The producer that a manifest names, whatever is wrong with its other members.
+fn producer_of(manifest: &[u8]) -> Option<String> {
+    let members: BTreeMap<String, &RawValue> = serde_json::from_slice(manifest).ok()?;
+    serde_json::from_str(members.get("producer")?.get()).ok()
 }
 
 fn describe(out: &mut Output, errors: &[Fault], signature: &Result<Verified, Rejection>) -> io::Result<()> {

@@ -80,7 +80,10 @@ fn a_key_is_private_and_nothing_overwrites_it() {
     assert!(folder.hos("keygen --key new.key --jwks jwks.json --kid old", 2).contains("already has"));
     assert!(folder.hos("keygen --key new.key --jwks old.key", 2).contains("not a key set"));
     assert!(folder.hos("keygen --key new.key --jwks new.key", 2).contains("not a key set"));
-    assert!(folder.hos("sign manifest.json --key old.key --out ./old.key", 2).contains("overwrite"));
+    folder.hos("keygen --key other.key --jwks other.json", 0);
+    for out in ["old.key", "jwks.json", "manifest.json"] {
+        assert!(folder.hos(&format!("sign manifest.json --key other.key --out {out}"), 2).contains("overwrite"));
+    }
     assert_eq!((folder.read("old.key"), folder.read("jwks.json")), before);
     assert!(!folder.0.path().join("new.key").exists());
 }
@@ -121,6 +124,27 @@ fn verification_reports_the_signature_and_the_manifest_apart() {
     folder.hos("verify manifest.json", 2);
     folder.hos("verify manifest.json --jwks manifest.jws", 2);
     folder.hos("verify manifest.jws --jws manifest.jws --jwks jwks.json", 2);
+}
+
+#[test]
+fn json_without_a_canonical_form_is_malformed_and_not_unreadable() {
+    let folder = Folder::signed();
+    for value in [r#""\ud800""#, "1e999"] {
+        folder.write("manifest.json", MANIFEST.replace("90", value));
+        let report: Value = folder.hos(&format!("{VERIFY} --json"), 1).parse().unwrap();
+        assert_eq!([&report["signature"]["error"], &report["producer"]], ["malformed", "urn:example:pms"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::signed();
+    let keys = folder.0.path().join("jwks.json");
+    fs::set_permissions(&keys, fs::Permissions::from_mode(0o604)).unwrap();
+    folder.hos("keygen --key new.key --jwks jwks.json", 0);
+    assert_eq!(keys.metadata().unwrap().permissions().mode() & 0o777, 0o604);
 }
 
 #[test]
