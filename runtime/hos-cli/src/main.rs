@@ -1,6 +1,7 @@
 //! The `hos` command.
 
 mod conformance;
+mod draft;
 mod ingest;
 mod input;
 mod listing;

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 use crate::listing::Listing;
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, printable, warn};
-use crate::{ingest, input, situations, store};
+use crate::{draft, ingest, input, situations, store};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +54,8 @@ pub fn run(args: Args) -> Outcome {
 }
 
 async fn replay(args: Args) -> Outcome {
-    let manifests = input::install_manifests(&args.manifests)?;
+    let install = |path: &PathBuf| input::read_json(path).map(|json| draft::install(&json, input::label(path)));
+    let manifests = args.manifests.iter().map(install).filter_map(Result::transpose).collect::<Result<_, _>>()?;
     let mut lines = input::lines(&args.file)?;
     if args.manifests.is_empty() {
         warn("no manifest was given with -m, so every event is undeclared");

@@ -5,14 +5,14 @@ use std::io::{self, BufRead, Write};
 
 use hephkit_hos::arrival::{ArrivalReadiness, Readiness, SituationState};
 use hephkit_hos::consumer::{Consumer, Delivery, Disposition};
-use hephkit_hos::{Manifest, Store, TrustedManifest};
+use hephkit_hos::{Store, TrustedManifest};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::PROTOCOL;
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::Output;
-use crate::{replay, store};
+use crate::{draft, replay, store};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -84,7 +84,7 @@ fn read(input: impl BufRead) -> Result<Script, Failure> {
             }
             ("scenario", ..) => return Err(format!("the only known protocol is {PROTOCOL}").into()),
             ("manifest", Some(json), _) => {
-                manifests.push(TrustedManifest::install(Manifest::from_json(json.get().as_bytes())?))
+                manifests.extend(draft::install(json.get().as_bytes(), "one of the input's manifests"))
             }
             ("delivery", _, Some((number, json))) => {
                 deliveries.push((number, Delivery::from_json(json.get().as_bytes())?))

@@ -145,6 +145,27 @@ fn replay_has_the_shape_of_the_reference_command() {
 }
 
 #[test]
+fn replay_goes_by_what_an_invalid_manifest_declares() {
+    let folder = Folder::new();
+    let replay = format!("hos replay second-opinions/events.jsonl {ALL} --json");
+    let expected = folder.ok(&replay).stdout;
+    for name in ["desk", "floors"].map(|name| format!("producers/{name}.json")) {
+        let valid: serde_json::Value = folder.read(&name).parse().unwrap();
+        let mut draft =
+            json!({ "producer": valid["producer"], "property_ids": ["", "quay"], "events": valid["events"] });
+        draft["events"].as_array_mut().unwrap().insert(0, json!({ "type": "spa.booked", "authoritative": true }));
+        folder.write(&name, draft.to_string());
+    }
+    folder.write("empty.json", "{}");
+    let run = folder.ok(&format!("{replay} -m empty.json"));
+    assert!(run.stdout == expected && run.stderr.contains("desk.json is not a valid manifest"), "{run:?}");
+    assert_eq!(folder.run(&format!("hos ingest - {ALL}")).code, 2);
+
+    folder.write("empty.json", "{");
+    assert_eq!(folder.run(&format!("{replay} -m empty.json")).code, 2);
+}
+
+#[test]
 fn wrong_usage_is_explained() {
     let folder = Folder::new();
     folder.write("rival.json", folder.read("producers/works.json").replace("example:works", "example:rival"));

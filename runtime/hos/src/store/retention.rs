@@ -47,7 +47,8 @@ impl Store {
     /// Removes the events and situations that are past [retention](Self::retention), in short transactions.
     ///
     /// An event stays while it holds a value, an observation, a cancellation or a release, and is looked at again one
-    /// retention later. Whatever is removed has thus been overtaken, and changes nothing if it is delivered again.
+    /// retention later. A declared event that is removed has thus been overtaken, and changes nothing if it is delivered
+    /// again. One that is still undeclared is removed too, and is new if it comes again.
     ///
     /// # Errors
     ///
