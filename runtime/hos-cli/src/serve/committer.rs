@@ -42,10 +42,11 @@ pub async fn run(
             }
         }
         let result = consumer.set_manifests(trust.manifests()).await;
-        is_behind = result.is_err();
-        match result {
+        let saved = trust.save(consumer.store()).await;
+        is_behind = result.is_err() || saved.is_err();
+        match saved.map_err(Error::from).and(result) {
             Ok(declared) => tracing::info!(declared, "the manifests changed"),
-            Err(error) => tracing::error!("undeclared events could not be judged again: {error}"),
+            Err(error) => tracing::error!("the store has yet to follow a change of manifests: {error}"),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod committer;
 mod config;
+mod connections;
 mod endpoint;
 mod trust;
 
@@ -12,7 +13,7 @@ use std::time::Duration;
 
 use hephkit_hos::Store;
 use tokio::net::TcpListener;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
 use crate::outcome::{Failure, Outcome, Verdict};
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> Outcome {
 
         let (offer, offers) = mpsc::channel(config.producers.len());
         let mut chores = JoinSet::new();
-        let trust = Trust::gather(config.producers, &offer, &mut chores).await;
+        let trust = Trust::gather(config.producers, store, &offer, &mut chores).await?;
         let consumer = args.settings.start(store, trust.manifests()).await?;
         chores.spawn(purge_regularly(store.clone()));
 
@@ -56,16 +57,16 @@ pub fn run(args: Args) -> Outcome {
         let signal = stop_signal()?;
         warn(format_args!("listening on http://{}", listener.local_addr()?));
 
-        let (stop, stopping) = oneshot::channel();
-        let server = axum::serve(listener, router).with_graceful_shutdown(async { stopping.await.unwrap_or_default() });
-        let serve = async { tokio::join!(server, committer::run(consumer, trust, waiting, offers)).0 };
+        let (stop, stopping) = watch::channel(());
+        let server = connections::serve(listener, router, stopping);
+        let serve = async { tokio::join!(server, committer::run(consumer, trust, waiting, offers)) };
         let give_up = async {
             signal.await;
             let _ = stop.send(());
             tokio::time::sleep(GRACE).await;
         };
         tokio::select! {
-            result = serve => result?,
+            _ = serve => {}
             // Whatever is cut off has not been acknowledged, so its producer will send it again.
             () = give_up => tracing::warn!("stopped with requests still open"),
         }

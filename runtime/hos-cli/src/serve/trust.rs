@@ -1,9 +1,14 @@
 //! Which of the producers' manifests are in force.
 
+use std::collections::{HashMap, HashSet};
+
 use futures_util::future::join_all;
+use hephkit_hos::consumer::Error;
+use hephkit_hos::data::{Dimension, EventType, Id, Uri};
 use hephkit_hos::manifest::Clash;
 use hephkit_hos::retrieval::Refresher;
-use hephkit_hos::{Manifests, TrustedManifest};
+use hephkit_hos::store::StoreError;
+use hephkit_hos::{Manifests, Store, TrustedManifest};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
@@ -12,17 +17,31 @@ use super::config::{Producer, Supply};
 /// The index of a producer, and its manifest if it has one.
 pub type Offer = (usize, Option<TrustedManifest>);
 
-/// For each producer, the manifest that it last offered and the one that was accepted.
+/// What only one producer may be the authority for, at one property.
+type Authority = (Id, EventType, Option<Dimension>);
+
+const SETTING: &str = "authorities";
+
 pub struct Trust {
+    /// For each producer, the manifest that it last offered. It is in force if the producer holds all that it claims.
     offered: Vec<Option<TrustedManifest>>,
-    accepted: Vec<Option<TrustedManifest>>,
+    /// An authority is held until its holder offers a manifest without it, so that an outage hands it to no rival.
+    holders: HashMap<Authority, Uri>,
 }
 
 impl Trust {
     /// Tries once to retrieve each manifest, and starts the chores that send later changes to `offers`.
     ///
     /// Start-up waits for this, or the quicker server would win a disputed authority.
-    pub async fn gather(mut producers: Vec<Producer>, offers: &mpsc::Sender<Offer>, chores: &mut JoinSet<()>) -> Self {
+    pub async fn gather(
+        mut producers: Vec<Producer>,
+        store: &Store,
+        offers: &mpsc::Sender<Offer>,
+        chores: &mut JoinSet<()>,
+    ) -> Result<Self, Error> {
+        let mut holders: Vec<(Authority, Uri)> = store.setting(SETTING).await?.unwrap_or_default();
+        holders.retain(|(_, holder)| producers.iter().any(|producer| producer.source == *holder));
+
         let refreshers = producers.iter_mut().filter_map(|producer| match &mut producer.manifest {
             Supply::Retrieved(refresher) => Some(&mut **refresher),
             Supply::Installed(_) => None,
@@ -41,35 +60,62 @@ impl Trust {
             }
         };
         let offered: Vec<_> = producers.into_iter().enumerate().map(first).collect();
-        Self { accepted: offered.clone(), offered }
+        let clashes = offered.iter().flatten().cloned().collect::<Manifests>().clashes();
+        if !clashes.is_empty() {
+            return Err(Error::TwoAuthorities(clashes));
+        }
+        let mut trust = Self { offered, holders: holders.into_iter().collect() };
+        trust.settle();
+        trust.save(store).await?;
+        Ok(trust)
     }
 
+    /// The manifests in force.
     pub fn manifests(&self) -> Manifests {
-        self.accepted.iter().flatten().cloned().collect()
+        let holds_its_claims = |trusted: &&TrustedManifest| {
+            claims(trusted).all(|claim| self.holders.get(&claim) == Some(&trusted.manifest().producer))
+        };
+        self.offered.iter().flatten().filter(holds_its_claims).cloned().collect()
     }
 
     /// Takes a producer's new manifest, or its loss. One that would make a second authority is refused, and waits until
     /// the first gives way.
     pub fn offer(&mut self, producer: usize, manifest: Option<TrustedManifest>) {
         self.offered[producer] = manifest;
-        for clash in self.try_to_accept(producer) {
-            tracing::error!("the manifest is refused: {clash}");
+        self.settle();
+    }
+
+    /// Records who holds what, for a start during a holder's outage.
+    pub async fn save(&self, store: &Store) -> Result<(), StoreError> {
+        store.set_setting(SETTING, &Vec::from_iter(&self.holders)).await
+    }
+
+    /// Frees what holders no longer claim, then grants each manifest all of its claims or none.
+    fn settle(&mut self) {
+        for trusted in self.offered.iter().flatten() {
+            let claimed: HashSet<_> = claims(trusted).collect();
+            self.holders.retain(|held, holder| *holder != trusted.manifest().producer || claimed.contains(held));
         }
-        for waiting in 0..self.accepted.len() {
-            if self.accepted[waiting].is_none() && self.offered[waiting].is_some() {
-                self.try_to_accept(waiting);
+        for trusted in self.offered.iter().flatten() {
+            let producer = &trusted.manifest().producer;
+            let clash = claims(trusted).find_map(|claim| {
+                let first = self.holders.get(&claim).filter(|holder| *holder != producer)?.clone();
+                let (property, event_type, dimension) = claim;
+                Some(Clash { property, event_type, dimension, first, second: producer.clone() })
+            });
+            match clash {
+                Some(clash) => tracing::error!(%producer, "the manifest is refused: {clash}"),
+                None => self.holders.extend(claims(trusted).map(|claim| (claim, producer.clone()))),
             }
         }
     }
+}
 
-    fn try_to_accept(&mut self, producer: usize) -> Vec<Clash> {
-        self.accepted[producer] = self.offered[producer].clone();
-        let clashes = self.manifests().clashes();
-        if !clashes.is_empty() {
-            self.accepted[producer] = None;
-        }
-        clashes
-    }
+fn claims(trusted: &TrustedManifest) -> impl Iterator<Item = Authority> {
+    let manifest = trusted.manifest();
+    manifest.authorities().flat_map(|(event_type, dimension)| {
+        manifest.property_ids.iter().map(move |property| (property.clone(), event_type, dimension))
+    })
 }
 
 async fn forward(producer: usize, mut changes: watch::Receiver<Option<TrustedManifest>>, offers: mpsc::Sender<Offer>) {

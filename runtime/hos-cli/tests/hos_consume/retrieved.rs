@@ -53,7 +53,10 @@ impl Site {
 
     /// Publishes its manifest and `more` declarations, under a new key.
     fn publish(&self, more: &[Value], lifetime: Duration) {
-        let mut manifest = self.manifest.clone();
+        self.publish_from(self.manifest.clone(), more, lifetime);
+    }
+
+    fn publish_from(&self, mut manifest: Value, more: &[Value], lifetime: Duration) {
         manifest["events"].as_array_mut().unwrap().extend_from_slice(more);
         let (key, mut keys) = (PrivateKey::generate(Algorithm::Ed25519).unwrap(), KeySet::default());
         keys.add(&key).unwrap();
@@ -154,6 +157,54 @@ fn only_the_manifest_that_brings_a_second_authority_is_refused() {
     assert_eq!([floors.send(&server, &status).status, works.send(&server, &window).status], [503, 200]);
 
     works.publish(&[], HOUR);
+    floors.send_until(&server, &status, 200);
+}
+
+#[test]
+fn an_authority_keeps_its_place_while_its_manifest_is_absent() {
+    let world @ World { floors, works, folder, .. } = &World::new();
+    let claim = [json!({ "type": "guest.message.received", "authoritative": true })];
+    let (status, window) =
+        (world.event("floors", "unit.status_changed"), world.event("works", "unit.maintenance_scheduled"));
+    works.publish(&claim, HOUR);
+    floors.publish(&[], HOUR);
+    let server = Server::start(folder, "serve.yaml");
+    floors.publish(&claim, HOUR);
+    floors.send_until(&server, &status, 503);
+
+    works.files.lock().unwrap().insert(KEYS_PATH.into(), KeySet::default().to_json());
+    works.send_until(&server, &window, 503);
+    assert_eq!(floors.send(&server, &status).status, 503);
+
+    drop(server);
+    let server = Server::start(folder, "serve.yaml");
+    assert_eq!(floors.send(&server, &status).status, 503);
+    works.publish(&claim, HOUR);
+    works.send_until(&server, &window, 200);
+
+    drop(server);
+    let config = folder.read("serve.yaml");
+    folder.write("serve.yaml", config.split_once("  works:").unwrap().0);
+    assert_eq!(floors.send(&Server::start(folder, "serve.yaml"), &status).status, 200);
+}
+
+#[test]
+fn two_producers_can_swap_their_authorities() {
+    let world @ World { floors, works, folder, .. } = &World::new();
+    let [messages, tasks] = ["guest.message.received", "housekeeping.task.created"];
+    let claim = |kind| json!({ "type": kind, "authoritative": true });
+    let (status, window) =
+        (world.event("floors", "unit.status_changed"), world.event("works", "unit.maintenance_scheduled"));
+    works.publish(&[claim(messages)], HOUR);
+    floors.publish(&[], HOUR);
+    let server = Server::start(folder, "serve.yaml");
+    works.publish(&[claim(tasks)], HOUR);
+    works.send_until(&server, &window, 503);
+
+    let mut swapped = floors.manifest.clone();
+    swapped["events"].as_array_mut().unwrap().retain(|declaration| declaration["type"] != tasks);
+    floors.publish_from(swapped, &[claim(messages)], HOUR);
+    works.send_until(&server, &window, 200);
     floors.send_until(&server, &status, 200);
 }
 

@@ -102,6 +102,22 @@ fn a_request_in_progress_is_finished_before_a_clean_exit() {
 }
 
 #[test]
+#[ignore = "needs half a minute"]
+fn a_connection_that_never_finishes_its_headers_is_closed() {
+    let (folder, ..) = configured();
+    let server = Server::start(&folder, "serve.yaml");
+    let streams = ["", "POST /events/desk HTTP/1.1\r\n"].map(|start| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+        stream
+    });
+    for mut stream in streams {
+        stream.read_to_end(&mut Vec::new()).expect("the server hangs up");
+    }
+}
+
+#[test]
 fn it_listens_on_loopback_unless_told_otherwise() {
     assert!(Folder::new().ok("hos serve --help").stdout.contains("[default: 127.0.0.1:"));
 }

@@ -147,7 +147,8 @@ impl Manifest {
         self.events.iter().find(|declaration| declaration.event_type == event_type && covers(declaration))
     }
 
-    fn authorities(&self) -> impl Iterator<Item = (EventType, Option<Dimension>)> {
+    /// What it claims to be the authority for at each of its properties: event types, and dimensions of a unit's status.
+    pub fn authorities(&self) -> impl Iterator<Item = (EventType, Option<Dimension>)> {
         let values = EventType::ALL.iter().flat_map(|&event_type| match event_type {
             EventType::UnitStatusChanged => Dimension::ALL.iter().map(|&d| (event_type, Some(d))).collect(),
             _ => vec![(event_type, None)],
