@@ -144,12 +144,8 @@ impl Consumer {
     /// The manifests in force: those last set, without any whose signature has expired since.
     pub fn manifests(&self) -> Arc<Manifests> {
         let mut trusted = self.trusted();
-        if let Some(first_expiry) = trusted.first_expiry {
-            let now = jiff::Timestamp::now().as_second();
-            if first_expiry <= now {
-                let is_live = |manifest: &&TrustedManifest| manifest.expires_at().is_none_or(|expiry| now < expiry);
-                *trusted = Trusted::new(trusted.manifests.iter().filter(is_live).cloned().collect());
-            }
+        if trusted.first_to_expire.as_ref().is_some_and(|manifest| !manifest.is_live()) {
+            *trusted = Trusted::new(trusted.manifests.iter().filter(|manifest| manifest.is_live()).cloned().collect());
         }
         Arc::clone(&trusted.manifests)
     }
@@ -201,13 +197,13 @@ impl fmt::Debug for Consumer {
 #[derive(Default)]
 struct Trusted {
     manifests: Arc<Manifests>,
-    first_expiry: Option<i64>,
+    first_to_expire: Option<TrustedManifest>,
 }
 
 impl Trusted {
     fn new(manifests: Manifests) -> Self {
         Self {
-            first_expiry: manifests.iter().filter_map(TrustedManifest::expires_at).min(),
+            first_to_expire: manifests.iter().min_by_key(|manifest| manifest.expires_at().unwrap_or(i64::MAX)).cloned(),
             manifests: Arc::new(manifests),
         }
     }
