@@ -36,6 +36,12 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
     replace().map_err(|error| unwritable(path, error))
 }
 
+/// Locks the folder of `path` until the result is dropped, on systems that can. Two runs that each read, change and
+/// replace one key set would otherwise lose a key, or bring a compromised one back.
+pub fn wait_for_other_runs(path: &Path) -> Option<File> {
+    File::open(folder(path)).ok().filter(|folder| folder.lock().is_ok())
+}
+
 /// The contents of a regular file, if there is one.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     path.is_file().then(|| input::read(path)).transpose()

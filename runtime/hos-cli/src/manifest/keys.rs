@@ -56,6 +56,7 @@ pub fn generate(args: Keygen) -> Outcome {
     files::create_private(&args.key, &key.to_jwk())?;
     // Reading the set only now catches `--key` and `--jwks` naming one file.
     let publish = || {
+        let _turn = files::wait_for_other_runs(&args.jwks);
         let mut keys = if args.jwks.exists() { read(&args.jwks)? } else { KeySet::default() };
         keys.add(&key).map_err(|error| files::about(&args.jwks, error))?;
         files::replace(&args.jwks, &keys.to_json())
@@ -67,6 +68,7 @@ pub fn generate(args: Keygen) -> Outcome {
 }
 
 pub fn retire(args: Retire) -> Outcome {
+    let _turn = files::wait_for_other_runs(&args.jwks);
     let (mut keys, kid) = (read(&args.jwks)?, &args.kid);
     let (outcome, is_accounted_for) = if args.compromised {
         (keys.remove_compromised(kid), true)

@@ -89,6 +89,17 @@ fn a_key_is_private_and_nothing_overwrites_it() {
 }
 
 #[test]
+fn keys_made_at_the_same_moment_all_reach_the_set() {
+    let folder = &Folder::new();
+    std::thread::scope(|scope| {
+        for number in 0..16 {
+            scope.spawn(move || folder.hos(&format!("keygen --key {number}.key --jwks jwks.json"), 0));
+        }
+    });
+    assert_eq!(folder.read("jwks.json").matches(r#""kid""#).count(), 16);
+}
+
+#[test]
 fn signing_takes_a_valid_manifest_a_private_key_and_any_positive_lifetime() {
     let folder = Folder::signed();
     let lifetime = |name| Header::of(&folder.read(name)).map(|header| header.exp - header.iat).unwrap();
