@@ -1,12 +1,14 @@
 //! Completing the record in the handler's own transaction, on a pool of one connection that both share.
 
+use std::time::Duration;
+
 use axum::Router;
 use axum::response::Response;
 use axum::routing::post;
 use futures_util::future::join_all;
 use hephkit::canonical::ContentHash;
 use hephkit::http::ProblemLayer;
-use hephkit::idempotency::{Attempt, Error, IdempotencyLayer, PostgresStore, Run, SqliteStore};
+use hephkit::idempotency::{Attempt, Error, Idempotency, IdempotencyLayer, PostgresStore, Run, SqliteStore};
 use hephkit::{ErrorCode, Problem};
 use http::{Request, StatusCode};
 use sqlx::Executor;
@@ -86,4 +88,37 @@ async fn on_postgres_the_write_and_the_record_commit_together_or_not_at_all() {
     let url = scratch::postgres("transactions").await;
     let pool = sqlx::postgres::PgPoolOptions::new().max_connections(1).connect(&url).await.unwrap();
     check_transactions!(PostgresStore::new(pool).await.unwrap());
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn on_postgres_a_renewal_rolls_back_only_a_strict_transaction_and_its_key_is_released() {
+    let store = PostgresStore::open(&scratch::postgres("isolation").await).await.unwrap();
+    let pool = store.pool().clone();
+    pool.execute("CREATE TABLE orders (number INTEGER)").await.unwrap();
+    let builder = Idempotency::builder(store).lease(Duration::from_millis(100));
+    let idempotency = builder.store_timeout(Duration::from_mins(5)).build().unwrap();
+
+    for (begin, answer, written) in [
+        ("BEGIN ISOLATION LEVEL REPEATABLE READ", Err("HEPH-DB-503"), 0),
+        ("BEGIN ISOLATION LEVEL SERIALIZABLE", Err("HEPH-DB-503"), 0),
+        ("BEGIN ISOLATION LEVEL READ COMMITTED", Ok(false), 1),
+    ] {
+        let database = pool.clone();
+        let outlast_a_renewal = async move |run: Run<u8>| {
+            let lease = || sqlx::query_scalar::<_, String>("SELECT lease_until::text FROM hephkit_idempotency");
+            let mut transaction = database.begin_with(begin).await.unwrap();
+            transaction.execute("INSERT INTO orders VALUES (1)").await.unwrap();
+            let seen = lease().fetch_one(&mut *transaction).await.unwrap();
+            while lease().fetch_one(&database).await.unwrap() == seen {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+            run.commit(transaction, 7).await
+        };
+        let done = idempotency.run("", &"m1".parse().unwrap(), ContentHash::of_bytes(b""), outlast_a_renewal).await;
+        assert_eq!(done.map(|done| done.replayed).map_err(|error| Problem::from(error).code()), answer, "{begin}");
+        assert_eq!(pool.execute("DELETE FROM orders").await.unwrap().rows_affected(), written, "{begin}");
+        let records = pool.execute("SELECT FROM hephkit_idempotency").await.unwrap().rows_affected();
+        assert_eq!(records, written, "{begin}");
+    }
 }
