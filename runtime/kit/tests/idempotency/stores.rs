@@ -83,3 +83,29 @@ async fn a_lease_in_postgres_is_judged_by_the_clock_of_postgres() {
     let (app, _) = counting(IdempotencyLayer::single_tenant(&patiently_on(store)));
     assert_eq!(ask(&app).await.gist(), "HEPH-IDEMP-409");
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn a_postgres_that_refuses_connections_is_reported_without_waiting_for_a_timeout() {
+    let store = PostgresStore::open(&scratch::postgres("refused").await).await.unwrap();
+    let (pool, claim) = (store.pool(), rival("k", Duration::ZERO, Duration::ZERO));
+    // Bound and not listening, so the port refuses and stays ours.
+    let closed = tokio::net::TcpSocket::new_v4().unwrap();
+    closed.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let working = (*pool.connect_options()).clone();
+    let url = format!("postgres://nobody@{}/none", closed.local_addr().unwrap());
+    while pool.size() > 0 {
+        match pool.try_acquire() {
+            Some(connection) => connection.close().await.unwrap(),
+            None => tokio::time::sleep(Duration::from_millis(1)).await,
+        }
+    }
+    pool.set_connect_options(url.parse().unwrap());
+
+    let error = store.insert(&claim).await.unwrap_err().to_string();
+    assert!(error.contains("connection refused"), "{error}");
+
+    pool.set_connect_options(working);
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    store.insert(&claim).await.unwrap();
+}

@@ -8,6 +8,8 @@ pub(super) mod memory;
 #[cfg(feature = "postgres")]
 pub(super) mod postgres;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
+mod probe;
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
 pub(super) mod sql;
 #[cfg(feature = "sqlite")]
 pub(super) mod sqlite;

@@ -4,10 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sqlx::pool::PoolConnection;
 use sqlx::query::Query;
 use sqlx::{Database, Encode, Executor, FromRow, IntoArguments, Pool, Type};
 use tokio::sync::{Mutex, MutexGuard};
 
+use super::probe::Probe;
 use super::{Claim, Insertion, Outcome, Record, State, Store, StoreError, StoreFuture, Token};
 use crate::idempotency::Fingerprint;
 
@@ -16,6 +18,7 @@ pub struct SqlStore<DB: Database> {
     pool: Pool<DB>,
     /// Where the database admits one writer, statements queue here in order and leave the pool to the application.
     queue: Option<Arc<Mutex<()>>>,
+    probe: Arc<Probe>,
 }
 
 /// A database's own SQL. Except in `PURGE`, `$1` is the scope, `$2` the key and `$3` the claim's token.
@@ -64,12 +67,17 @@ pub enum Value<'a> {
 
 impl<DB: Database> SqlStore<DB> {
     pub(super) fn on(pool: Pool<DB>, single_writer: bool) -> Self {
-        Self { pool, queue: single_writer.then(Arc::default) }
+        Self { pool, queue: single_writer.then(Arc::default), probe: Arc::default() }
     }
 
     /// The store's pool, for tables of the application's own.
     pub fn pool(&self) -> &Pool<DB> {
         &self.pool
+    }
+
+    async fn acquire(&self) -> sqlx::Result<PoolConnection<DB>> {
+        // The database with one writer is a file, which has no server to be down.
+        if self.queue.is_some() { self.pool.acquire().await } else { self.probe.acquire(&self.pool).await }
     }
 
     async fn turn(&self) -> Option<MutexGuard<'_, ()>> {
@@ -85,7 +93,7 @@ impl<DB: Dialect> SqlStore<DB> {
 
 async fn change<DB: Dialect>(store: &SqlStore<DB>, sql: &'static str, values: &[Value<'_>]) -> Result<u64, StoreError> {
     let _turn = store.turn().await;
-    let mut connection = store.pool.acquire().await?;
+    let mut connection = store.acquire().await?;
     loop {
         match DB::change(&mut connection, sql, values).await {
             Err(error) if DB::is_lost_race(&error) => {}
@@ -101,7 +109,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
             let fingerprint = Value::Bytes(Some(claim.fingerprint.digest()));
             let values = [scope, key, token, fingerprint, millis(claim.lease), millis(claim.retention)];
             let _turn = self.turn().await;
-            let row = match DB::insert(&mut *self.pool.acquire().await?, &values).await {
+            let row = match DB::insert(&mut *self.acquire().await?, &values).await {
                 Err(error) if DB::is_lost_race(&error) => None,
                 rows => rows?.pop(),
             };
@@ -146,7 +154,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
 
 impl<DB: Database> Clone for SqlStore<DB> {
     fn clone(&self) -> Self {
-        Self { pool: self.pool.clone(), queue: self.queue.clone() }
+        Self { pool: self.pool.clone(), queue: self.queue.clone(), probe: Arc::clone(&self.probe) }
     }
 }
 
