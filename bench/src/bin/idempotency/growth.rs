@@ -81,7 +81,7 @@ async fn measure<S: Store + Clone>(place: &str, [small, large]: [S; 2], fill: im
     }
     assert_eq!(large.purge(1).await.unwrap(), 1, "the purge must last as long as the samples");
 
-    for (name, percent, target) in [("median", 50, Some(0.8)), ("99th percentile", 99, None)] {
+    for (name, percent) in [("median", 50), ("99th percentile", 99)] {
         let [few, many, purging] = [&mut few, &mut many, &mut purging].map(|times| {
             times.sort_unstable();
             times[times.len() * percent / 100].into()
@@ -89,7 +89,7 @@ async fn measure<S: Store + Clone>(place: &str, [small, large]: [S; 2], fill: im
         let grown = Row::new(format!("Idempotency {place}, {name} at 1,000,000 records"), many).against("10,000", few);
         let purged = Row::new(format!("Idempotency {place}, {name} in a purge"), purging).against("no purge", many);
         for row in [grown, purged] {
-            target.into_iter().fold(row, Row::target).print();
+            row.target(0.8).print();
         }
     }
 }
