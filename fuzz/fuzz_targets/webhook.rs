@@ -11,8 +11,6 @@ use hephkit::webhook::{Secret, Signer, Verifier};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use ring::hmac;
 
-const NAMES: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
-
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     exchange(input);
 });
@@ -29,16 +27,18 @@ fn exchange(input: &[u8]) -> Option<()> {
     let (secret, key) = (secret_text.parse::<Secret>().ok()?, hmac::Key::new(hmac::HMAC_SHA256, &key?));
     let verifier = Verifier::new(secret.clone()).with_clock(move || now);
 
-    let [Some(id), Some(timestamp), Some(signatures)] = NAMES.map(|name| sole(&headers, name)) else {
+    let text = |name| String::from_utf8(sole(&headers, name)?).ok();
+    let values = (text("webhook-id"), text("webhook-timestamp"), sole(&headers, "webhook-signature"));
+    let (Some(id), Some(timestamp), Some(signatures)) = values else {
         assert!(verifier.verify(&headers, body).is_err(), "accepted without one of each header");
         return None;
     };
     let tag = BASE64.encode(hmac::sign(&key, &[format!("{id}.{timestamp}.").as_bytes(), body].concat()));
-    let signatures = signatures.replace('$', &tag);
-    headers.insert("webhook-signature", HeaderValue::from_bytes(signatures.as_bytes()).unwrap());
+    let signatures = Vec::from_iter(signatures.split(|byte| *byte == b'$')).join(tag.as_bytes());
+    headers.insert("webhook-signature", HeaderValue::from_bytes(&signatures).unwrap());
 
     let is_timely = !timestamp.starts_with('+') && timestamp.parse().is_ok_and(|sent: i64| sent.abs_diff(now) <= 300);
-    let is_signed = signatures.split(' ').any(|entry| entry == format!("v1,{tag}"));
+    let is_signed = signatures.split(|byte| *byte == b' ').any(|entry| entry == format!("v1,{tag}").as_bytes());
     let ours = verifier.verify(&headers, body);
     assert_eq!(ours.is_ok(), is_timely && is_signed, "{ours:?}");
 
@@ -57,7 +57,7 @@ fn header(line: &[u8]) -> Option<(HeaderName, HeaderValue)> {
     Some((HeaderName::from_bytes(name).ok()?, HeaderValue::from_bytes(&value[1..]).ok()?))
 }
 
-fn sole(headers: &HeaderMap, name: &str) -> Option<String> {
+fn sole(headers: &HeaderMap, name: &str) -> Option<Vec<u8>> {
     let [value] = Vec::from_iter(headers.get_all(name))[..] else { return None };
-    String::from_utf8(value.as_bytes().to_vec()).ok().filter(|text| !text.is_empty())
+    (!value.is_empty()).then(|| value.as_bytes().to_vec())
 }
