@@ -22,6 +22,10 @@ use std::process::ExitCode;
 
 use clap::{ArgAction, Parser, Subcommand};
 
+/// Ingesting makes many small allocations, and is markedly slower on the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Validate, sign, ingest and serve HOS Events 0.1
 #[derive(Parser)]
 #[command(name = "hos", version = concat!(env!("CARGO_PKG_VERSION"), " (HOS 0.1.0-draft.2)"))]
