@@ -7,6 +7,7 @@ pub mod closed;
 pub mod events;
 #[doc(hidden)]
 pub mod json;
+mod linked;
 pub mod problem;
 mod registry;
 

@@ -91,6 +91,8 @@ pub(super) fn runtime(catalogue: &Catalogue) -> String {
                     crate::Attribute::is_pii(self)
                 }
             }
+
+            #runtime::__private::inventory::submit!(#runtime::__private::LinkedRegistry::of::<crate::Attribute>());
         }
     });
     print::items(quote! {

@@ -6,6 +6,7 @@ mod spans;
 
 use std::sync::Arc;
 
+use crate::__private::{LinkedRegistry, personal_names};
 use crate::{Attribute, AttributeKey};
 
 /// What stands in for a personal value in a log or a span.
@@ -22,16 +23,17 @@ pub struct Redaction {
 }
 
 impl Redaction {
-    /// Covers the `pii` attributes of the kit's registry.
+    /// Covers the `pii` attributes of the kit's registry, and of every catalogue in the program that was generated with
+    /// `kit`.
     pub fn new() -> Self {
-        Self { names: Arc::new([]) }.with::<Attribute>()
+        Self { names: LinkedRegistry::personal_names().into() }.with::<Attribute>()
     }
 
-    /// Also covers those of the generated registry `A`.
+    /// Also covers those of `A`, for which you implement [`AttributeKey`] by hand.
     #[must_use]
     pub fn with<A: AttributeKey>(self) -> Self {
         let mut names = self.names.to_vec();
-        names.extend(A::ALL.iter().filter(|attribute| attribute.is_pii()).map(|attribute| attribute.name()));
+        names.extend(personal_names::<A>());
         names.sort_by(|a, b| folded(a).cmp(folded(b)));
         Self { names: names.into() }
     }
