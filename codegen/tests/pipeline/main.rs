@@ -4,6 +4,8 @@ mod command_line;
 mod faults;
 mod golden;
 mod includes;
+#[path = "../project.rs"]
+mod project;
 mod prose;
 mod source_pin;
 mod support;
