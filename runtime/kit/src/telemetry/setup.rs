@@ -26,7 +26,7 @@ pub fn init(service: &str) -> Result<Telemetry, InitError> {
     init_with(service, Redaction::new())
 }
 
-/// Does what [`init`] does, and also redacts the personal attributes of your own registry.
+/// Does what [`init`] does, with a `redaction` that also covers attributes which no generated catalogue lists.
 ///
 /// # Errors
 ///
