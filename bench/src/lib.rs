@@ -10,9 +10,11 @@
 mod memory;
 mod process;
 mod row;
+mod service;
 mod timing;
 
-pub use memory::{peak_memory_growth, peak_memory_of};
-pub use process::{release_binary, run, workspace_root};
-pub use row::{Figure, Row};
-pub use timing::{Contender, race, time_once};
+pub use memory::{peak_memory_growth, peak_memory_so_far, time_and_peak_of};
+pub use process::{has_postgres, release_binary, run, run_parts, workspace_root};
+pub use row::{Figure, Row, grouped};
+pub use service::answer;
+pub use timing::{Contender, best_of, race, time_once};

@@ -30,3 +30,22 @@ pub fn run(command: &mut Command) -> Vec<u8> {
     assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
+
+/// Runs each of an area's parts, or only those that this process's arguments name.
+pub fn run_parts(parts: &[(&str, fn())]) {
+    let wanted = Vec::from_iter(std::env::args().skip(1));
+    let names = Vec::from_iter(parts.iter().map(|(name, _)| *name));
+    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the parts are {}", names.join(", "));
+    for (_, part) in parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
+        part();
+    }
+}
+
+/// Whether there is a server to time. If not, it says so.
+pub fn has_postgres() -> bool {
+    let is_set = std::env::var_os("HEPHKIT_TEST_POSTGRES").is_some();
+    if !is_set {
+        eprintln!("HEPHKIT_TEST_POSTGRES is not set, so PostgreSQL is not timed.");
+    }
+    is_set
+}

@@ -15,6 +15,11 @@ pub enum Figure {
 }
 
 impl Figure {
+    /// The size of an input.
+    pub fn size_of(input: impl AsRef<[u8]>) -> Self {
+        Self::Bytes(input.as_ref().len() as f64)
+    }
+
     /// The cost of each of `operations` that together cost this much.
     pub fn per(self, operations: u64) -> Self {
         self.with_value(self.value() / operations as f64)
@@ -23,6 +28,11 @@ impl Figure {
     /// What this costs over `base`, such as a layer over its bare service.
     pub fn minus(self, base: Self) -> Self {
         self.with_value((self.value() - base.value()).max(0.0))
+    }
+
+    /// The lower of two costs.
+    pub fn min(self, other: Self) -> Self {
+        self.with_value(self.value().min(other.value()))
     }
 
     /// The bare number.
@@ -70,12 +80,13 @@ pub struct Row {
     ours: Figure,
     other: Option<(String, Figure)>,
     target: Option<f64>,
+    peak: Option<Figure>,
 }
 
 impl Row {
     /// Starts a row with our own figure.
     pub fn new(job: impl Into<String>, ours: Figure) -> Self {
-        Self { job: job.into(), ours, other: None, target: None }
+        Self { job: job.into(), ours, other: None, target: None, peak: None }
     }
 
     /// Compares with a peer or floor. The ratio is theirs over ours, so above 1 we are ahead.
@@ -93,6 +104,16 @@ impl Row {
         self.against("budget", most.into()).target(1.0)
     }
 
+    /// Compares the cost of each item with what it was in a smaller job. It may be a quarter more.
+    pub fn linear_from(self, smaller: impl Into<String>, theirs: Figure) -> Self {
+        self.against(smaller, theirs).target(0.8)
+    }
+
+    /// Adds the most memory that our job took.
+    pub fn peak(self, memory: Figure) -> Self {
+        Self { peak: Some(memory), ..self }
+    }
+
     /// Writes the row to standard output as Markdown, under the heading that `cargo xtask bench` prints.
     pub fn print(self) {
         println!("{self}");
@@ -102,6 +123,10 @@ impl Row {
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "| {} | {} |", self.job, self.ours)?;
+        match self.peak {
+            Some(peak) => write!(f, " {peak} |")?,
+            None => write!(f, " |")?,
+        }
         let Some((name, theirs)) = &self.other else { return write!(f, " | | |") };
         let ratio = theirs.value() / self.ours.value();
         write!(f, " {name}: {theirs} | {ratio:.2} |")?;
@@ -113,6 +138,11 @@ impl fmt::Display for Row {
     }
 }
 
+/// A count as the table writes it: `100,000`.
+pub fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -121,7 +151,7 @@ mod tests {
     fn a_ratio_under_its_target_is_reported_as_a_miss() {
         let row =
             |target| Row::new("Parse", Figure::Seconds(4e-7)).against("peer", Figure::Seconds(1.2e-6)).target(target);
-        assert_eq!(row(2.5).to_string(), "| Parse | 400 ns | peer: 1.20 µs | 3.00 | 2.50, met |");
-        assert_eq!(row(4.0).to_string(), "| Parse | 400 ns | peer: 1.20 µs | 3.00 | 4.00, **missed** |");
+        assert_eq!(row(2.5).to_string(), "| Parse | 400 ns | | peer: 1.20 µs | 3.00 | 2.50, met |");
+        assert_eq!(row(4.0).to_string(), "| Parse | 400 ns | | peer: 1.20 µs | 3.00 | 4.00, **missed** |");
     }
 }

@@ -34,6 +34,14 @@ pub fn time_once<T>(job: impl FnOnce() -> T) -> Figure {
     start.elapsed().into()
 }
 
+/// The lowest of each figure over some rounds, for jobs too long to [`race`].
+pub fn best_of<const N: usize>(rounds: usize, mut round: impl FnMut() -> [Figure; N]) -> [Figure; N] {
+    (1..rounds).fold(round(), |best, _| {
+        let next = round();
+        std::array::from_fn(|index| best[index].min(next[index]))
+    })
+}
+
 /// One way of doing a job. Pass its inputs through [`black_box`]; its result is kept alive for you.
 pub struct Contender<'a> {
     sample: Box<dyn FnMut(u64) -> Duration + 'a>,

@@ -9,7 +9,7 @@ pub fn run(wanted: &[String]) -> Result<(), Failure> {
     if let Some(unknown) = wanted.iter().find(|area| !known.contains(area)) {
         return Err(Failure::Usage(format!("no area is called `{unknown}`; choose from {}", known.join(", "))));
     }
-    println!("| Job | hephkit | Peer or floor | Ratio | Target |\n|---|--:|---|--:|---|");
+    println!("| Job | hephkit | Peak memory | Peer or floor | Ratio | Target |\n|---|--:|--:|---|--:|---|");
     known.iter().filter(|area| wanted.is_empty() || wanted.contains(area)).try_for_each(|area| {
         cargo(&format!("run --quiet --release --package hephkit-bench --features {area} --bin {area}"))
     })

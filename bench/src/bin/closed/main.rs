@@ -4,6 +4,5 @@ mod compile;
 mod parse;
 
 fn main() {
-    parse::report();
-    compile::report();
+    hephkit_bench::run_parts(&[("large", parse::large), ("parse", parse::report), ("compile", compile::report)]);
 }

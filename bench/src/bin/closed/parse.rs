@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hint::black_box;
 
 use hephkit::Closed;
-use hephkit_bench::{Contender, Figure, Row, race};
+use hephkit_bench::{Contender, Figure, Row, peak_memory_growth, race};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -51,6 +51,13 @@ struct PeerBorrowed<'a> {
     description: &'a str,
 }
 
+pub fn large() {
+    let lines = Vec::from_iter((0..100_000).map(|n| order_line(n).to_string()));
+    let json = order(0).to_string().replace("[]", &format!("[{}]", lines.join(","))).into_bytes();
+    let peak = peak_memory_growth(|| ours::Order::from_json(&json).expect("the order is valid"));
+    row::<ours::Order, peer::Order>("an order", &json).peak(peak).print();
+}
+
 pub fn report() {
     compare::<ours::Login, peer::Login>("two members", br#"{"user":"ada","remember":true}"#);
 
@@ -67,12 +74,12 @@ pub fn report() {
             Contender::new(|| serde_json::from_slice::<ours::Order>(black_box(&sorted))),
             Contender::new(|| serde_json::from_slice::<peer::Order>(black_box(&sorted))),
         ]);
-        Row::new(format!("Closed: an order through `Deserialize`, {}", size(&sorted)), through_serde)
+        Row::new(format!("Closed: an order through `Deserialize`, {}", Figure::size_of(&sorted)), through_serde)
             .against("serde", peer)
             .print();
         let [ours, peer] =
             race([Contender::new(|| write(black_box(&ours))), Contender::new(|| write(black_box(&parsed)))]);
-        Row::new(format!("Closed: write an order, {}", size(&sorted)), ours).against("serde", peer).print();
+        Row::new(format!("Closed: write an order, {}", Figure::size_of(&sorted)), ours).against("serde", peer).print();
     }
 
     let list =
@@ -98,31 +105,43 @@ pub fn report() {
         &write(&(0..20_000).map(method).collect::<Value>()),
     );
     compare::<Borrowed, PeerBorrowed>("borrowed text", br#"{"sku":"SKU-000123","description":"Stoneware mug, blue"}"#);
+
+    let wrong = order(2).to_string().replace("awaiting_payment", "lost").into_bytes();
+    let [ours, peer] = race([
+        Contender::new(|| ours::Order::from_json(black_box(&wrong)).err().expect("a fault")),
+        Contender::new(|| serde_json::from_slice::<peer::Order>(black_box(&wrong)).err().expect("a fault")),
+    ]);
+    Row::new("Closed: refuse an order for its last member", ours).against("serde", peer).print();
 }
 
 fn compare<'a, Ours: Closed<'a>, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) {
+    row::<Ours, Peer>(what, json).print();
+}
+
+fn row<'a, Ours: Closed<'a>, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) -> Row {
     let [ours, peer] = race([
         Contender::new(|| Ours::from_json(black_box(json)).expect("the input is valid")),
         Contender::new(|| serde_json::from_slice::<Peer>(black_box(json)).expect("the input is valid")),
     ]);
-    Row::new(format!("Closed: {what}, {}", size(json)), ours).against("serde", peer).target(1.0).print();
+    Row::new(format!("Closed: {what}, {}", Figure::size_of(json)), ours).against("serde", peer).target(1.0)
+}
+
+fn order_line(n: u64) -> Value {
+    json!({
+        "sku": format!("SKU-{n:06}"),
+        "description": "Stoneware mug, blue",
+        "quantity": n % 12 + 1,
+        "unit_price_minor": scatter(n) % 100_000,
+        "weight_kg": (scatter(n) % 4000) as f64 / 1000.0,
+    })
 }
 
 fn order(lines: u64) -> Value {
-    let line = |n| {
-        json!({
-            "sku": format!("SKU-{n:06}"),
-            "description": "Stoneware mug, blue",
-            "quantity": n % 12 + 1,
-            "unit_price_minor": scatter(n) % 100_000,
-            "weight_kg": (scatter(n) % 4000) as f64 / 1000.0,
-        })
-    };
     json!({
         "order_id": 90_210_443,
         "customer": {"display_name": "A. Customer", "email": "a@example.com", "country": "DE", "marketing_consent": false},
         "status": "awaiting_payment",
-        "lines": (0..lines).map(line).collect::<Value>(),
+        "lines": (0..lines).map(order_line).collect::<Value>(),
         "note": "Leave it at the door",
     })
 }
@@ -133,8 +152,4 @@ fn scatter(n: u64) -> u64 {
 
 fn write(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("the value is JSON")
-}
-
-fn size(json: &[u8]) -> Figure {
-    Figure::Bytes(json.len() as f64)
 }

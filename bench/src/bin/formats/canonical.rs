@@ -2,6 +2,7 @@ use std::hint::black_box;
 
 use hephkit::canonical::{ContentHash, canonicalize, to_vec};
 use hephkit::idempotency::Fingerprint;
+use hephkit::provenance::Inputs;
 use hephkit_bench::{Contender, Figure, Row, peak_memory_growth, race};
 use serde_json::Value;
 
@@ -21,10 +22,6 @@ fn json_canon(json: &str) -> Vec<u8> {
 fn serde_json_canonicalizer(json: &str) -> Vec<u8> {
     let value: Value = serde_json::from_slice(black_box(json.as_bytes())).expect("valid input");
     serde_json_canonicalizer::to_vec(&value).expect("valid input")
-}
-
-fn size(json: &str) -> Figure {
-    Figure::Bytes(json.len() as f64)
 }
 
 fn against_the_faster_peer(row: Row, json_canon: Figure, canonicalizer: Figure) -> Row {
@@ -57,13 +54,16 @@ pub fn speed() {
         ("floats with exponents", documents::exponents(), 1.5),
         ("strings under 126 unsorted objects", documents::under_unsorted_objects(126, &documents::strings(PROSE)), 1.5),
         ("towers of unsorted objects", documents::towers(), 1.5),
+        ("Cargo's metadata of this workspace", documents::cargo_metadata(), 2.0),
+        ("our error vectors", documents::from_repository("generated/vectors/errors.json"), 2.0),
+        ("our event schema", documents::from_repository("generated/schemas/events/event.schema.json"), 2.0),
     ];
     for (shape, json, target) in shapes {
         let [ours, first, second] = race([ours, json_canon, serde_json_canonicalizer].map(|job| {
             let json = &json;
             Contender::new(move || job(json))
         }));
-        let row = Row::new(format!("Canonicalise {shape}, {}", size(&json)), ours);
+        let row = Row::new(format!("Canonicalise {shape}, {}", Figure::size_of(&json)), ours);
         against_the_faster_peer(row, first, second).target(target).print();
     }
 }
@@ -73,15 +73,15 @@ pub fn growth() {
     let (small, large) = (order(700), order(70_000));
     let [small_time, large_time] = race([Contender::new(|| ours(&small)), Contender::new(|| ours(&large))]);
     let per_kilobyte = |time: Figure, json: &str| time.per(json.len() as u64 / 1024);
-    Row::new(format!("Canonicalise one KiB of {}", size(&large)), per_kilobyte(large_time, &large))
-        .against(format!("one KiB of {}", size(&small)), per_kilobyte(small_time, &small))
+    Row::new(format!("Canonicalise one KiB of {}", Figure::size_of(&large)), per_kilobyte(large_time, &large))
+        .linear_from(format!("one KiB of {}", Figure::size_of(&small)), per_kilobyte(small_time, &small))
         .print();
 }
 
 /// The inputs are large enough for the allocator to map fresh pages for each buffer.
 pub fn memory() {
     for (shape, json) in [("records", order(250_000)), ("one wide object", documents::wide(2_100_000, ""))] {
-        Row::new(format!("Memory for {shape}, {}", size(&json)), peak_memory_growth(|| ours(&json)))
+        Row::new(format!("Memory for {shape}, {}", Figure::size_of(&json)), peak_memory_growth(|| ours(&json)))
             .budget(Figure::Bytes(3.0 * json.len() as f64))
             .print();
     }
@@ -95,7 +95,7 @@ pub fn values() {
         Contender::new(|| json_canon::to_vec(black_box(&value))),
         Contender::new(|| serde_json_canonicalizer::to_vec(black_box(&value))),
     ]);
-    let row = Row::new(format!("Canonicalise a Rust value, {}", size(&json)), ours);
+    let row = Row::new(format!("Canonicalise a Rust value, {}", Figure::size_of(&json)), ours);
     against_the_faster_peer(row, first, second).target(2.0).print();
 }
 
@@ -109,9 +109,20 @@ pub fn fingerprints() {
             }),
             Contender::new(|| ContentHash::of_bytes(&ours(&json))),
         ]);
-        Row::new(format!("Fingerprint a request, {}", size(&json)), fingerprint)
+        Row::new(format!("Fingerprint a request, {}", Figure::size_of(&json)), fingerprint)
             .against("canonicalising and hashing its body", parts)
             .target(1.0 / 1.2)
             .print();
     }
+}
+
+pub fn provenance() {
+    let data = vec![b'x'; 100 << 20];
+    let inputs = || Inputs::from_json(b"{}", black_box(&data[..]), &"0".repeat(40)).expect("valid inputs");
+    let peak = peak_memory_growth(inputs);
+    let [ours, floor] = race([Contender::new(inputs), Contender::new(|| ContentHash::of_bytes(black_box(&data)))]);
+    Row::new(format!("Provenance of a stream, {}", Figure::size_of(&data)), ours)
+        .peak(peak)
+        .against("SHA-256 in place", floor)
+        .print();
 }

@@ -1,6 +1,10 @@
 //! Inputs of each shape, the same on every run. Members are out of order, as they are in real bodies.
 
 use std::fmt::Write;
+use std::fs;
+use std::process::Command;
+
+use hephkit_bench::{run, workspace_root};
 
 const MEGABYTE: usize = 1_000_000;
 
@@ -99,4 +103,15 @@ pub fn under_unsorted_objects(depth: usize, inner: &str) -> String {
 /// Many small towers of unsorted objects.
 pub fn towers() -> String {
     megabyte_of(|bits| under_unsorted_objects(bits as usize % 120 + 1, "1"))
+}
+
+/// A real document, which no one wrote with this benchmark in mind.
+pub fn cargo_metadata() -> String {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(workspace_root()).args(["metadata", "--format-version=1", "--filter-platform=host-tuple"]);
+    String::from_utf8(run(&mut cargo)).expect("UTF-8")
+}
+
+pub fn from_repository(path: &str) -> String {
+    fs::read_to_string(workspace_root().join(path)).expect("a generated file")
 }

@@ -1,29 +1,22 @@
 //! Every target and the site together, and the site's search in a browser.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use hephkit_bench::{Contender, Row, race, run, workspace_root};
+use hephkit_bench::{Contender, Row, grouped, race, run, workspace_root};
 
-use super::{clear, error, generate, project};
+use crate::registries::{error, project};
+use crate::{clear, hephgen};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 
-pub fn rows(hephgen: &Path) {
+pub fn rows() {
     let [_, large] = [(300, 100), (10_000, 3_000)].map(|(count, milliseconds)| {
         let project = project("errors", (0..count).map(error));
-        let start_afresh = || {
-            clear(&project);
-            let _ = fs::remove_dir_all(project.path().join("site"));
-        };
-        let build = |()| {
-            run(&mut generate(hephgen, &project, "--format=json"));
-            run(Command::new(hephgen).current_dir(&project).arg("site"))
-        };
-        let [time] = race([Contender::with_setup(start_afresh, build)]);
-        Row::new(format!("{count} codes to every target and the site"), time)
+        let build = |()| ["generate", "site"].map(|command| run(&mut hephgen(&project, command)));
+        let [time] = race([Contender::with_setup(|| clear(&project), build)]);
+        Row::new(format!("{} codes to every target and the site", grouped(count)), time)
             .budget(Duration::from_millis(milliseconds))
             .print();
         project
@@ -40,5 +33,5 @@ fn search(site: &Path) {
     let printed = run(Command::new("node").arg(script).env("TOOLS", tools).env("SITE", site));
     let milliseconds: f64 = serde_json::from_slice(&printed).unwrap();
     let slowest = Duration::from_secs_f64(milliseconds / 1000.0);
-    Row::new("Search of 10000 codes, slowest keystroke to layout", slowest.into()).budget(FRAME).print();
+    Row::new("Search of 10,000 codes, slowest keystroke to layout", slowest.into()).budget(FRAME).print();
 }

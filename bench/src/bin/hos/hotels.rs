@@ -1,9 +1,18 @@
 //! A seeded stream from a group of 200 hotels, as a consumer would get it: with duplicates and late events.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+pub const SMALL: usize = 100_000;
+pub const LARGE: usize = 1_000_000;
+
+/// A little over [`LARGE`] lines, in the order of delivery.
+pub static STREAM: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| days(HOTELS, 25));
+
 pub const HOTELS: usize = 200;
+pub const BRANDS: usize = 5;
 const UNITS: usize = 50;
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
@@ -15,6 +24,8 @@ const PMS: &str = "urn:example:pms";
 const HOUSEKEEPING: &str = "https://housekeeping.example.com/hos";
 const MAINTENANCE: &str = "urn:example:maintenance";
 const MESSAGING: &str = "urn:example:messaging";
+
+pub const SOURCES: [&str; 4] = [PMS, HOUSEKEEPING, MAINTENANCE, MESSAGING];
 
 /// The manifests of the four producers, as JSON.
 pub fn manifests() -> Vec<String> {
@@ -59,7 +70,7 @@ pub fn manifests() -> Vec<String> {
 }
 
 /// The events of that many hotels over that many days, as lines in the order of delivery. A hotel sends some 220 a day.
-pub fn days(hotels: usize, days: i64) -> Vec<Vec<u8>> {
+fn days(hotels: usize, days: i64) -> Vec<Vec<u8>> {
     let mut group = Group { rng: Rng::with_seed(1), hotel: 0, end: days * DAY, sent: 0, lines: Vec::new() };
     for hotel in 0..hotels {
         group.hotel = hotel;
@@ -227,7 +238,7 @@ impl Group {
         } else {
             format!("{second:08}-{}", self.sent)
         };
-        let (occurred, tenant, hotel) = (time(second), self.hotel % 5, self.hotel);
+        let (occurred, tenant, hotel) = (time(second), self.hotel % BRANDS, self.hotel);
         let line = format!(
             concat!(
                 r#"{{"specversion":"1.0","id":"{}","source":"{}","type":"{}","time":"{occurred}","#,

@@ -1,13 +1,30 @@
-//! HOS events and their consumer, beside `jsonschema` and bare SQLite.
+//! HOS events and their consumer, beside `jsonschema` and the bare databases.
 
 mod consumer;
 mod hotels;
+mod ingest;
+mod reports;
+#[path = "../../../../runtime/kit/tests/database/scratch.rs"]
+mod scratch;
+mod serve;
+mod signing;
 mod validation;
+mod workplace;
 
-/// An argument names the only part to run: `validation`, `memory` or `ingest`.
+use tokio::runtime::Runtime;
+
 fn main() {
-    let parts: [(_, fn()); 3] =
-        [("validation", validation::rows), ("memory", consumer::in_memory), ("ingest", consumer::ingest)];
-    let only = std::env::args().nth(1);
-    parts.iter().filter(|(name, _)| only.as_ref().is_none_or(|only| only == name)).for_each(|(_, rows)| rows());
+    hephkit_bench::run_parts(&[
+        ("validation", validation::rows),
+        ("signing", signing::rows),
+        ("memory", consumer::in_memory),
+        ("sqlite", ingest::into_sqlite),
+        ("postgres", ingest::into_postgres),
+        ("reports", reports::rows),
+        ("serve", serve::rows),
+    ]);
+}
+
+fn runtime() -> Runtime {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime")
 }

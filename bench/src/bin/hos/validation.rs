@@ -4,12 +4,13 @@ use std::fs::{self, File};
 use std::hint::black_box;
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use hephkit_bench::{Contender, Row, peak_memory_of, race, release_binary, run, time_once, workspace_root};
+use hephkit_bench::{Contender, Row, best_of, race, time_and_peak_of, time_once, workspace_root};
 use hephkit_hos::Event;
 use jsonschema::{Registry, Validator};
 use serde_json::Value;
+
+use crate::workplace::Workplace;
 
 const LINES: usize = 1_000_000;
 
@@ -38,7 +39,18 @@ pub fn rows() {
             .target(2.5)
             .print();
     }
+    write(&examples);
     command(&peer, &examples);
+}
+
+fn write(examples: &[Value]) {
+    let events = Vec::from_iter(examples.iter().map(|it| Event::from_json(it.to_string().as_bytes()).unwrap()));
+    let [ours, theirs] = race([
+        Contender::new(|| events.iter().for_each(|event| _ = black_box(event.to_json()))),
+        Contender::new(|| examples.iter().for_each(|value| _ = black_box(serde_json::to_vec(value)))),
+    ])
+    .map(|time| time.per(examples.len() as u64));
+    Row::new("Write an event, all types", ours).against("serde_json, from a `Value`", theirs).print();
 }
 
 /// `jsonschema` with the published schemas, or with ours where those are not at hand.
@@ -60,8 +72,8 @@ fn is_valid(peer: &Validator, text: &[u8]) -> bool {
 
 /// `hos validate` as a whole process, on a file in which one line in twenty is a redelivery.
 fn command(peer: &Validator, examples: &[Value]) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("events.jsonl");
+    let workplace = Workplace::with_streams(&[]);
+    let path = workplace.path("events.jsonl");
     let texts = Vec::from_iter(
         examples
             .iter()
@@ -75,8 +87,7 @@ fn command(peer: &Validator, examples: &[Value]) {
     }
     file.flush().unwrap();
 
-    let mut hos = Command::new(release_binary("hephkit-hos-cli"));
-    hos.arg("validate").arg(&path);
+    let hos = workplace.hos("validate events.jsonl");
     let validate_alone = || {
         let (mut file, mut line) = (BufReader::with_capacity(128 * 1024, File::open(&path).unwrap()), Vec::new());
         while file.read_until(b'\n', &mut line).unwrap() > 0 {
@@ -84,14 +95,15 @@ fn command(peer: &Validator, examples: &[Value]) {
             line.clear();
         }
     };
-    let rounds = [(); 3].map(|()| [time_once(|| run(&mut hos)), time_once(validate_alone)]);
-    let best =
-        |side: usize| rounds.iter().map(|round| round[side]).min_by(|a, b| a.value().total_cmp(&b.value())).unwrap();
-    Row::new("`hos validate`, a million lines with stream checks", best(0))
-        .against("jsonschema, validation alone", best(1))
+    let [ours, peak, theirs] = best_of(3, || {
+        let [ours, peak] = time_and_peak_of(&hos);
+        [ours, peak, time_once(validate_alone)]
+    });
+    Row::new("`hos validate`, a million lines with stream checks", ours)
+        .peak(peak)
+        .against("jsonschema, validation alone", theirs)
         .target(1.0)
         .print();
-    Row::new("`hos validate`, peak memory for a million lines", peak_memory_of(&hos)).print();
 }
 
 /// `value` as text, with the members of each object ordered by `key`.

@@ -13,7 +13,10 @@ const SIZES: [i64; 2] = [10_000, 1_000_000];
 /// More than can be purged while the samples are taken.
 const EXPIRED: i64 = 200_000;
 const ROUNDS: usize = 20;
-const SAMPLES_IN_A_ROUND: usize = 100;
+/// A round spans many batches of a purge, so that requests meet them as often as they do in service.
+const ROUND: Duration = Duration::from_millis(100);
+/// So that a fast store does not outgrow its size.
+const MOST_SAMPLES_IN_A_ROUND: usize = 2_000;
 
 pub async fn memory() {
     let stores = SIZES.map(|_| MemoryStore::with_capacity(2 << 30));
@@ -86,17 +89,16 @@ async fn measure<S: Store + Clone>(place: &str, [small, large]: [S; 2], fill: im
             times.sort_unstable();
             times[times.len() * percent / 100].into()
         });
-        let grown = Row::new(format!("Idempotency {place}, {name} at 1,000,000 records"), many).against("10,000", few);
-        let purged = Row::new(format!("Idempotency {place}, {name} in a purge"), purging).against("no purge", many);
-        for row in [grown, purged] {
-            row.target(0.8).print();
-        }
+        Row::new(format!("Idempotency {place}, {name} at 1,000,000 records"), many)
+            .linear_from("from 10,000", few)
+            .print();
+        Row::new(format!("Idempotency {place}, {name} in a purge"), purging).linear_from("no purge", many).print();
     }
 }
 
 async fn sample(app: &mut App, times: &mut Vec<Duration>) {
-    let body = order(300);
-    for _ in 0..SAMPLES_IN_A_ROUND {
+    let (body, end) = (order(300), Instant::now() + ROUND);
+    for _ in (0..MOST_SAMPLES_IN_A_ROUND).take_while(|_| Instant::now() < end) {
         let (request, start) = (request(&key(), &body), Instant::now());
         // As on a server, a request waits for whatever else the thread has to do.
         tokio::task::yield_now().await;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use hephkit::idempotency::store::{Claim, Insertion, Store, Token};
 use hephkit::idempotency::{PostgresStore, SqliteStore};
-use hephkit_bench::{Contender, Figure, Row, race, run};
+use hephkit_bench::{Contender, Figure, Row, best_of, race, run};
 use sqlx::{Executor, Row as _};
 use tokio::runtime::Runtime;
 
@@ -55,7 +55,7 @@ pub fn postgres(runtime: &Runtime) {
     let store = runtime.block_on(async { PostgresStore::open(&scratch::postgres("bench").await).await }).unwrap();
     let ours = compare(runtime, "PostgreSQL", &store, bare!(PostgresStore, store.pool()));
     Row::new("Idempotency store on PostgreSQL, first request, 1 client", ours)
-        .against("pgbench", least([(); RACES].map(|()| pgbench())))
+        .against("pgbench", best_of(RACES, || [pgbench()])[0])
         .print();
     runtime.block_on(scratch::postgres("bench"));
 }
@@ -99,12 +99,7 @@ fn compare(runtime: &Runtime, name: &str, store: &(impl Store + Clone), bare: im
 
 /// The time for one request. It is mostly spent waking threads and syncing, which takes many samples to pin down.
 fn best_of_races<'a, const N: usize>(contenders: impl Fn() -> [Contender<'a>; N]) -> [Figure; N] {
-    let races = [(); RACES].map(|()| race(contenders()));
-    std::array::from_fn(|index| least(races.map(|times| times[index])).per(BATCH))
-}
-
-fn least(times: [Figure; RACES]) -> Figure {
-    Figure::Seconds(times.map(Figure::value).into_iter().fold(f64::INFINITY, f64::min))
+    best_of(RACES, || race(contenders())).map(|time| time.per(BATCH))
 }
 
 /// `count` clients that share a batch of requests, each with a new key.
