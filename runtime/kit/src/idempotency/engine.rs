@@ -101,6 +101,11 @@ impl Engine {
         timeout(self.settings.store_timeout, call).await.unwrap_or_else(|_| Err(self.silence()))
     }
 
+    /// How many claims there have been. Each has created one record at most.
+    pub fn claims_made(&self) -> u64 {
+        self.tokens_issued.load(Ordering::Relaxed)
+    }
+
     fn silence(&self) -> StoreError {
         format!("no answer within {:?}", self.settings.store_timeout).into()
     }

@@ -14,9 +14,10 @@ use super::lease::Tenure;
 
 const RENEWALS_PER_LEASE: u32 = 4;
 const PURGE_INTERVAL: Duration = Duration::from_secs(60);
-const PURGE_BATCH: u32 = 100;
+/// A request may have to wait for a batch, so batches are no larger than it takes to gain this much on new records.
+const PURGE_GAIN: u32 = 10;
 /// Between batches, the store is left to requests for this many times as long as the last batch took.
-const PURGE_REST: u32 = 9;
+const PURGE_REST: u32 = 3;
 /// A busy store makes batches slow, which is when the purge can least afford to fall behind.
 const LONGEST_PURGE_REST: Duration = Duration::from_millis(50);
 
@@ -46,11 +47,17 @@ async fn renew(engine: Arc<Engine>, tenure: Arc<Tenure>) {
 }
 
 async fn purge_records(engine: &Weak<Engine>) {
+    let mut claims_at_last_batch = None;
     while let Some(engine) = engine.upgrade() {
-        let start = Instant::now();
-        let rest = match engine.timed(engine.store.purge(PURGE_BATCH)).await {
-            Ok(purged) if purged < PURGE_BATCH.into() => PURGE_INTERVAL,
-            Ok(_) => (start.elapsed() * PURGE_REST).min(LONGEST_PURGE_REST),
+        let (start, claims) = (Instant::now(), engine.claims_made());
+        let newcomers = claims - claims_at_last_batch.take().unwrap_or(claims);
+        let batch = PURGE_GAIN.saturating_add(newcomers.try_into().unwrap_or(u32::MAX));
+        let rest = match engine.timed(engine.store.purge(batch)).await {
+            Ok(purged) if purged < batch.into() => PURGE_INTERVAL,
+            Ok(_) => {
+                claims_at_last_batch = Some(claims);
+                (start.elapsed() * PURGE_REST).min(LONGEST_PURGE_REST)
+            }
             Err(error) => {
                 tracing::warn!(%error, "could not purge expired idempotency records");
                 PURGE_INTERVAL

@@ -25,6 +25,7 @@ struct Faulty {
     plan: Arc<Mutex<Vec<(&'static str, Fault)>>>,
     calls: Arc<Mutex<Vec<&'static str>>>,
     ignores_tokens: bool,
+    purge_delay: Duration,
 }
 
 impl Faulty {
@@ -90,8 +91,28 @@ impl Store for Faulty {
     }
 
     fn purge(&self, limit: u32) -> StoreFuture<'_, u64> {
-        self.store.purge(limit)
+        Box::pin(async move {
+            tokio::time::sleep(self.purge_delay).await;
+            self.store.purge(limit).await
+        })
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_purge_still_removes_more_records_than_requests_add() {
+    const EXPIRED: u32 = 3000;
+    let store = Faulty { purge_delay: Duration::from_millis(200), ..Faulty::default() };
+    for number in 0..EXPIRED {
+        store.store.insert(&rival(&format!("old-{number}"), Duration::ZERO, Duration::ZERO)).await.unwrap();
+    }
+    let (app, _) = counting(IdempotencyLayer::single_tenant(&on(store.clone())));
+    for number in 0..2000 {
+        send(&app, keyed(&format!("new-{number}")), ()).await;
+        tokio::time::sleep(Duration::from_millis(1)).await;
+    }
+    tokio::time::sleep(Duration::from_millis(500)).await;
+    let left = store.store.purge(EXPIRED).await.unwrap();
+    assert!((1..1000).contains(&left), "{left}");
 }
 
 #[tokio::test(start_paused = true)]
