@@ -70,7 +70,7 @@ pub fn manifests() -> Vec<String> {
 }
 
 /// The events of that many hotels over that many days, as lines in the order of delivery. A hotel sends some 220 a day.
-fn days(hotels: usize, days: i64) -> Vec<Vec<u8>> {
+pub fn days(hotels: usize, days: i64) -> Vec<Vec<u8>> {
     let mut group = Group { rng: Rng::with_seed(1), hotel: 0, end: days * DAY, sent: 0, lines: Vec::new() };
     for hotel in 0..hotels {
         group.hotel = hotel;

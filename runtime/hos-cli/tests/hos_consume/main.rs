@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod conformance;
+#[allow(dead_code, reason = "the benchmarks use the rest")]
 #[path = "../../../../bench/src/bin/hos/hotels.rs"]
 mod hotels;
 mod kill;
