@@ -7,6 +7,7 @@ mod requests;
 mod responses;
 #[path = "../database/scratch.rs"]
 mod scratch;
+mod statements;
 mod stores;
 mod support;
 mod transactions;
