@@ -1,7 +1,7 @@
 //! Whether a request runs, is replayed or is refused (heph-spec 2.4 to 2.8), for every store.
 
 use super::Error;
-use super::store::{Claim, Insertion, Outcome, Record, State, Store};
+use super::store::{Claim, Insertion, Outcome, Record, State, Store, Token};
 
 /// A round is only repeated when another attempt changed the record meanwhile, or after an eviction.
 const ROUNDS: usize = 16;
@@ -13,10 +13,18 @@ pub(super) enum Admission<Holder = ()> {
     Replay(Outcome),
 }
 
-pub(super) async fn admit(store: &dyn Store, claim: &Claim) -> Result<Admission, Error> {
+/// `is_alive` knows the attempts of this process, whose leases hold even if their renewals have not reached the store.
+pub(super) async fn admit(
+    store: &dyn Store,
+    claim: &Claim,
+    is_alive: impl Fn(Token) -> bool,
+) -> Result<Admission, Error> {
     for _ in 0..ROUNDS {
         let record = match store.insert(claim).await.map_err(Error::store)? {
             Insertion::Created => return Ok(Admission::Run(())),
+            Insertion::Exists(record) if record.state == State::Abandoned && is_alive(record.token) => {
+                Record { state: State::Leased, ..record }
+            }
             Insertion::Exists(record) => record,
             Insertion::Raced => continue,
         };

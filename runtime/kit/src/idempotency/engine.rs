@@ -10,7 +10,6 @@ use tracing::Instrument;
 
 use super::builder::Settings;
 use super::decision::{Admission, admit};
-use super::error::MAX_SCOPE_BYTES;
 use super::lease::Lease;
 use super::roster::Roster;
 use super::store::{Claim, Store, StoreError, StoreFuture, Token};
@@ -61,14 +60,12 @@ impl Idempotency {
 
     /// Claims the key. The caller must see the future through, as [`Detached`](super::detached::Detached) does.
     pub(super) async fn begin(&self, scope: String, key: Key, of: Fingerprint) -> Result<Admission<Lease>, Error> {
-        if scope.len() > MAX_SCOPE_BYTES || scope.contains('\0') {
-            return Err(Error::Scope);
-        }
         let engine = &self.engine;
         let Settings { lease, retention, store_timeout, .. } = engine.settings;
         let lease = Lease::new(engine, Claim { scope, key, fingerprint: of, token: engine.token(), lease, retention });
 
-        let admission = timeout(store_timeout, admit(&*engine.store, lease.claim())).await;
+        let is_alive = |token| engine.roster.get(token).is_some_and(|tenure| tenure.is_alive());
+        let admission = timeout(store_timeout, admit(&*engine.store, lease.claim(), is_alive)).await;
         match admission.unwrap_or_else(|_| Err(Error::Store(engine.silence()))) {
             Ok(Admission::Run(())) => Ok(Admission::Run(lease)),
             Ok(Admission::Replay(outcome)) => Ok(Admission::Replay(outcome)),

@@ -1,5 +1,6 @@
 use http::header::{HeaderValue, RETRY_AFTER};
 
+use super::scope;
 use super::store::StoreError;
 use crate::{ErrorCode, Problem};
 
@@ -26,7 +27,7 @@ pub enum Error {
     #[error("the stored result cannot be read back")]
     Unreadable(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// `HEPH-GEN-500`
-    #[error("a scope has at most {MAX_SCOPE_BYTES} bytes, none of them NUL")]
+    #[error("a scope has at most {} bytes, and no control character", scope::MAX_BYTES)]
     Scope,
     /// `HEPH-DB-503`: try again later.
     #[error("the idempotency store is unavailable")]
@@ -37,23 +38,30 @@ impl Error {
     pub(super) fn store(cause: impl Into<StoreError>) -> Self {
         Self::Store(cause.into())
     }
-}
 
-/// With a key, this stays under the size of an entry in a PostgreSQL index.
-pub(super) const MAX_SCOPE_BYTES: usize = 1024;
+    pub(super) fn code(&self) -> ErrorCode {
+        match self {
+            Self::InFlight | Self::Superseded => ErrorCode::Idemp409,
+            Self::Mismatch => ErrorCode::Idemp422,
+            Self::NotKept { .. } => ErrorCode::Http410,
+            Self::Unreadable(_) | Self::Scope => ErrorCode::Gen500,
+            Self::Store(_) => ErrorCode::Db503,
+        }
+    }
+}
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let passing = |code| Problem::new(code).with_header(RETRY_AFTER, HeaderValue::from_static("1"));
+        let problem = Problem::new(error.code());
+        let passing = |problem: Problem| problem.with_header(RETRY_AFTER, HeaderValue::from_static("1"));
         match error {
-            Error::InFlight => passing(ErrorCode::Idemp409),
-            Error::Superseded => passing(ErrorCode::Idemp409).with_cause(error),
-            Error::Mismatch => Problem::new(ErrorCode::Idemp422),
-            Error::NotKept { status } => Problem::new(ErrorCode::Http410).with_detail(format!(
+            Error::InFlight => passing(problem),
+            Error::Superseded | Error::Store(_) => passing(problem).with_cause(error),
+            Error::Mismatch => problem,
+            Error::NotKept { status } => problem.with_detail(format!(
                 "This request was processed and answered with status {status}, but that response could not be kept."
             )),
-            Error::Unreadable(_) | Error::Scope => Problem::new(ErrorCode::Gen500).with_cause(error),
-            Error::Store(_) => passing(ErrorCode::Db503).with_cause(error),
+            Error::Unreadable(_) | Error::Scope => problem.with_cause(error),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One attempt's hold on its record, from the claim to completion or release.
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use futures_util::FutureExt;
 use tokio::time::{Instant, sleep};
 use tracing::{Instrument, Span};
 
+use super::builder::Settings;
 use super::engine::Engine;
 use super::store::{Claim, Outcome, StoreError};
 
@@ -29,13 +31,29 @@ pub(super) struct Tenure {
     pub response_limit: usize,
     /// Whether the handler's own transaction completed the record, once it has tried.
     pub committed: OnceLock<bool>,
+    renew_for: Duration,
+    has_unstored_result: AtomicBool,
+}
+
+impl Tenure {
+    /// Whether the attempt keeps its lease. One that has finished is not stuck, however long the store makes it wait.
+    pub fn is_alive(&self) -> bool {
+        self.since.elapsed() < self.renew_for || self.has_unstored_result.load(Relaxed)
+    }
 }
 
 impl Lease {
     pub fn new(engine: &Arc<Engine>, claim: Claim) -> Self {
-        let response_limit = engine.settings.response_limit;
-        let (since, span) = (Instant::now(), Span::current());
-        let tenure = Arc::new(Tenure { claim, since, span, response_limit, committed: OnceLock::new() });
+        let Settings { response_limit, renew_for, .. } = engine.settings;
+        let tenure = Arc::new(Tenure {
+            claim,
+            since: Instant::now(),
+            span: Span::current(),
+            response_limit,
+            committed: OnceLock::new(),
+            renew_for,
+            has_unstored_result: AtomicBool::new(false),
+        });
         engine.roster.ensure_upkeep(engine);
         engine.roster.add(&tenure);
         Self { engine: Arc::clone(engine), tenure }
@@ -71,7 +89,8 @@ impl Lease {
             Ok(true) => {}
             Ok(false) => tracing::warn!("the idempotency record is no longer this attempt's to complete or release"),
             Err(error) => {
-                tracing::warn!(%error, "could not complete or release an idempotency record; retrying");
+                tracing::warn!({ exception.message = %error }, "could not settle an idempotency record; retrying");
+                self.tenure.has_unstored_result.store(outcome.is_some(), Relaxed);
                 tokio::spawn(self.keep_settling(outcome).in_current_span());
             }
         }

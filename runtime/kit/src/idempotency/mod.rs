@@ -33,6 +33,8 @@ mod roster;
 #[cfg(feature = "idempotency")]
 mod run;
 #[cfg(feature = "idempotency")]
+mod scope;
+#[cfg(feature = "idempotency")]
 pub mod store;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 mod transaction;

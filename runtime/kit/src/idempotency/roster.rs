@@ -44,6 +44,10 @@ impl Roster {
         }
     }
 
+    pub fn get(&self, token: Token) -> Option<Arc<Tenure>> {
+        self.members().tenures.get(&token).cloned()
+    }
+
     pub fn select(&self, wanted: impl Fn(&Tenure) -> bool) -> Vec<Arc<Tenure>> {
         self.members().tenures.values().filter(|tenure| wanted(tenure)).cloned().collect()
     }

@@ -13,18 +13,21 @@ use super::decision::Admission;
 use super::detached::Detached;
 use super::lease::Tenure;
 use super::store::Outcome;
-use super::{Error, Fingerprint, Idempotency, Key};
+use super::{Error, Fingerprint, Idempotency, Key, scope};
 use crate::Attribute;
 
 const TENANT: &str = Attribute::TenantId.as_str();
 const KEY: &str = Attribute::IdempotencyKey.as_str();
 const REPLAYED: &str = Attribute::IdempotencyReplayed.as_str();
+const CODE: &str = Attribute::HephErrorCode.as_str();
 
 impl Idempotency {
     /// Runs `operation` unless it has already run for this scope and key, and gives the first result either way.
     ///
     /// An `Ok` value is stored as JSON. An `Err` or a panic releases the key, so that a retry runs. Once started, the
     /// operation runs to its end even if this future is dropped.
+    ///
+    /// `scope` is a tenant id or the name of a queue. It shares no keys with the requests of a tenant of that name.
     ///
     /// ```
     /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -54,13 +57,21 @@ impl Idempotency {
         E: From<Error> + Send + 'static,
         F: Future<Output = Result<T, E>> + Send,
     {
-        let span = tracing::info_span!("idempotency", { TENANT } = scope, { KEY } = key.as_str(), { REPLAYED } = Empty);
-        let (this, scope, key, fingerprint) = (self.clone(), scope.to_owned(), key.clone(), fingerprint.into());
+        let span = tracing::info_span!(
+            "idempotency",
+            { TENANT } = scope,
+            { KEY } = key.as_str(),
+            { REPLAYED } = Empty,
+            { CODE } = Empty,
+        );
+        let (this, scope, key, fingerprint) = (self.clone(), scope::of_work(scope), key.clone(), fingerprint.into());
         let work = async move {
-            let admission = this.begin(scope, key, fingerprint).await?;
+            let admission = async { this.begin(scope?, key, fingerprint).await }.await.inspect_err(record)?;
             Span::current().record(REPLAYED, matches!(admission, Admission::Replay(_)));
             let lease = match admission {
-                Admission::Replay(outcome) => return Ok(Done { value: decode(outcome)?, replayed: true }),
+                Admission::Replay(outcome) => {
+                    return Ok(Done { value: decode(outcome).inspect_err(record)?, replayed: true });
+                }
                 Admission::Run(lease) => lease,
             };
             let tenure = Arc::clone(&lease.tenure);
@@ -112,8 +123,14 @@ impl<T: Serialize> Run<T> {
     }
 }
 
+/// Puts the code of a refusal on the operation's span (heph-spec 6.3).
+fn record(error: &Error) {
+    Span::current().record(CODE, error.code().as_str());
+}
+
 fn encode(tenure: &Tenure, value: &impl Serialize) -> Outcome {
-    let json = serde_json::to_vec(value).inspect_err(|error| tracing::error!(%error, "the result is not JSON"));
+    let json = serde_json::to_vec(value)
+        .inspect_err(|error| tracing::error!({ exception.message = %error }, "the result is not JSON"));
     Outcome::within(tenure.response_limit, 200, Bytes::new(), json.ok().map(Bytes::from))
 }
 

@@ -33,8 +33,7 @@ async fn renew_leases(engine: &Weak<Engine>, period: Duration) {
     loop {
         sleep(period).await;
         let Some(engine) = engine.upgrade() else { return };
-        let (now, due) = (Instant::now(), period..engine.settings.renew_for);
-        for tenure in engine.roster.select(|tenure| due.contains(&(now - tenure.since))) {
+        for tenure in engine.roster.select(|tenure| tenure.since.elapsed() >= period && tenure.is_alive()) {
             tokio::spawn(renew(Arc::clone(&engine), tenure));
         }
     }
@@ -42,7 +41,7 @@ async fn renew_leases(engine: &Weak<Engine>, period: Duration) {
 
 async fn renew(engine: Arc<Engine>, tenure: Arc<Tenure>) {
     if let Err(error) = engine.timed(engine.store.renew(&tenure.claim)).await {
-        tracing::warn!(parent: &tenure.span, %error, "could not renew an idempotency lease");
+        tracing::warn!(parent: &tenure.span, { exception.message = %error }, "could not renew an idempotency lease");
     }
 }
 
@@ -59,7 +58,7 @@ async fn purge_records(engine: &Weak<Engine>) {
                 (start.elapsed() * PURGE_REST).min(LONGEST_PURGE_REST)
             }
             Err(error) => {
-                tracing::warn!(%error, "could not purge expired idempotency records");
+                tracing::warn!({ exception.message = %error }, "could not purge expired idempotency records");
                 PURGE_INTERVAL
             }
         };

@@ -195,3 +195,23 @@ fn renewal_does_not_wait_for_the_handler_to_yield() {
 async fn the_suite_fails_a_store_that_lets_anyone_release() {
     suite::run(&Faulty { ignores_tokens: true, ..Faulty::default() }).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_process_does_not_take_over_its_own_live_handler_whose_renewals_failed() {
+    let layer = IdempotencyLayer::single_tenant(&on(Faulty::planning(&[("renew", Fault::Fail); 99])));
+    let (app, runs) = app(layer, |_| tokio::time::sleep(Duration::from_mins(5)));
+    tokio::spawn(ask(&app));
+    tokio::time::sleep(Duration::from_mins(3)).await;
+    assert_eq!((ask(&app).await.gist(), runs.count()), ("HEPH-IDEMP-409".into(), 1));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_result_that_waits_to_be_stored_keeps_its_lease_however_long_that_takes() {
+    let store = Faulty::planning(&[("complete", Fault::Fail); 400]);
+    let [here, elsewhere] = [(); 2].map(|()| counting(IdempotencyLayer::single_tenant(&on(store.clone()))).0);
+    assert_eq!(ask(&here).await.gist(), "1");
+    for retry in ["HEPH-IDEMP-409", "1 replayed"] {
+        tokio::time::sleep(Duration::from_mins(20)).await;
+        assert_eq!(ask(&elsewhere).await.gist(), retry);
+    }
+}

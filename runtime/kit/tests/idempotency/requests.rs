@@ -7,8 +7,9 @@ use std::sync::{Arc, Mutex};
 use axum::body::Body;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
+use hephkit::canonical::ContentHash;
 use hephkit::http::ProblemLayer;
-use hephkit::idempotency::{Attempt, IdempotencyLayer, MemoryStore};
+use hephkit::idempotency::{Attempt, Error, IdempotencyLayer, MemoryStore};
 use http::{HeaderValue, Request};
 use tower::{Layer, ServiceBuilder, ServiceExt};
 use tracing::field::Field;
@@ -99,6 +100,8 @@ async fn the_scope_comes_from_the_principal_alone() {
     assert_eq!(send(&app, keyed("k").extension(User("a")), ()).await.gist(), "1");
     assert_eq!(send(&app, keyed("k").extension(User("b")), ()).await.gist(), "2");
     assert_eq!(send(&app, keyed("k").extension(User("a")).header("x-tenant-id", "b"), ()).await.gist(), "1 replayed");
+    assert_eq!(send(&app, keyed("c").extension(User("a:b")), ()).await.gist(), "3");
+    assert_eq!(send(&app, keyed("b:c").extension(User("a")), ()).await.gist(), "4");
     assert_eq!(send(&app, keyed("k").extension(User("a\0")), ()).await.gist(), "HEPH-GEN-500");
 }
 
@@ -151,4 +154,32 @@ async fn the_request_span_has_the_key_the_tenant_and_whether_it_was_a_replay() {
             "{text}"
         );
     }
+}
+
+#[tokio::test]
+async fn a_route_that_requires_a_key_works_inside_a_router_where_keys_are_optional() {
+    let required = layer();
+    let app = counting(required.clone()).0.layer(required.with_optional_key());
+    assert_eq!([ask(&app).await.gist(), ask(&app).await.gist()], ["1", "1 replayed"]);
+    assert_eq!(send(&app, Request::post("/"), ()).await.gist(), "HEPH-IDEMP-400");
+}
+
+#[tokio::test]
+async fn an_empty_body_is_the_same_request_under_any_media_type() {
+    let (app, _) = counting(layer());
+    assert_eq!(ask(&app).await.gist(), "1");
+    for media_type in ["application/json", "text/plain"] {
+        assert_eq!(send(&app, keyed("k").header("content-type", media_type), ()).await.gist(), "1 replayed");
+    }
+}
+
+#[tokio::test]
+async fn the_span_of_a_refused_operation_has_its_code() {
+    let (recorded, queue, key) = (Recorded::default(), on(MemoryStore::new()), "m1".parse().unwrap());
+    let _other = tracing::Dispatch::new(tracing_subscriber::registry());
+    let _default = tracing::subscriber::set_default(tracing_subscriber::registry().with(recorded.clone()));
+    for payload in [b"a", b"b"] {
+        let _ = queue.run("queue", &key, ContentHash::of_bytes(payload), async |_| Ok::<_, Error>(())).await;
+    }
+    assert_eq!(*recorded.0.lock().unwrap(), r#"idempotency.replayed=false heph.error.code="HEPH-IDEMP-422" "#);
 }

@@ -113,3 +113,25 @@ async fn a_body_that_breaks_off_is_never_replayed_as_a_success() {
         assert_eq!((ask(&app).await.gist(), runs.count()), ("HEPH-HTTP-410 replayed".into(), 1));
     }
 }
+
+#[tokio::test]
+async fn the_status_that_is_sent_decides_between_storing_and_releasing() {
+    for (line, code, retry) in [
+        (StatusCode::BAD_REQUEST, ErrorCode::Db503, "HEPH-DB-503"),
+        (StatusCode::BAD_GATEWAY, ErrorCode::Nf404, "HEPH-NF-404 replayed"),
+    ] {
+        let app = app(layer(), move |_| async move { (line, Problem::new(code)) }).0.layer(ProblemLayer::new());
+        assert_eq!([ask(&app).await.gist(), ask(&app).await.gist()], [code.as_str(), retry]);
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_from_inside_the_layer_is_stored_with_its_headers() {
+    for (status, header) in
+        [(StatusCode::UNAUTHORIZED, "www-authenticate"), (StatusCode::TOO_MANY_REQUESTS, "retry-after")]
+    {
+        let (app, runs) = app(layer(), move |_| async move { (status, [(header, "7")]) });
+        let (_, replay) = (ask(&app).await, ask(&app).await);
+        assert_eq!((replay.status, &replay.headers[header], runs.count()), (status.as_u16(), &7.into(), 1));
+    }
+}

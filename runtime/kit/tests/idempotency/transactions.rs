@@ -8,10 +8,12 @@ use axum::routing::post;
 use futures_util::future::join_all;
 use hephkit::canonical::ContentHash;
 use hephkit::http::ProblemLayer;
+use hephkit::idempotency::store::{Claim, Insertion, Record, State, Store};
 use hephkit::idempotency::{Attempt, Error, Idempotency, IdempotencyLayer, PostgresStore, Run, SqliteStore};
 use hephkit::{ErrorCode, Problem};
 use http::{Request, StatusCode};
 use sqlx::Executor;
+use sqlx::postgres::PgPoolOptions;
 
 use crate::scratch;
 use crate::support::*;
@@ -86,39 +88,63 @@ async fn on_sqlite_the_write_and_the_record_commit_together_or_not_at_all() {
 #[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
 async fn on_postgres_the_write_and_the_record_commit_together_or_not_at_all() {
     let url = scratch::postgres("transactions").await;
-    let pool = sqlx::postgres::PgPoolOptions::new().max_connections(1).connect(&url).await.unwrap();
+    let pool = PgPoolOptions::new().max_connections(1).connect(&url).await.unwrap();
     check_transactions!(PostgresStore::new(pool).await.unwrap());
+}
+
+const LEASE: Duration = Duration::from_millis(100);
+
+/// Waits until another replica sees a live lease on the one record, later than its first lease can have lasted.
+async fn outlast_the_first_lease(replica: &PostgresStore) {
+    tokio::time::sleep(LEASE * 2).await;
+    let scope = sqlx::query_scalar("SELECT scope FROM hephkit_idempotency").fetch_one(replica.pool()).await.unwrap();
+    let look = Claim { scope, ..rival("k", LEASE, LEASE) };
+    let renewed = async {
+        while !matches!(replica.insert(&look).await.unwrap(), Insertion::Exists(Record { state: State::Leased, .. })) {
+            tokio::time::sleep(LEASE / 10).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(30), renewed).await.expect("the lease is renewed");
+}
+
+/// Writes an order in a transaction that `begin` starts and that stays open across a renewal.
+async fn commit_across_a_renewal(schema: &str, connections: u32, begin: &'static str) {
+    let url = scratch::postgres(schema).await;
+    let pool = PgPoolOptions::new().max_connections(connections).connect(&url).await.unwrap();
+    pool.execute("CREATE TABLE orders (number INTEGER)").await.unwrap();
+    let builder = Idempotency::builder(PostgresStore::new(pool.clone()).await.unwrap()).lease(LEASE);
+    let idempotency = builder.store_timeout(Duration::from_mins(5)).build().unwrap();
+    let replica = PostgresStore::open(&url).await.unwrap();
+
+    let (database, watcher) = (pool.clone(), replica.clone());
+    let order = async move |run: Run<u8>| {
+        let mut transaction = database.begin_with(begin).await.unwrap();
+        transaction.execute("INSERT INTO orders VALUES (1)").await.unwrap();
+        outlast_the_first_lease(&watcher).await;
+        run.commit(transaction, 7).await
+    };
+    idempotency.run("", &"k".parse().unwrap(), ContentHash::of_bytes(b""), order).await.expect(begin);
+    assert_eq!(pool.execute("SELECT FROM orders").await.unwrap().rows_affected(), 1);
+
+    let renewals_are_purged = async {
+        while pool.execute("SELECT FROM hephkit_idempotency_renewals").await.unwrap().rows_affected() > 0 {
+            tokio::time::sleep(LEASE).await;
+            assert_eq!(replica.purge(1).await.unwrap(), 0);
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(30), renewals_are_purged).await.unwrap();
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
-async fn on_postgres_a_renewal_rolls_back_only_a_strict_transaction_and_its_key_is_released() {
-    let store = PostgresStore::open(&scratch::postgres("isolation").await).await.unwrap();
-    let pool = store.pool().clone();
-    pool.execute("CREATE TABLE orders (number INTEGER)").await.unwrap();
-    let builder = Idempotency::builder(store).lease(Duration::from_millis(100));
-    let idempotency = builder.store_timeout(Duration::from_mins(5)).build().unwrap();
-
-    for (begin, answer, written) in [
-        ("BEGIN ISOLATION LEVEL REPEATABLE READ", Err("HEPH-DB-503"), 0),
-        ("BEGIN ISOLATION LEVEL SERIALIZABLE", Err("HEPH-DB-503"), 0),
-        ("BEGIN ISOLATION LEVEL READ COMMITTED", Ok(false), 1),
-    ] {
-        let database = pool.clone();
-        let outlast_a_renewal = async move |run: Run<u8>| {
-            let lease = || sqlx::query_scalar::<_, String>("SELECT lease_until::text FROM hephkit_idempotency");
-            let mut transaction = database.begin_with(begin).await.unwrap();
-            transaction.execute("INSERT INTO orders VALUES (1)").await.unwrap();
-            let seen = lease().fetch_one(&mut *transaction).await.unwrap();
-            while lease().fetch_one(&database).await.unwrap() == seen {
-                tokio::time::sleep(Duration::from_millis(10)).await;
-            }
-            run.commit(transaction, 7).await
-        };
-        let done = idempotency.run("", &"m1".parse().unwrap(), ContentHash::of_bytes(b""), outlast_a_renewal).await;
-        assert_eq!(done.map(|done| done.replayed).map_err(|error| Problem::from(error).code()), answer, "{begin}");
-        assert_eq!(pool.execute("DELETE FROM orders").await.unwrap().rows_affected(), written, "{begin}");
-        let records = pool.execute("SELECT FROM hephkit_idempotency").await.unwrap().rows_affected();
-        assert_eq!(records, written, "{begin}");
+async fn on_postgres_a_renewal_disturbs_no_transaction_however_strict() {
+    for begin in ["BEGIN ISOLATION LEVEL REPEATABLE READ", "BEGIN ISOLATION LEVEL SERIALIZABLE", "BEGIN"] {
+        commit_across_a_renewal("isolation", 5, begin).await;
     }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn on_postgres_a_lease_is_renewed_while_handlers_hold_the_whole_pool() {
+    commit_across_a_renewal("exhausted", 1, "BEGIN").await;
 }

@@ -43,7 +43,7 @@ impl Attempt {
 
         let response = response.into_response();
         let Some(keyed) = self.0 else {
-            let end = match super::response::is_final(&response) {
+            let end = match super::response::is_final(response.status()) {
                 true => transaction.commit().await,
                 false => transaction.rollback().await,
             };

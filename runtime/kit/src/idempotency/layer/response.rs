@@ -6,6 +6,7 @@ use axum::body::{Body, HttpBody};
 use axum::response::Response;
 use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt, stream};
+use http::StatusCode;
 use http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use http::response::Parts;
 use http_body::Frame;
@@ -46,25 +47,25 @@ static REPLAYED_HEADERS: [HeaderName; 21] = [
 ];
 
 /// Whether a response completes its record rather than releasing it (2.8).
-pub(super) fn is_final(response: &Response) -> bool {
-    response.status().as_u16() < 500
+pub(super) fn is_final(status: StatusCode) -> bool {
+    status.as_u16() < 500
 }
 
 /// The response as the first caller gets it, and what to store of it if it is final.
 pub(super) async fn capture(response: Response, keyed: &Keyed) -> (Response, Option<Outcome>) {
-    if !is_final(&response) {
-        return (response, None);
-    }
     let (mut head, body) = response.into_parts();
-    // An outer layer would turn an error into its problem too late for the replay to match.
+    // An outer layer would turn an error into its problem too late for the replay to match, and might change its status.
     let body = keyed.exchange.settle(&mut head).map_or(body, Body::from);
+    if !is_final(head.status) {
+        return (Response::from_parts(head, body), None);
+    }
 
     let limit = keyed.tenure.response_limit;
     let (body, content) = buffer(body, limit).await;
     let headers = header_lines(&head.headers, &keyed.layer.0.replayed_headers);
     let outcome = Outcome::within(limit, head.status.as_u16(), headers, content);
     if outcome.body.is_none() {
-        tracing::warn!(limit, "the response was too large or broke off, so a retry will get a problem in its place");
+        tracing::warn!("the response broke off or is over {limit} bytes, so a retry will get a problem in its place");
     }
     (Response::from_parts(head, body), Some(outcome))
 }

@@ -19,7 +19,7 @@ use crate::body::BoxError;
 use crate::http::Exchange;
 use crate::idempotency::decision::Admission;
 use crate::idempotency::detached::Detached;
-use crate::idempotency::{Fingerprint, Key};
+use crate::idempotency::{Fingerprint, Key, scope};
 use crate::{Attribute, Problem};
 
 const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
@@ -54,6 +54,10 @@ where
                 request.extensions_mut().insert(Attempt(None));
                 inner.call(request).await.map(IntoResponse::into_response)
             }),
+            // A second claim would be refused by the first, which would then store that refusal.
+            Ok(Some(key)) if layer.0.has_claimed(&request, &key) => {
+                Box::pin(async move { inner.call(request).await.map(IntoResponse::into_response) })
+            }
             Ok(Some(key)) => Box::pin(async move {
                 match layer.0.read(request, key).await {
                     // Up to here, a client that hangs up leaves nothing behind.
@@ -83,9 +87,15 @@ impl Policy {
         }
     }
 
+    /// Whether a layer further out holds this key in the same store.
+    fn has_claimed(&self, request: &Request<Body>, key: &Key) -> bool {
+        let Some(Attempt(Some(outer))) = request.extensions().get() else { return false };
+        outer.tenure.claim.key == *key && Arc::ptr_eq(&outer.layer.0.idempotency.engine, &self.idempotency.engine)
+    }
+
     async fn read(&self, request: Request<Body>, key: Key) -> Result<KeyedRequest, Problem> {
         let (head, body) = request.into_parts();
-        let scope = (self.scope)(&head.extensions)?;
+        let scope = scope::of_requests((self.scope)(&head.extensions)?)?;
         let exchange = Exchange::of(&head.extensions);
         exchange.span().record(Attribute::IdempotencyKey.as_str(), key.as_str());
         if !scope.is_empty() {

@@ -8,7 +8,7 @@ pub(super) mod memory;
 #[cfg(feature = "postgres")]
 pub(super) mod postgres;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
-mod probe;
+mod server;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 pub(super) mod sql;
 #[cfg(feature = "sqlite")]

@@ -18,7 +18,8 @@ pub type PostgresStore = SqlStore<Postgres>;
 
 const SCHEMA: Schema = Schema {
     name: "idempotency",
-    migrations: &[r#"
+    migrations: &[
+        r#"
         CREATE TABLE hephkit_idempotency (
             scope text COLLATE "C" NOT NULL,
             key text COLLATE "C" NOT NULL,
@@ -31,7 +32,20 @@ const SCHEMA: Schema = Schema {
             body bytea,
             PRIMARY KEY (scope, key)
         );
-        CREATE INDEX hephkit_idempotency_expiry ON hephkit_idempotency (expires_at)"#],
+        CREATE INDEX hephkit_idempotency_expiry ON hephkit_idempotency (expires_at)"#,
+        // Work that is not a request gets scopes of its own. A record that could be either is kept as both.
+        "INSERT INTO hephkit_idempotency
+        SELECT chr(31) || scope, key, token, fingerprint, lease_until, expires_at, status, headers, body
+        FROM hephkit_idempotency WHERE status = 200 AND length(headers) = 0 ON CONFLICT DO NOTHING",
+        // A renewal that changed the record would fail a handler's transaction under `REPEATABLE READ` or stricter.
+        r#"
+        CREATE TABLE hephkit_idempotency_renewals (
+            token bytea PRIMARY KEY,
+            scope text COLLATE "C" NOT NULL,
+            key text COLLATE "C" NOT NULL,
+            lease_until timestamptz NOT NULL
+        )"#,
+    ],
 };
 
 impl PostgresStore {
@@ -41,16 +55,26 @@ impl PostgresStore {
         Self::new(database::postgres::connect(&url, 10).await?).await
     }
 
-    /// Uses the application's own pool, and creates or upgrades the store's table.
+    /// Uses the application's own pool, and creates or upgrades the store's tables.
     pub async fn new(pool: PgPool) -> Result<Self, OpenError> {
         database::postgres::migrate(&pool, &SCHEMA).await?;
         Ok(Self::on(pool, false))
     }
 }
 
+/// Puts a test of the row `record` in place of each `unleased`: that it is completed, or that its lease has expired.
+macro_rules! sql {
+    ($first:literal $(unleased $rest:literal)*) => {
+        concat!($first $(, "
+            CASE WHEN status IS NOT NULL THEN true ELSE now() >= coalesce(
+                (SELECT lease_until FROM hephkit_idempotency_renewals WHERE token = record.token), lease_until)
+            END", $rest)*)
+    };
+}
+
 impl Dialect for Postgres {
     // A record committed while this runs stops the insert and is not in the snapshot, so there may be no row.
-    const INSERT: &'static str = "
+    const INSERT: &'static str = sql!("
         WITH created AS (
             INSERT INTO hephkit_idempotency (scope, key, token, fingerprint, lease_until, expires_at)
             VALUES ($1, $2, $3, $4, now() + $5 * interval '1 ms', now() + $6 * interval '1 ms')
@@ -58,22 +82,31 @@ impl Dialect for Postgres {
             RETURNING fingerprint, token, status, headers, body, false, false)
         SELECT * FROM created
         UNION ALL
-        SELECT fingerprint, token, status, headers, body, lease_until <= now(), expires_at <= now()
-        FROM hephkit_idempotency WHERE scope = $1 AND key = $2 AND NOT EXISTS (SELECT FROM created)";
-    const TAKE_OVER: &'static str = "
-        UPDATE hephkit_idempotency SET token = $3, lease_until = now() + $4 * interval '1 ms'
-        WHERE scope = $1 AND key = $2 AND token = $5 AND lease_until <= now()";
+        SELECT fingerprint, token, status, headers, body, " unleased ", expires_at <= now()
+        FROM hephkit_idempotency record WHERE scope = $1 AND key = $2 AND NOT EXISTS (SELECT FROM created)");
+    const TAKE_OVER: &'static str = sql!("
+        UPDATE hephkit_idempotency record SET token = $3, lease_until = now() + $4 * interval '1 ms'
+        WHERE scope = $1 AND key = $2 AND token = $5 AND status IS NULL AND " unleased "");
     const RENEW: &'static str = "
-        UPDATE hephkit_idempotency SET lease_until = now() + $4 * interval '1 ms'
-        WHERE scope = $1 AND key = $2 AND token = $3 AND status IS NULL";
-    const EVICT: &'static str = "
-        DELETE FROM hephkit_idempotency
-        WHERE scope = $1 AND key = $2 AND expires_at <= now() AND (status IS NOT NULL OR lease_until <= now())";
-    const PURGE: &'static str = "
+        INSERT INTO hephkit_idempotency_renewals
+        SELECT token, scope, key, now() + $4 * interval '1 ms' FROM hephkit_idempotency
+        WHERE scope = $1 AND key = $2 AND token = $3 AND status IS NULL
+        ON CONFLICT (token) DO UPDATE SET lease_until = excluded.lease_until";
+    const EVICT: &'static str = sql!("
+        DELETE FROM hephkit_idempotency record
+        WHERE scope = $1 AND key = $2 AND expires_at <= now() AND " unleased "");
+    const PURGE: &'static str = sql!("
+        WITH spent AS (
+            DELETE FROM hephkit_idempotency_renewals WHERE token = ANY (ARRAY(
+                SELECT token FROM hephkit_idempotency_renewals renewal
+                WHERE lease_until <= now() AND NOT EXISTS (
+                    SELECT FROM hephkit_idempotency
+                    WHERE (scope, key, token) = (renewal.scope, renewal.key, renewal.token) AND status IS NULL)
+                FOR UPDATE SKIP LOCKED)))
         DELETE FROM hephkit_idempotency WHERE ctid = ANY (ARRAY(
-            SELECT ctid FROM hephkit_idempotency
-            WHERE expires_at <= now() AND (status IS NOT NULL OR lease_until <= now())
-            ORDER BY expires_at LIMIT $1 FOR UPDATE SKIP LOCKED))";
+            SELECT ctid FROM hephkit_idempotency record
+            WHERE expires_at <= now() AND " unleased "
+            ORDER BY expires_at LIMIT $1 FOR UPDATE SKIP LOCKED))");
 
     fn change<'a>(connection: &'a mut PgConnection, sql: &'static str, values: &'a [Value<'a>]) -> Sql<'a, u64> {
         Box::pin(async move { Ok(bind::<Self>(sql, values).execute(connection).await?.rows_affected()) })

@@ -9,16 +9,20 @@ use sqlx::query::Query;
 use sqlx::{Database, Encode, Executor, FromRow, IntoArguments, Pool, Type};
 use tokio::sync::{Mutex, MutexGuard};
 
-use super::probe::Probe;
+use super::server::Server;
 use super::{Claim, Insertion, Outcome, Record, State, Store, StoreError, StoreFuture, Token};
 use crate::idempotency::Fingerprint;
 
 /// What `SqliteStore` and `PostgresStore` have in common. Clones share their pool.
 pub struct SqlStore<DB: Database> {
     pool: Pool<DB>,
-    /// Where the database admits one writer, statements queue here in order and leave the pool to the application.
-    queue: Option<Arc<Mutex<()>>>,
-    probe: Arc<Probe>,
+    access: Arc<Access<DB>>,
+}
+
+enum Access<DB: Database> {
+    /// It admits one writer, so statements queue here in order and leave the pool to the application.
+    File(Mutex<()>),
+    Server(Server<DB>),
 }
 
 /// A database's own SQL. Except in `PURGE`, `$1` is the scope, `$2` the key and `$3` the claim's token.
@@ -66,8 +70,9 @@ pub enum Value<'a> {
 }
 
 impl<DB: Database> SqlStore<DB> {
-    pub(super) fn on(pool: Pool<DB>, single_writer: bool) -> Self {
-        Self { pool, queue: single_writer.then(Arc::default), probe: Arc::default() }
+    pub(super) fn on(pool: Pool<DB>, is_file: bool) -> Self {
+        let access = if is_file { Access::File(Mutex::default()) } else { Access::Server(Server::behind(&pool)) };
+        Self { pool, access: Arc::new(access) }
     }
 
     /// The store's pool, for tables of the application's own.
@@ -75,13 +80,15 @@ impl<DB: Database> SqlStore<DB> {
         &self.pool
     }
 
-    async fn acquire(&self) -> sqlx::Result<PoolConnection<DB>> {
-        // The database with one writer is a file, which has no server to be down.
-        if self.queue.is_some() { self.pool.acquire().await } else { self.probe.acquire(&self.pool).await }
-    }
-
-    async fn turn(&self) -> Option<MutexGuard<'_, ()>> {
-        Some(self.queue.as_ref()?.lock().await)
+    /// A connection, and the turn to use it.
+    async fn acquire(&self) -> sqlx::Result<(PoolConnection<DB>, Option<MutexGuard<'_, ()>>)> {
+        match &*self.access {
+            Access::File(queue) => {
+                let turn = queue.lock().await;
+                Ok((self.pool.acquire().await?, Some(turn)))
+            }
+            Access::Server(server) => Ok((server.acquire(&self.pool).await?, None)),
+        }
     }
 }
 
@@ -92,10 +99,17 @@ impl<DB: Dialect> SqlStore<DB> {
 }
 
 async fn change<DB: Dialect>(store: &SqlStore<DB>, sql: &'static str, values: &[Value<'_>]) -> Result<u64, StoreError> {
-    let _turn = store.turn().await;
-    let mut connection = store.acquire().await?;
+    let (mut connection, _turn) = store.acquire().await?;
+    change_on::<DB>(&mut connection, sql, values).await
+}
+
+async fn change_on<DB: Dialect>(
+    connection: &mut DB::Connection,
+    sql: &'static str,
+    values: &[Value<'_>],
+) -> Result<u64, StoreError> {
     loop {
-        match DB::change(&mut connection, sql, values).await {
+        match DB::change(connection, sql, values).await {
             Err(error) if DB::is_lost_race(&error) => {}
             changed => return Ok(changed?),
         }
@@ -108,8 +122,8 @@ impl<DB: Dialect> Store for SqlStore<DB> {
             let [scope, key, token] = identity(claim);
             let fingerprint = Value::Bytes(Some(claim.fingerprint.digest()));
             let values = [scope, key, token, fingerprint, millis(claim.lease), millis(claim.retention)];
-            let _turn = self.turn().await;
-            let row = match DB::insert(&mut *self.acquire().await?, &values).await {
+            let (mut connection, _turn) = self.acquire().await?;
+            let row = match DB::insert(&mut connection, &values).await {
                 Err(error) if DB::is_lost_race(&error) => None,
                 rows => rows?.pop(),
             };
@@ -131,7 +145,16 @@ impl<DB: Dialect> Store for SqlStore<DB> {
 
     fn renew<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
         let [scope, key, token] = identity(claim);
-        Box::pin(async move { Ok(change(self, DB::RENEW, &[scope, key, token, millis(claim.lease)]).await? > 0) })
+        let values = [scope, key, token, millis(claim.lease)];
+        Box::pin(async move {
+            let renewed = match &*self.access {
+                Access::File(_) => change(self, DB::RENEW, &values).await?,
+                Access::Server(server) => {
+                    change_on::<DB>(&mut *server.acquire_urgently(&self.pool).await?, DB::RENEW, &values).await?
+                }
+            };
+            Ok(renewed > 0)
+        })
     }
 
     fn complete<'a>(&'a self, claim: &'a Claim, outcome: &'a Outcome) -> StoreFuture<'a, bool> {
@@ -154,7 +177,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
 
 impl<DB: Database> Clone for SqlStore<DB> {
     fn clone(&self) -> Self {
-        Self { pool: self.pool.clone(), queue: self.queue.clone(), probe: Arc::clone(&self.probe) }
+        Self { pool: self.pool.clone(), access: Arc::clone(&self.access) }
     }
 }
 

@@ -22,7 +22,8 @@ pub type SqliteStore = SqlStore<Sqlite>;
 
 const SCHEMA: Schema = Schema {
     name: "idempotency",
-    migrations: &["
+    migrations: &[
+        "
         CREATE TABLE hephkit_idempotency (
             scope TEXT NOT NULL,
             key TEXT NOT NULL,
@@ -35,7 +36,12 @@ const SCHEMA: Schema = Schema {
             body BLOB,
             PRIMARY KEY (scope, key)
         ) STRICT;
-        CREATE INDEX hephkit_idempotency_expiry ON hephkit_idempotency (expires_at)"],
+        CREATE INDEX hephkit_idempotency_expiry ON hephkit_idempotency (expires_at)",
+        // Work that is not a request gets scopes of its own. A record that could be either is kept as both.
+        "INSERT OR IGNORE INTO hephkit_idempotency
+        SELECT char(31) || scope, key, token, fingerprint, lease_until, expires_at, status, headers, body
+        FROM hephkit_idempotency WHERE status = 200 AND length(headers) = 0",
+    ],
 };
 
 impl SqliteStore {

@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 
 use super::{Claim, Insertion, Outcome, Record, State, Store, Token};
 use crate::idempotency::decision::{Admission, admit};
-use crate::idempotency::{Error, Fingerprint};
+use crate::idempotency::{Error, Fingerprint, scope};
 
 /// Longer than the suite takes.
 const LIVE: Duration = Duration::from_hours(1);
@@ -49,14 +49,14 @@ async fn one_of_many_claims_runs(store: &dyn Store) {
     create(store, &Claim { lease: EXPIRED, retention: EXPIRED, ..claim("race", "expired") }).await;
     for key in ["new", "abandoned", "expired"] {
         let claims: Vec<_> = (0..50).map(|_| claim("race", key)).collect();
-        let mut answers = join_all(claims.iter().map(|claim| admit(store, claim))).await;
+        let mut answers = join_all(claims.iter().map(|claim| admit(store, claim, |_| false))).await;
         answers.retain(|answer| !matches!(answer, Err(Error::InFlight)));
         assert!(matches!(answers[..], [Ok(Admission::Run(()))]), "one claim of the {key} key must run: {answers:?}");
     }
 }
 
 async fn scopes_and_keys_are_compared_exactly(store: &dyn Store) {
-    let longest = ("s".repeat(1024), "k".repeat(255));
+    let longest = (scope::of_work(&"s".repeat(scope::MAX_BYTES)).unwrap(), "k".repeat(255));
     let (joined, folded) = ([("a:b", "c"), ("a", "b:c"), ("", "a:b:c")], [("a", "c"), ("A", "c"), ("a", "C")]);
     let odd = [("a ", "c"), ("ä", "c"), ("'; --", "%_\\'\""), ("1", "1"), ("1", "1.0"), (&longest.0, &longest.1)];
     for (scope, key) in joined.into_iter().chain(folded).chain(odd) {

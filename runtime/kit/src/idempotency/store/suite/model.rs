@@ -48,7 +48,7 @@ enum Answer {
 
 async fn apply(store: &dyn Store, step: &Step) -> Answer {
     match step {
-        Step::Request(claim) => match admit(store, claim).await {
+        Step::Request(claim) => match admit(store, claim, |_| false).await {
             Ok(Admission::Run(())) => Answer::Run,
             Ok(Admission::Replay(outcome)) => Answer::Replay(outcome),
             Err(Error::InFlight) => Answer::InFlight,
