@@ -12,6 +12,8 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::outcome::{Failure, Outcome};
 
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
+
 #[derive(clap::Args)]
 pub struct Location {
     /// The store: sqlite:PATH, postgres://... or memory: [default: $HOS_STORE, or else sqlite:hos.db]
@@ -30,7 +32,8 @@ impl Location {
         runtime()?.block_on(async {
             let store = Store::open(&self.url()).await?;
             let outcome = work(&store).await;
-            store.close().await;
+            // Closing waits for every statement, also an abandoned one that is stuck behind a lock. Nothing depends on it.
+            let _ = tokio::time::timeout(CLOSE_TIMEOUT, store.close()).await;
             outcome
         })
     }

@@ -2,12 +2,13 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::time::Duration;
 
 use serde_json::json;
 use sqlx::Executor;
 
 use crate::server::{Server, exchange, new_secret, read_answer, request};
-use crate::support::Folder;
+use crate::support::{Folder, postgres};
 
 const CONFIG: &str = "\
 properties: { quay: harbour }
@@ -94,7 +95,7 @@ fn a_request_in_progress_is_finished_before_a_clean_exit() {
 
     folder.ok(&format!("kill -TERM {}", server.child.id()));
     while TcpStream::connect(&server.address).is_ok() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::thread::sleep(Duration::from_millis(10));
     }
     stream.write_all(body.as_bytes()).unwrap();
     assert_eq!(read_answer(stream).unwrap().body["disposition"], "applied");
@@ -109,12 +110,36 @@ fn a_connection_that_never_finishes_its_headers_is_closed() {
     let streams = ["", "POST /events/desk HTTP/1.1\r\n"].map(|start| {
         let mut stream = TcpStream::connect(&server.address).unwrap();
         stream.write_all(start.as_bytes()).unwrap();
-        stream.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
         stream
     });
     for mut stream in streams {
         stream.read_to_end(&mut Vec::new()).expect("the server hangs up");
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_store_that_hangs_does_not_keep_the_server_from_stopping() {
+    let ((folder, [desk, _], event), store) = (configured(), postgres("hanging"));
+    let mut server = Server::start(&folder, &format!("serve.yaml --store '{store}'"));
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let pool = sqlx::PgPool::connect(&store).await.unwrap();
+        let _lock = pool.begin_with("BEGIN; LOCK TABLE hos_properties").await.unwrap();
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        stream.write_all(request("desk", &desk, &event).as_bytes()).unwrap();
+        let waiting = "SELECT FROM pg_locks WHERE NOT granted AND relation = 'hos_properties'::regclass";
+        while pool.fetch_optional(waiting).await.unwrap().is_none() {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+
+        folder.ok(&format!("kill -TERM {}", server.child.id()));
+        let status = (0..600).find_map(|_| {
+            std::thread::sleep(Duration::from_millis(100));
+            server.child.try_wait().unwrap()
+        });
+        assert!(status.expect("an exit within a minute").success() && read_answer(stream).is_err());
+    });
 }
 
 #[test]
