@@ -1,6 +1,6 @@
 //! The YAML file that says who may send what.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Display;
 use std::num::NonZeroU32;
@@ -16,17 +16,16 @@ use serde::Deserialize;
 use crate::input;
 use crate::outcome::Failure;
 
-pub struct Config {
-    /// The tenant of each property.
-    pub tenants: BTreeMap<Id, Id>,
-    pub producers: Vec<Producer>,
-}
+/// Properties, each with its tenant.
+pub type Properties = BTreeMap<Id, Id>;
 
 pub struct Producer {
     /// The last segment of its endpoint.
     pub name: Id,
     pub source: Uri,
     pub verifier: Verifier,
+    /// Those of its tenants. It has no say at any other, whatever its manifest lists.
+    pub properties: Properties,
     pub manifest: Supply,
 }
 
@@ -38,7 +37,7 @@ pub enum Supply {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    properties: BTreeMap<Id, Id>,
+    properties: Properties,
     producers: BTreeMap<Id, Entry>,
 }
 
@@ -47,6 +46,7 @@ struct File {
 struct Entry {
     source: Uri,
     secret: Hidden,
+    tenants: Option<BTreeSet<Id>>,
     manifest: Option<PathBuf>,
     retrieve: Option<Retrieve>,
 }
@@ -87,7 +87,7 @@ impl Hidden {
 }
 
 /// Paths in the file are relative to its folder.
-pub fn load(path: &Path) -> Result<Config, Failure> {
+pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
     let fault = |message: &dyn Display| Failure::new(format_args!("{}: {message}", input::label(path)));
     let yaml = input::read(path)?;
     // Only an untyped read refuses a key that is written twice, and only a typed one can name the line of a fault.
@@ -127,9 +127,31 @@ pub fn load(path: &Path) -> Result<Config, Failure> {
             }
             _ => return Err(at("", &"needs either `manifest` or `retrieve`")),
         };
-        producers.push(Producer { name, source: entry.source, verifier, manifest });
+
+        let tenants = entry.tenants.unwrap_or_else(|| evident_tenants(&file.properties, &manifest));
+        if tenants.is_empty() {
+            return Err(at("", &"needs `tenants`, a list of those that it may send events for"));
+        }
+        let mut properties = file.properties.clone();
+        properties.retain(|_, tenant| tenants.contains(tenant));
+        if let Some(tenant) = tenants.iter().find(|tenant| !properties.values().any(|bound| bound == *tenant)) {
+            return Err(at(".tenants", &format_args!("no property is bound to {tenant}")));
+        }
+        producers.push(Producer { name, source: entry.source, verifier, properties, manifest });
     }
-    Ok(Config { tenants: file.properties, producers })
+    Ok(producers)
+}
+
+/// The only tenant, or those that an installed manifest covers. A retrieved one is the producer's own word.
+fn evident_tenants(properties: &Properties, manifest: &Supply) -> BTreeSet<Id> {
+    let all = BTreeSet::from_iter(properties.values().cloned());
+    match manifest {
+        _ if all.len() == 1 => all,
+        Supply::Installed(trusted) => {
+            trusted.manifest().property_ids.iter().filter_map(|property| properties.get(property).cloned()).collect()
+        }
+        Supply::Retrieved(_) => BTreeSet::new(),
+    }
 }
 
 fn install(path: &Path, source: &Uri) -> Result<Supply, Failure> {

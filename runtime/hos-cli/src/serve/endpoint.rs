@@ -1,6 +1,5 @@
 //! `POST /events/NAME`: one route for each producer, behind its own secret.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,24 +14,24 @@ use hephkit::webhook::VerifyLayer;
 use hephkit::{ErrorCode, Problem};
 use hephkit_hos::MAX_DOCUMENT_BYTES;
 use hephkit_hos::consumer::Delivery;
-use hephkit_hos::data::{Id, Uri};
+use hephkit_hos::data::Uri;
 use tokio::sync::{mpsc, oneshot};
 
 use super::committer::{Job, later};
-use super::config::Config;
+use super::config::{Producer, Properties};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 
 struct Endpoint {
     source: Uri,
-    tenants: Arc<BTreeMap<Id, Id>>,
+    properties: Properties,
     jobs: mpsc::Sender<Job>,
 }
 
-pub fn router(config: &Config, jobs: mpsc::Sender<Job>) -> Router {
-    let tenants = Arc::new(config.tenants.clone());
-    let routes = config.producers.iter().fold(Router::new(), |router, producer| {
-        let endpoint = Endpoint { source: producer.source.clone(), tenants: Arc::clone(&tenants), jobs: jobs.clone() };
+pub fn router(producers: &[Producer], jobs: mpsc::Sender<Job>) -> Router {
+    let routes = producers.iter().fold(Router::new(), |router, producer| {
+        let endpoint =
+            Endpoint { source: producer.source.clone(), properties: producer.properties.clone(), jobs: jobs.clone() };
         let verify = VerifyLayer::new(producer.verifier.clone()).with_body_limit(MAX_DOCUMENT_BYTES);
         router.route(
             &format!("/events/{}", producer.name),
@@ -50,9 +49,9 @@ async fn receive(State(endpoint): State<Arc<Endpoint>>, body: Bytes) -> Result<i
             Problem::new(ErrorCode::Auth403).with_detail("A producer may send only events with its own source.")
         );
     }
-    // One answer for both faults, so that no producer can find out which properties other tenants have.
-    if endpoint.tenants.get(&envelope.property) != Some(&envelope.tenant) {
-        return Err(Problem::new(ErrorCode::Auth403).with_detail("This consumer has no such property in that tenant."));
+    // One answer for every such fault, so that no producer can find out which properties other tenants have.
+    if endpoint.properties.get(&envelope.property) != Some(&envelope.tenant) {
+        return Err(Problem::new(ErrorCode::Auth403).with_detail("This producer has no such property in that tenant."));
     }
 
     let (reply, receipt) = oneshot::channel();

@@ -39,15 +39,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let config = config::load(&args.config)?;
+    let producers = config::load(&args.config)?;
     let _telemetry = hephkit::telemetry::init("hos").map_err(Failure::new)?;
     args.location.create_and(async |store| {
         let (jobs, waiting) = mpsc::channel(committer::MOST_WAITING);
-        let router = endpoint::router(&config, jobs);
+        let router = endpoint::router(&producers, jobs);
 
-        let (offer, offers) = mpsc::channel(config.producers.len());
+        let (offer, offers) = mpsc::channel(producers.len());
         let mut chores = JoinSet::new();
-        let trust = Trust::gather(config.producers, store, &offer, &mut chores).await?;
+        let trust = Trust::gather(producers, store, &offer, &mut chores).await?;
         let consumer = args.settings.start(store, trust.manifests()).await?;
         chores.spawn(purge_regularly(store.clone()));
 

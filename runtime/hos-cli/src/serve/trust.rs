@@ -12,7 +12,7 @@ use hephkit_hos::{Manifests, Store, TrustedManifest};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
-use super::config::{Producer, Supply};
+use super::config::{Producer, Properties, Supply};
 
 /// The index of a producer, and its manifest if it has one.
 pub type Offer = (usize, Option<TrustedManifest>);
@@ -49,12 +49,12 @@ impl Trust {
         // A refresher that fails here tries again at once below, and then logs why.
         join_all(refreshers.map(Refresher::refresh)).await;
 
-        let first = |(index, producer): (_, Producer)| match producer.manifest {
-            Supply::Installed(manifest) => Some(manifest),
+        let first = |(index, Producer { manifest, properties, .. })| match manifest {
+            Supply::Installed(manifest) => Some(limited(&manifest, &properties)),
             Supply::Retrieved(refresher) => {
                 let mut changes = refresher.subscribe();
-                let manifest = changes.borrow_and_update().clone();
-                chores.spawn(forward(index, changes, offers.clone()));
+                let manifest = changes.borrow_and_update().as_ref().map(|manifest| limited(manifest, &properties));
+                chores.spawn(forward(index, properties, changes, offers.clone()));
                 chores.spawn(refresher.run());
                 manifest
             }
@@ -118,9 +118,18 @@ fn claims(trusted: &TrustedManifest) -> impl Iterator<Item = Authority> {
     })
 }
 
-async fn forward(producer: usize, mut changes: watch::Receiver<Option<TrustedManifest>>, offers: mpsc::Sender<Offer>) {
+fn limited(manifest: &TrustedManifest, properties: &Properties) -> TrustedManifest {
+    manifest.limited_to(|property| properties.contains_key(property))
+}
+
+async fn forward(
+    producer: usize,
+    properties: Properties,
+    mut changes: watch::Receiver<Option<TrustedManifest>>,
+    offers: mpsc::Sender<Offer>,
+) {
     while changes.changed().await.is_ok() {
-        let manifest = changes.borrow_and_update().clone();
+        let manifest = changes.borrow_and_update().as_ref().map(|manifest| limited(manifest, &properties));
         if offers.send((producer, manifest)).await.is_err() {
             return;
         }

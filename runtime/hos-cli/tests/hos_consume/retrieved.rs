@@ -189,6 +189,30 @@ fn an_authority_keeps_its_place_while_its_manifest_is_absent() {
 }
 
 #[test]
+fn a_manifest_counts_only_at_the_properties_of_its_producers_tenants() {
+    let world @ World { floors, works, folder, .. } = &World::new();
+    let listing = |site: &Site, properties| {
+        let mut manifest = site.manifest.clone();
+        manifest["property_ids"] = properties;
+        manifest
+    };
+    let claim = [json!({ "type": "housekeeping.task.created", "authoritative": true })];
+    floors.publish_from(listing(floors, json!(["quay", "hill", "elsewhere"])), &[], HOUR);
+    works.publish_from(listing(works, json!(["hill", "elsewhere"])), &claim, HOUR);
+    let server = Server::start(folder, "serve.yaml");
+    let task = world.event("floors", "housekeeping.task.created");
+    let uphill = task.replace("harbour", "upland").replace("quay", "hill");
+    assert_eq!(floors.send(&server, &uphill).status, 403);
+    assert_eq!(floors.send(&server, &task).body["disposition"], "applied");
+    assert_eq!(works.send(&server, &uphill.replace("example:floors", "example:works")).body["disposition"], "applied");
+
+    // What a producer says of itself cannot choose its tenants.
+    folder.write("serve.yaml", folder.read("serve.yaml").replace("tenants: [harbour]", ""));
+    let refused = folder.run("hos serve serve.yaml --listen 127.0.0.1:0");
+    assert!(refused.code == 2 && refused.stderr.contains("producers.floors: needs `tenants`"), "{refused:?}");
+}
+
+#[test]
 fn two_producers_can_swap_their_authorities() {
     let world @ World { floors, works, folder, .. } = &World::new();
     let [messages, tasks] = ["guest.message.received", "housekeeping.task.created"];

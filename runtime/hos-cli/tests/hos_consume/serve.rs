@@ -58,6 +58,24 @@ fn a_refused_delivery_is_a_problem_and_does_not_use_up_the_id() {
 }
 
 #[test]
+fn a_producer_cannot_write_to_the_log_of_a_tenant_that_it_does_not_serve() {
+    let (folder, [desk, _], event) = configured();
+    let config = CONFIG.replace("quay: harbour", "quay: harbour, pier: harbour, hill: upland");
+    let send = |config: &str, tenant, property| {
+        folder.write("serve.yaml", config);
+        let event = event.replace("harbour", tenant).replace("quay", property).replace("desk-", property);
+        exchange(&Server::start(&folder, "serve.yaml").address, &request("desk", &desk, &event)).unwrap()
+    };
+    assert_eq!(send(&config, "upland", "hill").status, 403);
+    assert_eq!(folder.ok("hos export").stdout, "");
+
+    assert_eq!(send(&config, "harbour", "pier").body["disposition"], "undeclared_capability");
+    let for_upland = config.replace("desk.json", "desk.json, tenants: [upland]");
+    assert_eq!(send(&for_upland, "upland", "hill").body["disposition"], "undeclared_capability");
+    assert_eq!(send(&for_upland, "harbour", "quay").status, 403);
+}
+
+#[test]
 fn either_secret_works_during_a_rotation() {
     let (folder, [old, _], event) = configured();
     let new = new_secret(&folder, "new");
@@ -103,22 +121,6 @@ fn a_request_in_progress_is_finished_before_a_clean_exit() {
 }
 
 #[test]
-#[ignore = "needs half a minute"]
-fn a_connection_that_never_finishes_its_headers_is_closed() {
-    let (folder, ..) = configured();
-    let server = Server::start(&folder, "serve.yaml");
-    let streams = ["", "POST /events/desk HTTP/1.1\r\n"].map(|start| {
-        let mut stream = TcpStream::connect(&server.address).unwrap();
-        stream.write_all(start.as_bytes()).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        stream
-    });
-    for mut stream in streams {
-        stream.read_to_end(&mut Vec::new()).expect("the server hangs up");
-    }
-}
-
-#[test]
 #[ignore = "needs PostgreSQL"]
 fn a_store_that_hangs_does_not_keep_the_server_from_stopping() {
     let ((folder, [desk, _], event), store) = (configured(), postgres("hanging"));
@@ -143,6 +145,22 @@ fn a_store_that_hangs_does_not_keep_the_server_from_stopping() {
 }
 
 #[test]
+#[ignore = "needs half a minute"]
+fn a_connection_that_never_finishes_its_headers_is_closed() {
+    let (folder, ..) = configured();
+    let server = Server::start(&folder, "serve.yaml");
+    let streams = ["", "POST /events/desk HTTP/1.1\r\n"].map(|start| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream
+    });
+    for mut stream in streams {
+        stream.read_to_end(&mut Vec::new()).expect("the server hangs up");
+    }
+}
+
+#[test]
 fn it_listens_on_loopback_unless_told_otherwise() {
     assert!(Folder::new().ok("hos serve --help").stdout.contains("[default: 127.0.0.1:"));
 }
@@ -162,6 +180,8 @@ fn a_faulty_configuration_is_refused_with_its_place_and_without_its_secrets() {
         ("producers/works.json", "rival.json", "are both authoritative"),
         (", manifest: producers/works.json", "", "needs either `manifest` or `retrieve`"),
         ("manifest: producers/works", "manifset: producers/works", "unknown field `manifset`"),
+        ("works.json", "works.json, tenants: [harbor]", "producers.works.tenants: no property is bound to harbor"),
+        ("works.json", "works.json, tenants: []", "producers.works: needs `tenants`"),
         ("quay: harbour", "quay: harbour, quay: rival", "duplicate entry"),
     ] {
         folder.write("serve.yaml", CONFIG.replace(from, to));

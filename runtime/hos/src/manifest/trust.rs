@@ -42,6 +42,17 @@ impl TrustedManifest {
         Self(Arc::new(Indexed { manifest, properties, expires_at }))
     }
 
+    /// The same trust, at only those of its properties that `is_allowed`.
+    ///
+    /// A producer writes its own list of properties, and no manifest names a tenant. A consumer that serves several
+    /// tenants uses this to keep each producer from declaring anything at the properties of the others.
+    #[must_use]
+    pub fn limited_to(&self, is_allowed: impl FnMut(&Id) -> bool) -> Self {
+        let mut manifest = self.manifest().clone();
+        manifest.property_ids.retain(is_allowed);
+        Self::new(manifest, self.expires_at())
+    }
+
     /// What it declares.
     pub fn manifest(&self) -> &Manifest {
         &self.0.manifest
