@@ -29,7 +29,8 @@ use crate::{Event, Fault, Invalid, Manifest, Manifests, Rule, Standing, TrustedM
 pub struct StreamCheck {
     manifests: Option<Manifests>,
     only_source: Option<Uri>,
-    facts: HashMap<Key, (Content, u64)>,
+    /// In many tables, since one holds its old and its new buckets together while it grows.
+    facts: [HashMap<Key, (Content, u64)>; 32],
     tenants: FirstValues,
     timezones: FirstValues,
     events: u64,
@@ -158,7 +159,7 @@ impl StreamCheck {
 
     /// Returns whether the fact is known already.
     fn note_fact(&mut self, key: Key, content: Content, log: &mut Log<'_>) -> bool {
-        let (first_content, line) = match self.facts.entry(key) {
+        let (first_content, line) = match self.facts[key.index(self.facts.len())].entry(key) {
             Entry::Occupied(first) => *first.get(),
             Entry::Vacant(place) => {
                 place.insert((content, log.line.unwrap_or_default()));

@@ -32,6 +32,11 @@ impl Key {
     pub(super) fn of(scope: &str, name: &str) -> Self {
         Self(KEYS.each_ref().map(|key| key.hash_one((scope, name))))
     }
+
+    /// An index below `count`, evenly spread.
+    pub(super) fn index(self, count: usize) -> usize {
+        self.0[0] as usize % count
+    }
 }
 
 /// 64 bits that stand for an event's content. They are only ever compared with those of the same [`Key`].
