@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use hephkit_hos::arrival::ArrivalReadiness;
-use hephkit_hos::consumer::Disposition::{Applied, Duplicate, UndeclaredCapability};
+use hephkit_hos::consumer::Disposition::{Applied, Duplicate, Superseded, UndeclaredCapability};
 use hephkit_hos::consumer::{Consumer, Delivery, Error};
 use hephkit_hos::data::HousekeepingStatus;
 use hephkit_hos::state::{Aspect, Kind};
@@ -21,6 +21,7 @@ on_every_store!(
     identity_is_source_and_id_as_written,
     other_content_under_a_known_id_is_reported_and_ignored,
     tenants_and_properties_are_kept_apart,
+    a_stored_time_keeps_every_digit,
     an_undeclared_event_is_applied_when_the_manifests_change,
     an_undeclared_dimension_is_applied_on_redelivery,
     two_authorities_are_refused,
@@ -109,6 +110,20 @@ async fn tenants_and_properties_are_kept_apart(home: Home) {
             "harbour/quay unit u1 housekeeping is urn:test:floors 1",
         ]
     );
+}
+
+async fn a_stored_time_keeps_every_digit(home: Home) {
+    // The ids run against the times, so a time that was cut short would change the winner.
+    for (id, fraction, disposition) in
+        [("3", "123456788", Applied), ("2", "123456789", Applied), ("4", "1234567", Superseded)]
+    {
+        let event = with(housekeeping(FLOORS, id, 0, "clean"), "time", &format!("2027-03-05T12:00:00.{fraction}Z"));
+        assert_eq!(deliver(&consumer(&home.open().await).await, &[event]).await, [disposition]);
+    }
+    let (store, unit) = (home.open().await, "u1".parse().unwrap());
+    let time =
+        store.read(&quay(), |quay| Some(quay.get(Kind::Unit, &unit).facts().first()?.event().time.to_string())).await;
+    assert_eq!(time.unwrap().as_deref(), Some("2027-03-05T12:00:00.123456789Z"));
 }
 
 async fn an_undeclared_event_is_applied_when_the_manifests_change(home: Home) {

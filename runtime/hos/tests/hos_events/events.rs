@@ -38,6 +38,7 @@ fn each_fault_has_its_path_and_rule() {
         (check_in().with("/specversion", "1.1"), "/specversion events/envelope"),
         (check_in().without("/hostenant"), "/hostenant events/envelope"),
         (check_in().with("/hostenant", "a b"), "/hostenant core/opaque-identifiers"),
+        (check_in().with("/time", "2027-02-30T10:00:00Z"), "/time events/envelope"),
         (check_in().with("/source", "pms"), "/source events/envelope"),
         (check_in().with("/hossubjects", "stay:s1  unit:u1"), "/hossubjects events/envelope"),
         (check_in().with("/hossubjects", "window:m1"), "/hossubjects events/envelope"),
