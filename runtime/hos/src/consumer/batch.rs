@@ -1,19 +1,17 @@
 //! One transaction: some deliveries, in order, from the seen ids to the commit.
 
 use super::admission::{Admission, admit};
-use super::{Change, Delivery, Disposition, Error, Projection, Receipt, Step, rules};
-use crate::Manifests;
+use super::{Change, Consumer, Delivery, Disposition, Error, Projection, Receipt, Step, rules};
 use crate::state::Property;
-use crate::store::{Store, Writes};
+use crate::store::Writes;
 
-pub(super) async fn deliver(
-    store: &Store,
-    manifests: &Manifests,
-    projections: &[Box<dyn Projection>],
-    deliveries: &[Delivery],
-) -> Result<Vec<Receipt>, Error> {
+pub(super) async fn deliver(consumer: &Consumer, deliveries: &[Delivery]) -> Result<Vec<Receipt>, Error> {
+    let Consumer { store, projections, .. } = consumer;
     let (mut transaction, indices) = store.begin(deliveries).await?;
-    let admissions = admit(deliveries, &transaction.logged(deliveries).await?, manifests);
+    let logged = transaction.logged(deliveries).await?;
+    // Read under the lock, so that whoever replaces them has only this transaction to wait for.
+    let admissions = admit(deliveries, &logged, &consumer.manifests());
+    drop(logged);
 
     let process_all = |properties: &mut [Property]| -> Result<Vec<Receipt>, Error> {
         let mut changes = Vec::new();

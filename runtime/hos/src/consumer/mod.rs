@@ -131,10 +131,9 @@ impl Consumer {
         if deliveries.is_empty() {
             return Ok(Vec::new());
         }
-        let manifests = self.manifests();
         let mut attempt = 1;
         loop {
-            match batch::deliver(&self.store, &manifests, &self.projections, deliveries).await {
+            match batch::deliver(self, deliveries).await {
                 Err(Error::Store(error)) if error.is_lost_race() && attempt < ATTEMPTS => attempt += 1,
                 result => return result,
             }
@@ -163,6 +162,8 @@ impl Consumer {
             return Err(Error::TwoAuthorities(clashes));
         }
         *self.trusted() = Trusted::new(manifests);
+        // A delivery that the old ones judged may be about to log its event as undeclared.
+        self.store.wait_for_writer().await;
 
         let (mut after, mut declared) = (0, 0);
         loop {

@@ -15,7 +15,8 @@ pub type ProjectionError = Box<dyn std::error::Error + Send + Sync>;
 /// [`ArrivalReadiness`](crate::arrival::ArrivalReadiness) is one, and uses nothing that yours cannot.
 ///
 /// A projection must act only through its [`Step`]. A database store may call it several times for one delivery, as it
-/// loads the entities that were asked for, and only the last call counts.
+/// loads the entities that were asked for, and only the last call counts. Until it is loaded an entity reads as empty,
+/// so return an error, and do not panic, if one lacks what you expect.
 pub trait Projection: Send + Sync + 'static {
     /// The name under which its notes are stored. It must differ from that of every other projection on the store.
     fn name(&self) -> &str;

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
-use futures_util::lock::Mutex as AsyncMutex;
+use tokio::sync::Mutex as AsyncMutex;
 
 use super::{Logged, PAGE, Raised, Scope, Selection, StoreError, Writes, now};
 use crate::consumer::{Delivery, Identity};

@@ -12,11 +12,11 @@ mod transaction;
 use std::fmt;
 use std::sync::Arc;
 
-use futures_util::lock::Mutex;
 pub use hephkit::database::OpenError;
 use hephkit::database::StoreUrl;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::sync::Mutex;
 
 pub use export::{Export, Period};
 pub use retention::Purged;
@@ -47,7 +47,8 @@ use on_backend;
 pub struct Store(Arc<Shared>);
 
 struct Shared {
-    /// The whole state of a memory store, or a cache of a database's. Its lock is held for each transaction.
+    /// The whole state of a memory store, or a cache of a database's. Its lock is held for each transaction, and is
+    /// granted in order of asking, so that no task starves under load.
     ledger: Mutex<Ledger>,
     backend: Backend,
 }
@@ -185,7 +186,8 @@ impl Store {
 
     /// Gives what `read` makes of a property's state as of one moment.
     ///
-    /// A database store loads only the entities that `read` asks for, and may call it several times to find them.
+    /// A database store loads only the entities that `read` asks for, and may call it several times to find them. In the
+    /// calls whose result is dropped, an entity that is yet to be loaded reads as empty: `read` must not panic at that.
     ///
     /// # Errors
     ///

@@ -1,6 +1,6 @@
 //! A write to a store, with its properties locked.
 
-use futures_util::lock::MutexGuard;
+use tokio::sync::MutexGuard;
 
 use super::memory::Memory;
 use super::{Backend, Logged, Store, StoreError, on_backend};
@@ -52,6 +52,11 @@ impl Store {
             Backend::Sql(sql) => Session::Sql(sql.lock(&mut ledger.0).await?),
         };
         Ok((Transaction { ledger, session }, indices))
+    }
+
+    /// Returns once the transaction that is open on this handle, if any, has ended.
+    pub(crate) async fn wait_for_writer(&self) {
+        drop(self.0.ledger.lock().await);
     }
 }
 

@@ -1,10 +1,13 @@
 //! Concurrent and abandoned deliveries, on all three stores.
 
+use std::pin::{Pin, pin};
 use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
 
 use fastrand::Rng;
 use hephkit_hos::consumer::Disposition::{self, Applied, Duplicate};
-use hephkit_hos::{Consumer, Store};
+use hephkit_hos::{Consumer, Manifests, Store};
 use serde_json::Value;
 
 use crate::fixtures::*;
@@ -15,6 +18,7 @@ on_every_store!(
     racing_events_raise_their_situation_once,
     one_id_raced_into_two_properties_is_taken_once,
     a_dropped_delivery_is_all_or_nothing,
+    an_event_under_way_is_judged_by_manifests_that_are_set_meanwhile,
 );
 
 /// Neither the assignment nor the window is a risk alone, and they write different entities.
@@ -57,16 +61,54 @@ async fn a_dropped_delivery_is_all_or_nothing(home: Home) {
     for (round, batch) in events.chunks(10).enumerate() {
         // Each round gives the delivery up at a later point.
         let mut attempt = Box::pin(deliver(&consumer, batch));
-        let mut polls = 0..round % 15 + 1;
-        let poll = |context: &mut std::task::Context<'_>| match polls.next() {
-            Some(_) => attempt.as_mut().poll(context).map(drop),
-            None => std::task::Poll::Ready(()),
-        };
-        std::future::poll_fn(poll).await;
+        advance(attempt.as_mut(), round % 15 + 1).await;
         drop(attempt);
         deliver(&consumer, batch).await;
         deliver(&undisturbed, batch).await;
     }
     assert_eq!(state(&store).await, model::state(&events));
     assert_eq!(situations(&store).await, situations(undisturbed.store()).await);
+}
+
+/// Polls `work` that often, and tells whether it is done.
+async fn advance(mut work: Pin<&mut impl Future>, polls: usize) -> bool {
+    let mut polls = 0..polls;
+    std::future::poll_fn(|context| match polls.next() {
+        Some(_) => work.as_mut().poll(context).map(|_| true),
+        None => Poll::Ready(false),
+    })
+    .await
+}
+
+async fn an_event_under_way_is_judged_by_manifests_that_are_set_meanwhile(home: Home) {
+    let consumer = consumer(&home.open().await).await;
+    for round in 1..=12 {
+        consumer.set_manifests(Manifests::default()).await.unwrap();
+        let event = [housekeeping(FLOORS, &round.to_string(), round, "clean")];
+        // Each round holds the delivery up at a later point.
+        let mut delivery = pin!(deliver(&consumer, &event));
+        let is_done = advance(delivery.as_mut(), round as usize).await;
+        let resume = async {
+            if !is_done {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+                delivery.await;
+            }
+        };
+        tokio::join!(consumer.set_manifests(manifests()), resume).0.unwrap();
+        assert_eq!(state(consumer.store()).await, [format!("harbour/quay unit u1 housekeeping is {FLOORS} {round}")]);
+    }
+}
+
+#[tokio::test]
+async fn a_busy_task_does_not_keep_another_from_its_turn() {
+    let home = Home::sqlite();
+    let consumer = consumer(&home.open().await).await;
+    let busy = async {
+        for id in 0..20 {
+            deliver(&consumer, &[housekeeping(FLOORS, &id.to_string(), 9, "clean")]).await;
+        }
+    };
+    let other = [plan("s1")];
+    tokio::join!(biased; busy, deliver(&consumer, &other));
+    assert_eq!(log(consumer.store()).await[1]["id"], "plan-s1");
 }

@@ -2,7 +2,6 @@
 
 use std::iter;
 
-use futures_util::future::join;
 use sqlx::AssertSqlSafe;
 
 /// The most rows in one statement. With fewer, a power of two is taken, so that few statements have to be prepared.
@@ -131,7 +130,7 @@ impl Connection {
         let (mut results, mut next) = (Vec::new(), prepare());
         while let Some((sql, cells)) = next {
             // The next rows are encoded while the database works on these.
-            let (result, prepared) = join(self.query(&sql, cells), async { prepare() }).await;
+            let (result, prepared) = tokio::join!(self.query(&sql, cells), async { prepare() });
             results.extend(result?);
             next = prepared;
         }

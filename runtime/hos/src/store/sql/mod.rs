@@ -5,7 +5,7 @@ mod entities;
 mod schema;
 mod writer;
 
-use futures_util::lock::Mutex;
+use tokio::sync::Mutex;
 
 use super::{Cause, Logged, OpenError, PAGE, Raised, Scope, Selection, StoreError};
 use crate::consumer::Parts;
