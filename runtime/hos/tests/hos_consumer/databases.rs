@@ -1,7 +1,14 @@
-//! What only a database store has: a stored format.
+//! What only a database store has: a stored format, and other processes.
 
-use hephkit_hos::Store;
-use sqlx::{Executor, SqlitePool};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hephkit_hos::consumer::Disposition::Applied;
+use hephkit_hos::consumer::{Projection, ProjectionError, Step};
+use hephkit_hos::{Consumer, Store};
+use sqlx::{Executor, PgPool, SqlitePool};
+use tokio::sync::Notify;
 
 use crate::fixtures::*;
 use crate::homes::Home;
@@ -50,4 +57,61 @@ async fn a_damaged_record_is_named_and_not_overwritten() {
         let error = consumer.deliver(&delivery(&housekeeping(FLOORS, "2", 8, "dirty"))).await.unwrap_err();
         assert!(error.to_string().contains("harbour/quay/unit/u1"), "{error}");
     }
+}
+
+#[tokio::test]
+async fn a_reader_does_not_wait_for_a_writer_of_the_file() {
+    let home = Home::sqlite();
+    deliver(&consumer(&home.open().await).await, &[housekeeping(FLOORS, "1", 9, "clean")]).await;
+    let _writing = pool(&home).await.begin_with("BEGIN IMMEDIATE").await.unwrap();
+    assert_eq!(state(&home.open().await).await.len(), 1);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_commit_is_synced_though_the_server_would_not_wait_for_that() {
+    let url = crate::scratch::postgres("hos_synced").await;
+    let open = async |setting| Store::open(&format!("{url}&options[synchronous_commit]={setting}")).await.unwrap();
+    let stores = [open("off").await, open("remote_apply").await];
+    let pool = PgPool::connect(&url).await.unwrap();
+    pool.execute("ALTER TABLE hos_events ADD sync TEXT DEFAULT current_setting('synchronous_commit')").await.unwrap();
+    for (id, store) in ["1", "2"].into_iter().zip(&stores) {
+        deliver(&consumer(store).await, &[housekeeping(FLOORS, id, 9, "clean")]).await;
+    }
+    let settings = sqlx::query_scalar::<_, String>("SELECT sync FROM hos_events ORDER BY seq").fetch_all(&pool).await;
+    assert_eq!(settings.unwrap(), ["on", "remote_apply"]);
+}
+
+/// Tells that a delivery holds its property's lock.
+struct Locked(Arc<Notify>);
+
+impl Projection for Locked {
+    fn name(&self) -> &str {
+        "locked"
+    }
+
+    fn react(&self, _: &mut Step<'_>) -> Result<(), ProjectionError> {
+        self.0.notify_one();
+        Ok(())
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL and half a minute"]
+async fn a_consumer_that_freezes_does_not_hold_its_property_for_ever() {
+    let (home, locked) = (Home::postgres("frozen").await, Arc::<Notify>::default());
+    let frozen = Consumer::builder(home.open().await).projection(Locked(locked.clone()));
+    let (frozen, other) = (frozen.start(manifests()).await.unwrap(), consumer(&home.open().await).await);
+    let first = delivery(&housekeeping(FLOORS, "1", 10, "clean"));
+    let mut under_way = pin!(frozen.deliver(&first));
+    tokio::select! {
+        biased;
+        () = locked.notified() => {}
+        _ = &mut under_way => unreachable!("it has yet to commit"),
+    }
+
+    let second = [housekeeping(FLOORS, "2", 9, "dirty")];
+    assert_eq!(tokio::time::timeout(Duration::from_mins(2), deliver(&other, &second)).await.unwrap(), [Applied]);
+    assert!(under_way.await.is_err());
+    assert_eq!(frozen.deliver(&first).await.unwrap().disposition, Applied);
 }

@@ -41,8 +41,14 @@ pub async fn connect(path: &Path, max_connections: u32) -> Result<SqlitePool, Op
     }
 }
 
-/// Creates or upgrades the schema's tables in one transaction.
+/// Creates or upgrades the schema's tables in one transaction. If they are up to date, it waits for no writer.
 pub async fn migrate(pool: &SqlitePool, schema: &Schema) -> Result<(), OpenError> {
+    // This fails on a new file. Any other failure comes again below.
+    if let Ok(found) = sqlx::query_scalar(Schema::READ_VERSION).bind(schema.name).fetch_optional(pool).await
+        && schema.pending(found)?.next().is_none()
+    {
+        return Ok(());
+    }
     let mut tx = pool.begin_with("BEGIN IMMEDIATE").await.map_err(OpenError::tables)?;
     tx.execute(Schema::CREATE_VERSIONS).await.map_err(OpenError::tables)?;
     let found = sqlx::query_scalar(Schema::READ_VERSION).bind(schema.name).fetch_optional(&mut *tx).await;

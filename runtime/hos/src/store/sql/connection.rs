@@ -12,9 +12,19 @@ const MOST_ROWS: usize = 512;
 #[cfg(feature = "sqlite")]
 const SQLITE_BEGIN: &str = "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE";
 
+/// - Under a stricter isolation level, reads would miss what the last holder of a property's lock committed.
+/// - A consumer that freezes or loses its network would keep its locks until TCP gives up, which takes hours.
+/// - A commit is acknowledged to the producer, so it must be on disk. Every setting but `off` waits for that.
+#[cfg(feature = "postgres")]
+const POSTGRES_BEGIN: &str = "
+    BEGIN ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '30s';
+    SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
+
 pub enum Pool {
+    /// One connection does all the writing: each has its own cache of pages, which another's commit empties.
     #[cfg(feature = "sqlite")]
-    Sqlite(sqlx::SqlitePool),
+    Sqlite { writer: sqlx::SqlitePool, readers: sqlx::SqlitePool },
     #[cfg(feature = "postgres")]
     Postgres(sqlx::PgPool),
 }
@@ -58,7 +68,7 @@ impl Pool {
     pub async fn begin_read(&self) -> sqlx::Result<Connection> {
         match self {
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(pool) => pool.begin().await.map(Connection::Sqlite),
+            Self::Sqlite { readers, .. } => readers.begin().await.map(Connection::Sqlite),
             #[cfg(feature = "postgres")]
             Self::Postgres(pool) => {
                 pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await.map(Connection::Postgres)
@@ -69,19 +79,19 @@ impl Pool {
     pub async fn begin_write(&self) -> sqlx::Result<Connection> {
         match self {
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(pool) => pool.begin_with(SQLITE_BEGIN).await.map(Connection::Sqlite),
-            // Under a stricter default, reads would miss what the last holder of a property's lock committed.
+            Self::Sqlite { writer, .. } => writer.begin_with(SQLITE_BEGIN).await.map(Connection::Sqlite),
             #[cfg(feature = "postgres")]
-            Self::Postgres(pool) => {
-                pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await.map(Connection::Postgres)
-            }
+            Self::Postgres(pool) => pool.begin_with(POSTGRES_BEGIN).await.map(Connection::Postgres),
         }
     }
 
     pub async fn close(&self) {
         match self {
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(pool) => pool.close().await,
+            Self::Sqlite { writer, readers } => {
+                readers.close().await;
+                writer.close().await;
+            }
             #[cfg(feature = "postgres")]
             Self::Postgres(pool) => pool.close().await,
         }

@@ -22,9 +22,10 @@ pub(super) struct Sql(Pool);
 impl Sql {
     #[cfg(feature = "sqlite")]
     pub async fn sqlite(path: &std::path::Path) -> Result<Self, OpenError> {
-        let pool = hephkit::database::sqlite::connect(path, CONNECTIONS).await?;
-        hephkit::database::sqlite::migrate(&pool, &schema::SQLITE).await?;
-        Ok(Self(Pool::Sqlite(pool)))
+        use hephkit::database::sqlite::{connect, migrate};
+        let writer = connect(path, 1).await?;
+        migrate(&writer, &schema::SQLITE).await?;
+        Ok(Self(Pool::Sqlite { writer, readers: connect(path, CONNECTIONS - 1).await? }))
     }
 
     #[cfg(feature = "postgres")]
