@@ -16,6 +16,9 @@ use serde::Serialize;
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::model::Catalogue;
 
+/// How many are shown for one response. Finding the place of each means a search of its body.
+const MAX_FINDINGS: usize = 100;
+
 /// An audit of any number of recordings.
 pub struct Audit<'a> {
     rules: Rules<'a>,
@@ -72,7 +75,11 @@ impl<'a> Audit<'a> {
             if let Some(code) = verdict.code {
                 *self.seen.entry(code).or_default() += 1;
             }
-            let located = verdict.findings.into_iter().map(|finding| locate(finding, &response.position, &source));
+            let located = verdict
+                .findings
+                .into_iter()
+                .take(MAX_FINDINGS)
+                .map(|finding| locate(finding, &response.position, &source));
             self.report.diagnostics.extend(located);
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! `audit`.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,10 +9,10 @@ use serde_json::json;
 use super::Console;
 use crate::Project;
 use crate::audit::{self, Report};
-use crate::diagnostic::{Failure, Format, counted};
+use crate::diagnostic::{Failure, Format, counted, read_at_most, read_file_at_most};
 
 /// A browser's HAR holds every script and image of a session.
-const MAX_RECORDING_GIB: u64 = 1;
+const MAX_RECORDING_MIB: u64 = 1024;
 
 #[derive(clap::Args, Debug)]
 pub struct Audit {
@@ -29,8 +28,8 @@ impl Audit {
         let mut audit = audit::Audit::new(&catalogue);
         for path in &self.recordings {
             let (label, bytes) = match path.to_str() {
-                Some("-") => (Path::new("<stdin>"), read(io::stdin())),
-                _ => (path.as_path(), File::open(path).and_then(read)),
+                Some("-") => (Path::new("<stdin>"), read_at_most(io::stdin(), MAX_RECORDING_MIB)),
+                _ => (path.as_path(), read_file_at_most(path, MAX_RECORDING_MIB)),
             };
             audit.add(label, &bytes.map_err(|error| Failure::io("read", label, error))?)?;
         }
@@ -45,14 +44,6 @@ impl Audit {
         }
         Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-fn read(input: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if input.take((MAX_RECORDING_GIB << 30) + 1).read_to_end(&mut bytes)? as u64 > MAX_RECORDING_GIB << 30 {
-        return Err(io::Error::other(format!("it is larger than {MAX_RECORDING_GIB} GiB")));
-    }
-    Ok(bytes)
 }
 
 fn summary(report: &Report<'_>) -> String {

@@ -31,7 +31,14 @@ impl Release {
         permanence::release(project, &catalogue, self.version)?;
 
         // The generated files carry the version, so a release would otherwise leave `check` failing.
-        let (mut changes, _) = regenerate.write(project)?;
+        let (mut changes, _) = regenerate.write(project).map_err(|failure| match failure {
+            Failure::Unusable(fault) => Failure::Unusable(fault.help(format!(
+                "the release is recorded in {}; run `{} generate` to finish it",
+                permanence::LOCK,
+                catalogue.settings.command
+            ))),
+            invalid => invalid,
+        })?;
         changes.push(format!("wrote {}", permanence::LOCK));
         if self.version != catalogue.settings.version {
             changes.push(format!("set `version: {}` in the settings", self.version));

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Diagnostic, Failure};
 
-const MAX_FILE_MIB: u64 = 64;
+pub(crate) const MAX_FILE_MIB: u64 = 64;
 
 /// The text of a file, with LF line ends. Clones share it.
 #[derive(Clone)]
@@ -35,15 +35,7 @@ impl Source {
 
     /// Reads a file as it is, up to the size limit.
     pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Failure> {
-        let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes)?;
-            if bytes.len() as u64 > MAX_FILE_MIB << 20 {
-                return Err(io::Error::other(format!("it is larger than {MAX_FILE_MIB} MiB")));
-            }
-            Ok(bytes)
-        };
-        read().map_err(|error| Failure::io("read", path, error))
+        read_file_at_most(path, MAX_FILE_MIB).map_err(|error| Failure::io("read", path, error))
     }
 
     /// As [`Source::read`], for bytes already in hand.
@@ -138,6 +130,24 @@ impl Origin {
         let value = self.values.iter().find(|(name, _)| *name == key);
         value.map_or_else(|| self.entry(), |(_, span)| self.entry.source.place(span.clone()))
     }
+}
+
+/// The bytes of a file, or an error without reading it if it is larger than `mebibytes`.
+pub(crate) fn read_file_at_most(path: &Path, mebibytes: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    check_size(file.metadata()?.len(), mebibytes)?;
+    read_at_most(file, mebibytes)
+}
+
+/// All of `input`, or an error as soon as it proves larger than `mebibytes`.
+pub(crate) fn read_at_most(input: impl Read, mebibytes: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    check_size(input.take((mebibytes << 20) + 1).read_to_end(&mut bytes)? as u64, mebibytes)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
+    if bytes > mebibytes << 20 { Err(io::Error::other(format!("it is larger than {mebibytes} MiB"))) } else { Ok(()) }
 }
 
 /// A path relative to the working directory if it lies below it, which editors and workflow annotations expect.

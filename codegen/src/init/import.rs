@@ -43,7 +43,7 @@ impl Import {
             draft.set_aside("it had more cells than headings, so they may be under the wrong keys");
         }
         // Setting a row aside can leave another's `replaced_by` naming nothing.
-        while let found @ [_, ..] = set_aside_invalid(&mut drafts, settings).as_slice() {
+        while let found @ [_, ..] = set_aside_invalid(&mut drafts, settings)?.as_slice() {
             faults.extend_from_slice(found);
         }
         Diagnostic::sort(&mut faults);
@@ -67,10 +67,14 @@ impl Draft<'_> {
     }
 }
 
-fn set_aside_invalid(drafts: &mut [Draft<'_>], settings: &Settings) -> Vec<Diagnostic> {
+fn set_aside_invalid(drafts: &mut [Draft<'_>], settings: &Settings) -> Result<Vec<Diagnostic>, Diagnostic> {
     let registry = Source::new(ERRORS, &drafts.iter().map(|draft| draft.text.as_str()).collect::<String>());
     let mut faults = Vec::new();
-    yaml::read(&registry, &mut faults, |root| load::errors::read(root, settings, &settings.prefix, &[]));
+    let read = |root: yaml::Value<'_>| load::errors::read(root, settings, &settings.prefix, &[]);
+    if yaml::read_up_to(usize::MAX, &registry, &mut faults, read).is_none() {
+        // The registry as a whole is past a limit, so no one row is at fault.
+        return Err(faults.remove(0));
+    }
 
     let mut lines = 0;
     let last_lines = drafts.iter().map(|draft| {
@@ -83,7 +87,7 @@ fn set_aside_invalid(drafts: &mut [Draft<'_>], settings: &Settings) -> Vec<Diagn
         drafts[index(fault.place()?)].set_aside(fault.message());
         Some(fault.moved(|place| (place.path() == registry.path()).then(|| drafts[index(place)].row.place.clone())))
     };
-    faults.into_iter().filter_map(in_sheet).collect()
+    Ok(faults.into_iter().filter_map(in_sheet).collect())
 }
 
 fn entry(sheet: &Sheet, row: &Row, settings: &Settings) -> String {

@@ -19,6 +19,7 @@ const COLUMNS: [(&str, &[&str]); 8] = [
 ];
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MAX_ROWS_ABOVE_HEADINGS: usize = 100;
+const MAX_ROWS: usize = 100_000;
 
 pub(super) struct Sheet {
     pub columns: Vec<Column>,
@@ -43,13 +44,14 @@ impl Sheet {
         let found = SEPARATORS.into_iter().find_map(|separator| {
             let mut records = records(source.text(), separator);
             let with_columns = |(cells, _): (Vec<String>, _)| Some((columns(&cells)?, cells));
-            let (columns, headings) = records.by_ref().take(MAX_ROWS_ABOVE_HEADINGS).find_map(with_columns)?;
+            let (columns, headings) = records.by_ref().take(MAX_ROWS_ABOVE_HEADINGS + 1).find_map(with_columns)?;
             Some((columns, headings, records))
         });
         let Some((columns, headings, records)) = found else {
             let fault = Diagnostic::error("no row has the headings `code`, `status` and `title`");
             let help = "save the sheet as CSV with those headings; `detail_hint` and `guidance` are read too";
-            return Err(fault.at(source.place(0..0), "").help(help));
+            let label = format!("up to {MAX_ROWS_ABOVE_HEADINGS} rows may come before them");
+            return Err(fault.at(source.place(0..0), label).help(help));
         };
         let mut rows = Vec::new();
         for (cells, span) in records.filter(|(cells, _)| !cells.is_empty() && *cells != headings) {
@@ -58,6 +60,10 @@ impl Sheet {
             if written.contains('\n') && written.matches('"').count() % 2 == 1 {
                 let fault = Diagnostic::error("a quote in this row is not closed, so the rows below run into it");
                 return Err(fault.at(place, "").help("close it, and write a quote inside a cell as `\"\"`"));
+            }
+            if rows.len() == MAX_ROWS {
+                let fault = Diagnostic::error(format!("the sheet has more than {MAX_ROWS} rows"));
+                return Err(fault.at(place, "").help("split it into catalogues, and join those with `include`"));
             }
             rows.push(Row { cells, place });
         }

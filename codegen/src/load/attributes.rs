@@ -30,7 +30,8 @@ pub(super) fn read(root: Value<'_>) -> Vec<Attribute> {
 
 /// The name, its variant and its constant.
 fn name<'a>(value: Value<'a>, names: &mut Unique<'a>) -> Option<(String, String, String)> {
-    let help = "follow OpenTelemetry: lowercase words joined by `.` or `_`, as in `order.line_count`";
+    let help = "follow OpenTelemetry: lowercase words joined by `.` or `_`, as in `order.line_count`, \
+                and at most 255 characters";
     let name = value.matching(is_name, "an attribute name", help)?;
     if name.starts_with("otel.") {
         return value.refuse("OpenTelemetry reserves the `otel` namespace", "use a namespace of your own");

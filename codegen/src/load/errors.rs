@@ -26,7 +26,7 @@ pub(crate) fn read(
     for entry in included {
         registry.known.entry(&entry.code).or_insert_with(|| entry.retired.map(|_| entry.origin.key("retired")));
     }
-    for replacement in &registry.replacements {
+    for replacement in registry.replacements.iter().take_while(|_| !root.is_given_up()) {
         registry.check_replacement(*replacement);
     }
     for fault in clashes(&entries, included) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::snapshot::{Entry, Kind, Snapshot, short_digest};
-use crate::diagnostic::{Diagnostic, Failure, Origin, Source};
+use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, Origin, Source, read_at_most};
 use crate::load;
 use crate::yaml::{self, Value, quoted};
 
@@ -28,6 +28,14 @@ pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
     }
     lines.push(format!("checksum: {}\n", quoted(&checksum(snapshot))));
     lines.join("\n")
+}
+
+/// Fails if a lock with this text would be past a limit of [`read`], and so stop every later command.
+pub(super) fn check_readable(path: &Path, text: &str) -> Result<(), Failure> {
+    read_at_most(text.as_bytes(), MAX_FILE_MIB).map_err(|error| Failure::io("write", path, error))?;
+    let mut faults = Vec::new();
+    yaml::read(&Source::new(path, text), &mut faults, |_| ());
+    Failure::unless_empty(faults)
 }
 
 pub(super) fn read(path: &Path) -> Result<Snapshot, Failure> {

@@ -64,12 +64,14 @@ pub(crate) fn release(project: &Project, catalogue: &Catalogue, version: Version
         }
         Failure::unless_empty(refusals(&released, &next, settings))?;
     }
+    let (path, text) = (project.root().join(LOCK), lock::text(&next, &settings.command));
+    lock::check_readable(&path, &text)?;
     // The settings go first: a version ahead of the lock passes the gate, and one behind it does not.
     if version != settings.version {
         let text = next.version_place.replaced_with(&version.to_string());
         replace_file(&project.root().join(Settings::PATH), text.as_bytes())?;
     }
-    replace_file(&project.root().join(LOCK), lock::text(&next, &settings.command).as_bytes())
+    replace_file(&path, text.as_bytes())
 }
 
 fn last_release(project: &Project) -> Result<Option<Snapshot>, Failure> {

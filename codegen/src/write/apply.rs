@@ -24,7 +24,11 @@ impl Plan<'_> {
         let _turn = wait_for_other_runs(&self.folder)?;
         remove_staging(&staging)?;
         create_folder(&staging)?;
+        // Also after a failure, which on a full disk leaves half a file there.
+        self.carry_out(&staging).and(remove_staging(&staging))
+    }
 
+    fn carry_out(&self, staging: &Path) -> Result<(), Failure> {
         // New files are claimed before they are written, and orphans are disowned only once they are gone.
         let mut claimed = self.before.clone();
         claimed.0.extend(self.after.0.clone());
@@ -32,12 +36,12 @@ impl Plan<'_> {
         if claimed.0 != self.before.0 {
             put(&staging.join("list"), &list, &claimed.text())?;
         }
-        self.write_files(&staging)?;
+        self.write_files(staging)?;
         self.remove_orphans()?;
         if claimed.0 != self.after.0 {
             put(&staging.join("list"), &list, &self.after.text())?;
         }
-        remove_staging(&staging)
+        Ok(())
     }
 
     fn write_files(&self, staging: &Path) -> Result<(), Failure> {
@@ -85,7 +89,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         fs::create_dir_all(folder)?;
         // tempfile's own files are private to the user; these get the usual permissions.
         let mut staged = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        staged.write_all(bytes)?;
+        staged.as_file_mut().write_all(bytes)?;
         staged.as_file().sync_all()?;
         staged.persist(path).map(drop).map_err(|failed| failed.error)
     };

@@ -21,7 +21,7 @@ impl<'a> Value<'a> {
             return Value { name: what, ..self }.mismatch("a map", &format!("its keys are {}", listed(keys())));
         };
         let mut fields = Fields { map: self, what, values: Vec::with_capacity(pairs.len()), misspelt: Vec::new() };
-        for (key, node) in pairs {
+        for (key, node) in pairs.iter().take_while(|_| !self.is_given_up()) {
             let key = Value { node: key, name: "a key", ..self };
             let Some(written) = key.scalar() else { continue };
             let Some(name) = keys().find(|name| *name == written) else {
@@ -50,7 +50,7 @@ impl<'a> Value<'a> {
             keys.insert(name, key)?;
             reader(key, Value { node, name, ..self })
         };
-        pairs.iter().filter_map(read).collect()
+        pairs.iter().take_while(|_| !self.is_given_up()).filter_map(read).collect()
     }
 }
 

@@ -8,11 +8,15 @@ use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, MAX_FILE_MIB, Source};
 
-const MAX_OPEN_BRACKETS: usize = 256;
+/// The parser's own limit.
+const MAX_DEPTH: usize = 128;
+const MAX_OPEN_BRACKETS: usize = 2 * MAX_DEPTH;
+/// An alias counts as all that it stands for. The parser limits only their number, so a small file could fill memory.
+const MAX_VALUES: usize = 2_000_000;
 
 pub(super) struct Node<'a> {
     pub kind: Kind<'a>,
@@ -35,17 +39,23 @@ pub(super) fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
         let fault = Diagnostic::error(format!("brackets nest more than {MAX_OPEN_BRACKETS} deep"));
         return Err(fault.at(source.place(start..start + 1), "").help("close those that are left open"));
     }
-    let reader = Reader { text: source.text(), cursor: &Cell::new(0), key: None };
-    reader.deserialize(serde_yaml::Deserializer::from_str(source.text())).map_err(|error| not_yaml(source, &error))
+    let progress = &Progress::default();
+    let reader = Reader { text: source.text(), progress, key: None };
+    reader.deserialize(serde_yaml::Deserializer::from_str(source.text())).map_err(|error| match progress.excess() {
+        Some(limit) => Diagnostic::error(format!("with any aliases written out, the file holds more than {limit}"))
+            .at(source.place(progress.cursor.get()..progress.cursor.get()), "")
+            .help("use fewer aliases, or split the catalogue with `include`"),
+        None => not_yaml(source, &error),
+    })
 }
 
 /// The parser's time is quadratic in open brackets, and it applies its limit on depth only after it has seen them all.
-/// Those in prose are counted too, so the count starts again with each entry.
+/// Some of those in prose are counted too, so the count starts again with each entry.
 fn runaway_bracket(text: &str) -> Option<usize> {
     let mut open = 0_usize;
     text.bytes().enumerate().position(|(index, byte)| {
         match byte {
-            b'[' | b'{' => open += 1,
+            b'[' | b'{' if starts_value(&text[..index]) => open += 1,
             b']' | b'}' => open = open.saturating_sub(1),
             b'\n' if text[index + 1..].trim_start_matches(' ').starts_with("- ") => open = 0,
             _ => {}
@@ -54,13 +64,23 @@ fn runaway_bracket(text: &str) -> Option<usize> {
     })
 }
 
+fn starts_value(before: &str) -> bool {
+    before.trim_ascii_end().bytes().last().is_none_or(|last| b"[{,:-?".contains(&last))
+}
+
 fn not_yaml(source: &Source, error: &serde_yaml::Error) -> Diagnostic {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or(&message);
-    let (start, help) = if cause.contains("more than one document") {
+    let start = error.location().map_or(0, |location| location.index());
+    if cause.ends_with("recursion limit exceeded") {
+        let fault = Diagnostic::error(format!("lists and maps nest more than {MAX_DEPTH} deep"));
+        return fault.at(source.place(start..start + 1), "").help("check the indentation and the brackets");
+    }
+    let (start, help) = if cause.ends_with("repetition limit exceeded") {
+        (start, "use fewer aliases within aliases: they may be followed 100 times for each value in the file")
+    } else if cause.contains("more than one document") {
         (source.text().rfind("\n---").map_or(0, |newline| newline + 1), "remove the `---` between the documents")
     } else {
-        let start = error.location().map_or(0, |location| location.index());
         (start, likely_fix(source.text(), start))
     };
     let context = message.split_once(", while ").map(|(_, context)| format!("while {context}")).unwrap_or_default();
@@ -83,32 +103,62 @@ fn likely_fix(text: &str, start: usize) -> &'static str {
     found.unwrap_or("check the indentation, and quote text that holds `: ` or starts with punctuation")
 }
 
+#[derive(Default)]
+struct Progress {
+    /// The end of the last scalar whose place is known.
+    cursor: Cell<usize>,
+    /// Whether a search for a block list's dash has reached the end, which would be quadratic to find out again.
+    is_past_items: Cell<bool>,
+    values: Cell<usize>,
+    text_bytes: Cell<u64>,
+}
+
+impl Progress {
+    fn count<E: Error>(&self, values: usize, text: &str) -> Result<(), E> {
+        self.values.update(|so_far| so_far + values);
+        self.text_bytes.update(|so_far| so_far + text.len() as u64);
+        self.excess().map_or(Ok(()), |limit| Err(E::custom(limit)))
+    }
+
+    /// The limit that has been passed.
+    fn excess(&self) -> Option<String> {
+        if self.values.get() > MAX_VALUES {
+            return Some(format!("{MAX_VALUES} keys and values"));
+        }
+        (self.text_bytes.get() > MAX_FILE_MIB << 20).then(|| format!("{MAX_FILE_MIB} MiB of text"))
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Reader<'a, 'r> {
     text: &'a str,
-    /// The end of the last scalar whose place is known.
-    cursor: &'r Cell<usize>,
+    progress: &'r Progress,
     /// The key whose value is being read.
     key: Option<&'r Range<usize>>,
 }
 
 impl<'a> Reader<'a, '_> {
     fn node<E>(self, kind: Kind<'a>, span: Range<usize>) -> Result<Node<'a>, E> {
-        self.cursor.set(span.end);
+        self.progress.cursor.set(span.end);
         Ok(Node { kind, span })
     }
 
     /// Where the next scalar starts: after its key's colon, a flow list's `[` or `,`, or a block list's dash.
     fn next_start(self) -> usize {
-        let rest = self.text[self.cursor.get()..].trim_start_matches(['"', '\'', ' ', '\t', ':']);
-        let mut rest = if self.key.is_some() || self.cursor.get() == 0 && !rest.starts_with(['-', '#', '\n']) {
+        let Progress { cursor, is_past_items, .. } = self.progress;
+        let rest = self.text[cursor.get()..].trim_start_matches(['"', '\'', ' ', '\t', ':']);
+        let mut rest = if self.key.is_some() || cursor.get() == 0 && !rest.starts_with(['-', '#', '\n']) {
             rest
         } else if let Some(item) = rest.strip_prefix(['[', ',']) {
             item
+        } else if is_past_items.get() {
+            rest
         } else {
             let mut lines = std::iter::once(rest).chain(rest.match_indices('\n').map(|(at, _)| &rest[at + 1..]));
             let is_item = |line: &&str| line.starts_with([' ', '\n']);
-            lines.find_map(|line| line.trim_start_matches(' ').strip_prefix('-').filter(is_item)).unwrap_or(rest)
+            let item = lines.find_map(|line| line.trim_start_matches(' ').strip_prefix('-').filter(is_item));
+            is_past_items.set(item.is_none());
+            item.unwrap_or(rest)
         };
         rest = rest.trim_start();
         while rest.starts_with('#') {
@@ -134,6 +184,7 @@ impl<'a> DeserializeSeed<'a> for Reader<'a, '_> {
     type Value = Node<'a>;
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
+        self.progress.count(1, "")?;
         deserializer.deserialize_any(self)
     }
 }
@@ -177,16 +228,18 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
         self.word(Kind::OtherNumber(value))
     }
 
-    fn visit_borrowed_str<E: serde::de::Error>(self, value: &'a str) -> Result<Node<'a>, E> {
+    fn visit_borrowed_str<E: Error>(self, value: &'a str) -> Result<Node<'a>, E> {
         let start = value.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
         if start > self.text.len() {
             return self.visit_str(value);
         }
+        self.progress.count(0, value)?;
         self.node(Kind::Text(Cow::Borrowed(value)), start..start + value.len())
     }
 
     /// Text with escapes or on several lines.
-    fn visit_str<E>(self, value: &str) -> Result<Node<'a>, E> {
+    fn visit_str<E: Error>(self, value: &str) -> Result<Node<'a>, E> {
+        self.progress.count(0, value)?;
         let start = self.next_start();
         let rest = &self.text[start..];
         let unquoted_end = value.split_whitespace().try_fold(rest, |rest, word| rest.trim_start().strip_prefix(word));

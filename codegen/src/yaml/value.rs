@@ -1,5 +1,6 @@
 //! One value of a document, read as the type that its key calls for.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::Document;
@@ -23,7 +24,21 @@ impl<'a> Value<'a> {
 
     /// Records a fault.
     pub fn report(self, fault: Diagnostic) {
-        self.document.faults.borrow_mut().push(fault);
+        let (mut faults, most) = (self.document.faults.borrow_mut(), self.document.max_faults);
+        match faults.len().cmp(&most) {
+            Ordering::Less => faults.push(fault),
+            Ordering::Equal => faults.push(
+                Diagnostic::error(format!("this file has more than {most} faults, so the rest was not checked"))
+                    .at(fault.place().cloned().unwrap_or_else(|| self.place()), "")
+                    .help("mend the others, and run this again"),
+            ),
+            Ordering::Greater => {}
+        }
+    }
+
+    /// Whether the file has too many faults to look for more.
+    pub(crate) fn is_given_up(self) -> bool {
+        self.document.faults.borrow().len() > self.document.max_faults
     }
 
     /// Records a fault at this value, and returns `None`.
@@ -151,7 +166,12 @@ impl<'a> Value<'a> {
     /// Reads each item of a list, and keeps those without a fault. Nothing at all is an empty list.
     pub fn each<T>(self, reader: impl FnMut(Value<'a>) -> Option<T>) -> Vec<T> {
         match &self.node.kind {
-            Kind::List(items) => items.iter().map(|node| Value { node, ..self }).filter_map(reader).collect(),
+            Kind::List(items) => items
+                .iter()
+                .take_while(|_| !self.is_given_up())
+                .map(|node| Value { node, ..self })
+                .filter_map(reader)
+                .collect(),
             Kind::Null => Vec::new(),
             _ => self.mismatch("a list", "start each item with `- `").unwrap_or_default(),
         }

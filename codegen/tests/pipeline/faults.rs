@@ -227,7 +227,7 @@ fn text_in_another_encoding_is_refused_at_its_place() {
 #[test]
 fn deep_nesting_and_runaway_aliases_are_refused() {
     assert_one_fault("errors", &("[".repeat(100_000) + &"]".repeat(100_000)), "nest");
-    assert_one_fault("errors", &"- ".repeat(200), "invalid YAML: recursion limit");
+    assert_one_fault("errors", &"- ".repeat(200), "nest more than 128 deep");
     let doubling = (1..40).map(|level| format!("- &a{level} [*a{0}, *a{0}]\n", level - 1));
     assert_one_fault("errors", &format!("- &a0 x\n{}", doubling.collect::<String>()), "repetition limit");
 }

@@ -2,8 +2,11 @@
 
 mod command_line;
 mod faults;
+#[cfg(unix)]
+mod full_disk;
 mod golden;
 mod includes;
+mod limits;
 #[path = "../project.rs"]
 mod project;
 mod prose;

@@ -63,7 +63,8 @@ impl<'a> Loader<'a> {
                 && text.len() <= 100
                 && text.split(['.', '_']).all(|word| is_run(word, 1..=100, u8::is_ascii_lowercase))
         };
-        let help = "join two or three lowercase parts with `.`, the last a past participle, as in `stay.checked_in`";
+        let help = "join two or three lowercase parts with `.`, the last a past participle, as in `stay.checked_in`; \
+                    use at most 100 characters";
         let name = key.matching(is_name, "an event type", help)?;
         let rust_name = name.to_upper_camel_case();
         let fields = value.fields("an event type", keys::EVENT_TYPE)?;
@@ -104,7 +105,8 @@ fn is_snake_case(text: &str) -> bool {
         && !matches!(text, "self" | "super" | "crate")
 }
 
-const SNAKE_CASE_HELP: &str = "use lowercase words joined by `_`, other than `self`, `super` and `crate`";
+const SNAKE_CASE_HELP: &str =
+    "use lowercase words joined by `_`, at most 64 characters and other than `self`, `super` and `crate`";
 
 /// The value of an optional key: `None` only after a fault.
 fn if_present<'a, T>(value: Option<Value<'a>>, reader: impl FnOnce(Value<'a>) -> Option<T>) -> Option<Option<T>> {

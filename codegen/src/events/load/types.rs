@@ -14,6 +14,8 @@ use crate::yaml::{Fields, Unique, Value};
 const SHAPE_KEYS: [&str; 6] = ["type", "values", "list", "members", "cases", "lists"];
 
 const MAX_DEPTH: usize = 8;
+/// Pages and examples write a shared type out at each use, so types that use each other multiply.
+const MAX_NESTED_MEMBERS: usize = 1000;
 
 impl<'a> Loader<'a> {
     pub(super) fn shared_type(&mut self, key: Value<'a>, value: Value<'a>) -> Option<()> {
@@ -135,6 +137,10 @@ pub(super) fn check(value_type: &ValueType, key: Value<'_>) -> Option<()> {
     if depth(&value_type.shape) > MAX_DEPTH {
         return key.refuse(format!("this nests more than {MAX_DEPTH} lists and objects"), "flatten it");
     }
+    if nested_members(&value_type.shape) > MAX_NESTED_MEMBERS {
+        let message = format!("with its types written out, this holds more than {MAX_NESTED_MEMBERS} members");
+        return key.refuse(message, "use a list where members are alike");
+    }
     match (value_type.subject, &value_type.shape) {
         (None, _) | (Some("guest"), Shape::Primitive(Primitive::Pseudonym)) => Some(()),
         (Some("guest"), _) => key.refuse("a guest may appear only as a pseudonym", "use `type: pseudonym`"),
@@ -147,6 +153,14 @@ fn depth(shape: &Shape) -> usize {
     match shape {
         Shape::List(item) => 1 + depth(item),
         Shape::Object(object) => 1 + object.members.iter().map(|member| depth(&member.value.shape)).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+fn nested_members(shape: &Shape) -> usize {
+    match shape {
+        Shape::List(item) => nested_members(item),
+        Shape::Object(object) => object.members.iter().map(|member| 1 + nested_members(&member.value.shape)).sum(),
         _ => 0,
     }
 }
