@@ -24,6 +24,13 @@ impl<'a> Value<'a> {
         for (key, node) in pairs.iter().take_while(|_| !self.is_given_up()) {
             let key = Value { node: key, name: "a key", ..self };
             let Some(written) = key.scalar() else { continue };
+            if written == "<<" {
+                // What it would have brought is not reported again as missing.
+                fields.misspelt.extend(keys());
+                let fault = Diagnostic::error("the merge key `<<` is not part of YAML 1.2").at(key.place(), "");
+                self.report(fault.help("write each key out; one value can still be shared, as `&name` and `*name`"));
+                continue;
+            }
             let Some(name) = keys().find(|name| *name == written) else {
                 fields.misspelt.extend(nearest(written, keys()));
                 let fault = Diagnostic::error(format!("unknown key `{written}` in {what}")).at(key.place(), "");

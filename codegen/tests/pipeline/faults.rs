@@ -57,6 +57,7 @@ fn each_fault_of_an_error_has_its_place_and_its_fix() {
         ("bank.", "bank.\n  members: [7]", ":7:13 a member must be a map"),
         ("bank.", "bank.\n- 42", ":7:3 an error must be a map"),
         ("bank.", "bank.\n---\n- more", ":7:1 invalid YAML|`---`"),
+        ("bank.", "bank.\n- <<: {status: 402}", ":7:3 the merge key `<<`|write each key out"),
         ("- code", "  code", "the file must be a list"),
     ];
     for (from, to, expected) in cases {
