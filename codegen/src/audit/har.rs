@@ -1,8 +1,12 @@
 //! Reads HAR 1.2, which browsers and proxies export.
 
+use std::fmt;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde::Deserialize;
+use serde::de::Visitor;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use super::recording::{Body, Position, Response};
 
@@ -32,7 +36,7 @@ struct Entry {
 #[serde(default)]
 struct Request {
     method: String,
-    url: String,
+    url: Lossy,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +51,8 @@ struct Answer {
 #[derive(Deserialize)]
 struct Header {
     name: String,
-    value: String,
+    /// Some tools write a `Content-Length` as a number.
+    value: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,8 +60,30 @@ struct Header {
 struct Content {
     size: Option<i64>,
     mime_type: Option<String>,
-    text: Option<String>,
+    text: Option<Lossy>,
     encoding: Option<String>,
+}
+
+/// A JavaScript string, which may hold half of a surrogate pair. serde_json gives those only as bytes.
+#[derive(Default)]
+struct Lossy(String);
+
+impl<'de> Deserialize<'de> for Lossy {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_bytes(Self::default())
+    }
+}
+
+impl Visitor<'_> for Lossy {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
+        Ok(Self(String::from_utf8_lossy(bytes).into_owned()))
+    }
 }
 
 impl Entry {
@@ -69,7 +96,7 @@ impl Entry {
             content.mime_type.take().into_iter().collect()
         } else {
             let named = headers.into_iter().filter(|header| header.name.eq_ignore_ascii_case("content-type"));
-            named.map(|header| header.value).collect()
+            named.filter_map(|header| header.value.as_str().map(str::to_owned)).collect()
         };
         let body = if self.request.method == "HEAD" { Body::NotSent } else { content.into_body() };
         let position = Position::Entry(format!("entry {number}, {}", self.request.label()));
@@ -80,7 +107,7 @@ impl Entry {
 impl Request {
     /// Leaves out the host and the query, which can hold credentials, since reports end up in CI logs.
     fn label(&self) -> String {
-        let url = self.url.split(['?', '#']).next().unwrap_or_default();
+        let url = self.url.0.split(['?', '#']).next().unwrap_or_default();
         let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
         format!("{} {}", self.method, after_scheme.find('/').map_or("/", |slash| &after_scheme[slash..]))
     }
@@ -88,7 +115,7 @@ impl Request {
 
 impl Content {
     fn into_body(self) -> Body<'static> {
-        match self.text.filter(|text| !text.is_empty()) {
+        match self.text.map(|text| text.0).filter(|text| !text.is_empty()) {
             None if self.size == Some(0) => Body::Text("".into()),
             None => Body::NotRecorded("export the HAR with content"),
             Some(text) if self.encoding.as_deref() == Some("base64") => match STANDARD.decode(text) {

@@ -220,3 +220,13 @@ fn the_documented_command_runs() {
         assert!(succeed(&mut acme.command(&command)).contains("2  ACME-CARD-402"));
     }
 }
+
+#[test]
+fn half_a_surrogate_pair_or_a_numeric_header_does_not_spoil_a_har() {
+    let mut script = har_entry("GET", 200, json!({"text": "cut off at HALF"}));
+    script["response"]["headers"] = json!([{"name": "Content-Length", "value": 12}]);
+    let problem = har_entry("POST", 402, json!({"text": declined().to_string()}));
+    let har = json!({"log": {"entries": [script, problem]}}).to_string().replace("HALF", "\\ud83d");
+    let (code, report) = audit(&Project::acme(), har);
+    assert_eq!((code, &report["responses"], &report["seen"][0]["count"]), (0, &json!(2), &json!(1)));
+}
