@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 pub use render::Format;
-pub(crate) use source::{MAX_FILE_MIB, read_at_most, read_file_at_most};
+pub(crate) use source::{MAX_FILE_MIB, read_at_most, read_file_at_most, shown};
 pub use source::{Origin, Place, Source};
 
 /// One fault. The first place is where to look; later ones show what it clashes with.
@@ -63,7 +63,7 @@ impl Diagnostic {
 
     /// Names a file as a whole, for a fault that has no line.
     pub fn in_file(mut self, path: &Path) -> Self {
-        self.0.file = Some(source::shown(path));
+        self.0.file = Some(shown(path));
         self
     }
 
@@ -132,7 +132,7 @@ impl Display for Diagnostic {
 }
 
 /// The candidate that `wrong` is most likely a slip for, ignoring letter case.
-pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wrong = wrong.to_lowercase();
     let distance = |candidate: &str| {
         let tolerance = (candidate.len() / 3).clamp(1, 3);
@@ -144,12 +144,12 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
 }
 
 /// Lists names for a message: `` `a`, `b`, `c` ``.
-pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
 /// Counts for a message: `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -165,7 +165,7 @@ pub enum Failure {
 impl Failure {
     /// `cannot {verb} {path}: {error}`.
     pub fn io(verb: &str, path: &Path, error: impl Display) -> Self {
-        Self::Unusable(Diagnostic::error(format!("cannot {verb} {}: {error}", source::shown(path))))
+        Self::Unusable(Diagnostic::error(format!("cannot {verb} {}: {error}", shown(path))))
     }
 
     /// Fails with `faults`, unless there are none.

@@ -18,14 +18,16 @@ pub struct Source(Arc<Text>);
 struct Text {
     path: String,
     text: String,
+    had_crlf: bool,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Text that messages will call `path`.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
+        let had_crlf = text.lines().next().is_some_and(|first| text[first.len()..].starts_with("\r\n"));
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Self(Arc::new(Text { path: shown(path.as_ref()), text, line_starts: OnceLock::new() }))
+        Self(Arc::new(Text { path: shown(path.as_ref()), text, had_crlf, line_starts: OnceLock::new() }))
     }
 
     /// Reads UTF-8, or what a byte order mark announces.
@@ -95,9 +97,10 @@ impl Place {
         self.source.path()
     }
 
-    /// The whole text of the file, with `text` in this place.
+    /// The whole text of the file, with `text` in this place and the line ends that it was read with.
     pub(crate) fn replaced_with(&self, text: &str) -> String {
-        [&self.source.text()[..self.span.start], text, &self.source.text()[self.span.end..]].concat()
+        let whole = [&self.source.text()[..self.span.start], text, &self.source.text()[self.span.end..]].concat();
+        if self.source.0.had_crlf { whole.replace('\n', "\r\n") } else { whole }
     }
 
     /// The line, from 1.
@@ -151,7 +154,7 @@ fn check_size(bytes: u64, mebibytes: u64) -> io::Result<()> {
 }
 
 /// A path relative to the working directory if it lies below it, which editors and workflow annotations expect.
-pub(super) fn shown(path: &Path) -> String {
+pub(crate) fn shown(path: &Path) -> String {
     let working = path.is_absolute().then(std::env::current_dir).and_then(Result::ok);
     let path = working.and_then(|working| path.strip_prefix(working).ok()).unwrap_or(path);
     path.components().filter(|part| *part != Component::CurDir).collect::<PathBuf>().display().to_string()

@@ -264,3 +264,12 @@ fn the_diff_marks_each_change_and_keeps_text_as_text() {
     let json: serde_json::Value = serde_json::from_str(&team.run("--format json diff", 0)).unwrap();
     assert_eq!((&json["changes"][0]["refused"], &json["changes"][4]["breaking"]), (&true.into(), &false.into()));
 }
+
+#[test]
+fn a_release_changes_only_the_version_in_settings_saved_with_crlf() {
+    let team = released();
+    let settings = team.read(SETTINGS).replace('\n', "\r\n");
+    team.write(SETTINGS, &settings);
+    team.run("release 1.1.0", 0);
+    assert_eq!(team.read(SETTINGS), settings.replace("1.0.0", "1.1.0"));
+}
