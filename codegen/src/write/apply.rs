@@ -80,7 +80,7 @@ impl Plan<'_> {
 }
 
 /// Replaces or creates one file atomically, for files that are not a target's output. Equal bytes are left alone.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let replace = || {
         if fs::read(path).is_ok_and(|found| found == bytes) {
             return Ok(());

@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub use apply::replace_file;
+pub(crate) use apply::replace_file;
 use manifest::Manifest;
 use rayon::prelude::*;
 
@@ -105,18 +105,25 @@ impl<'a> Plan<'a> {
         &self.changes
     }
 
-    /// One fault for each difference, with a diff and the `command` that mends it.
+    /// One fault for each difference, with the `command` that mends it. The first few stale files have a diff.
     pub fn drift(&self, command: &str) -> Vec<Diagnostic> {
+        // One edit makes a dozen files stale, and their diffs all say the same.
+        const MAX_DIFFS: usize = 3;
+        let mut stale = 0;
         let fault = |path: &str, state: &str| {
             let fault = Diagnostic::error(format!("{path} {state}"));
             fault.in_file(&self.folder.join(path)).help(format!("run `{command}`"))
         };
         let describe = |change: &Change<'_>| match change {
             Change::Missing(file) => fault(&file.path, "is missing"),
-            Change::Stale(file, found) => fault(&file.path, "is stale").diff(diff(found, &file.text)),
+            Change::Stale(file, found) => {
+                stale += 1;
+                let fault = fault(&file.path, "is stale");
+                if stale <= MAX_DIFFS { fault.diff(diff(found, &file.text)) } else { fault }
+            }
             Change::Orphaned(path) => fault(path, "is orphaned: it is no longer generated"),
         };
-        let mut faults: Vec<_> = self.changes.par_iter().map(describe).collect();
+        let mut faults: Vec<_> = self.changes.iter().map(describe).collect();
         if faults.is_empty() && self.before.0 != self.after.0 {
             faults.push(fault(manifest::NAME, "is stale").diff(diff(&self.before.text(), &self.after.text())));
         }

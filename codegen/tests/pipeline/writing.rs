@@ -54,6 +54,15 @@ fn check_reports_each_kind_of_drift_and_writes_nothing() {
 }
 
 #[test]
+fn check_names_every_stale_file_and_shows_three_diffs() {
+    let project = generated();
+    project.edit("spec/errors.yaml", "Declined", "Refused");
+    let report = project.run("check", 1);
+    assert_has(&report, &["+# ACME-PAY-402: Refused", "src/error_code.rs is stale", "vectors/errors.json is stale"]);
+    assert_eq!(report.matches("+++ generated").count(), 3);
+}
+
+#[test]
 fn a_checkout_with_crlf_is_up_to_date() {
     let project = generated();
     for path in project.files("").keys().map(|path| path.to_str().unwrap()) {
