@@ -98,10 +98,12 @@ fn render(template: &str, values: Value) -> String {
 /// The flags are judged by the rules of the settings that they become.
 fn validated(root: &Path, text: &str) -> Result<Settings, Failure> {
     let mut faults = Vec::new();
-    let read = yaml::read(&Source::new("<flags>", text), &mut faults, |value| load::settings::read(value, root));
+    let read = yaml::read(&Source::new(Settings::PATH, text), &mut faults, |value| load::settings::read(value, root));
     match (faults.into_iter().next(), read.flatten()) {
         (None, Some((settings, _))) => Ok(settings),
-        (fault, _) => Err(Failure::Unusable(fault.unwrap_or_else(|| Diagnostic::error("the flags make no settings")))),
+        // The user never saw this text, so there is no place to show.
+        (Some(fault), _) => Err(Failure::Unusable(fault.moved(|_| None))),
+        (None, None) => Err(Failure::Unusable(Diagnostic::error("the flags make no settings"))),
     }
 }
 

@@ -53,7 +53,9 @@ fn a_write_that_fails_leaves_no_half_catalogue() {
 #[test]
 fn bad_flags_are_wrong_usage() {
     let team = Project::empty();
-    assert_has(&team.run("init --prefix acme --type-base https://acme.example/", 2), &["`acme` is not a prefix"]);
+    let report = team.run("init --prefix acme --type-base https://acme.example/", 2);
+    assert_has(&report, &["`acme` is not a prefix", "capital letters"]);
+    assert!(!report.contains("-->"), "it shows a file that the user never wrote:\n{report}");
     assert_has(&team.run("init --prefix ACME --type-base acme.example", 2), &["not a web address"]);
     assert_has(&team.run(&format!("{INIT} --kit nowhere"), 2), &["not a checkout of hephkit"]);
     assert_has(&team.run(&format!("{INIT} --from absent.csv"), 2), &["cannot read absent.csv"]);
