@@ -27,10 +27,22 @@ impl Console {
 
     /// Reports success: the `changes` that were made, one a line, and then a `summary`.
     pub fn succeed(self, changes: &[String], summary: &str) -> Result<(), Failure> {
+        self.succeed_despite(None, changes, summary)
+    }
+
+    pub fn succeed_despite(
+        self,
+        warning: Option<Diagnostic>,
+        changes: &[String],
+        summary: &str,
+    ) -> Result<(), Failure> {
         const MAX_LISTED: usize = 200;
         if self.format == Format::Json {
-            let report = json!({"changes": changes, "diagnostics": [], "ok": true, "summary": summary});
+            let report = json!({"changes": changes, "diagnostics": warning.as_slice(), "ok": true, "summary": summary});
             return self.print(&format!("{report}\n"));
+        }
+        if warning.is_some() {
+            self.show(warning.as_slice(), true);
         }
         let mut text: String = changes.iter().take(MAX_LISTED).map(|change| format!("{change}\n")).collect();
         if changes.len() > MAX_LISTED {

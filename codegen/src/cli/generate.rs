@@ -8,6 +8,7 @@ use super::Console;
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Failure, counted};
 use crate::emit::{self, Output, TARGETS, Templates};
+use crate::load::currencies::unpinned;
 use crate::load::settings::generator_mismatch;
 use crate::model::Catalogue;
 use crate::permanence;
@@ -38,8 +39,9 @@ struct Selection {
 
 impl Generate {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
-        let (changes, summary) = self.write(project)?;
-        console.succeed(&changes, &summary)
+        let catalogue = admit(project, None)?;
+        let (changes, summary) = self.write(project, &catalogue)?;
+        console.succeed_despite(unpinned(&catalogue), &changes, &summary)
     }
 
     /// Fails where writing would, and writes nothing.
@@ -48,10 +50,9 @@ impl Generate {
     }
 
     /// Returns a line for each file that changed, and a summary.
-    pub(super) fn write(self, project: &Project) -> Result<(Vec<String>, String), Failure> {
-        let catalogue = admit(project, None)?;
-        let outputs = self.selection.emit(project, &catalogue)?;
-        let plan = self.selection.plan(project, &catalogue, &outputs)?;
+    pub(super) fn write(self, project: &Project, catalogue: &Catalogue) -> Result<(Vec<String>, String), Failure> {
+        let outputs = self.selection.emit(project, catalogue)?;
+        let plan = self.selection.plan(project, catalogue, &outputs)?;
         plan.apply()?;
 
         let is_removal = |change: &&Change<'_>| matches!(change, Change::Orphaned(_));
@@ -73,12 +74,13 @@ impl Check {
         let outputs = self.selection.emit(project, &catalogue)?;
         let plan = self.selection.plan(project, &catalogue, &outputs)?;
         Failure::unless_empty(plan.drift(&format!("{} generate", catalogue.settings.command)))?;
-        console.succeed(&[], &format!("{} up to date", counted(file_count(&outputs), "generated file")))
+        let summary = format!("{} up to date", counted(file_count(&outputs), "generated file"));
+        console.succeed_despite(unpinned(&catalogue), &[], &summary)
     }
 }
 
 /// Everything that must hold before anything is emitted.
-fn admit(project: &Project, base: Option<&Path>) -> Result<Catalogue, Failure> {
+pub(super) fn admit(project: &Project, base: Option<&Path>) -> Result<Catalogue, Failure> {
     let catalogue = load(project)?;
     base.map_or(Ok(()), |base| permanence::check_against(project, &catalogue, base))?;
     permanence::check(project, &catalogue)?;

@@ -31,7 +31,8 @@ impl Release {
         permanence::release(project, &catalogue, self.version)?;
 
         // The generated files carry the version, so a release would otherwise leave `check` failing.
-        let (mut changes, _) = regenerate.write(project).map_err(|failure| match failure {
+        let released = generate::admit(project, None)?;
+        let (mut changes, _) = regenerate.write(project, &released).map_err(|failure| match failure {
             Failure::Unusable(fault) => Failure::Unusable(fault.help(format!(
                 "the release is recorded in {}; run `{} generate` to finish it",
                 permanence::LOCK,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Console;
-use crate::diagnostic::{Failure, Format, counted};
+use crate::diagnostic::{Failure, counted, shown};
 use crate::emit::{Output, Templates};
 use crate::site::{self, Layout};
 use crate::write::{Plan, Scope};
@@ -36,13 +36,7 @@ impl Site {
         let pages = counted(files.iter().filter(|file| file.path.ends_with(".html")).count(), "page");
         let folder = project.root().join(&self.out);
         Plan::new(&folder, &[Output { target: "site", files }], Scope::GivenTargets)?.apply()?;
-        if let Some(warning) = warning {
-            console.show(&[warning], true);
-            if console.format == Format::Json {
-                return Ok(());
-            }
-        }
-        console.succeed(&[], &format!("{pages} in {}", folder.display()))
+        console.succeed_despite(warning, &[], &format!("{pages} in {}", shown(&folder)))
     }
 }
 

@@ -5,7 +5,7 @@ use heck::ToUpperCamelCase;
 use super::{Project, is_run, keys, url};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::list_one::{self, Row};
-use crate::model::{Currency, Pin, Settings, WithdrawnCurrency};
+use crate::model::{Catalogue, Currency, Pin, Settings, WithdrawnCurrency};
 use crate::yaml::{Fields, Unique, Value};
 
 /// Where the three files are, or will be once `transcribe` has run.
@@ -87,6 +87,14 @@ impl Files {
         });
         absent.or(edited).into_iter().chain(still_accepted).collect()
     }
+}
+
+/// Each registry is optional, the pin included, but without it nothing vouches for an exponent.
+pub(crate) fn unpinned(catalogue: &Catalogue) -> Option<Diagnostic> {
+    let first = catalogue.currencies.first().filter(|_| catalogue.pin.is_none())?;
+    let (pin, command) = (Paths::of(&catalogue.settings).pin, &catalogue.settings.command);
+    let warning = Diagnostic::warning(format!("these currencies cannot be checked against ISO 4217: {pin} is missing"));
+    Some(warning.at(first.origin.entry(), "").help(format!("restore it, or run `{command} transcribe FILE`")))
 }
 
 fn currencies(root: Value<'_>) -> Vec<Currency> {

@@ -121,6 +121,25 @@ fn a_hand_edit_shows_offline_and_verify_source_names_both_values() {
 }
 
 #[test]
+fn currencies_that_have_lost_their_pin_do_not_pass_in_silence() {
+    let project = pinned();
+    assert!(!project.run("generate", 0).contains("warning"));
+    std::fs::remove_file(project.path(PIN)).unwrap();
+    for command in ["generate", "check", "check --format json", "check --format github"] {
+        assert_has(&project.run(command, 0), &["warning", "spec/currencies.source.yaml is missing"]);
+    }
+}
+
+#[test]
+fn names_may_repeat_and_neither_an_x_nor_a_fund_flag_decides_acceptance() {
+    let rows = ["VED 926 2 Bolívar", "VES 928 2 Bolívar", "XAF 950 0 CFA", "CLF 990 4 Fund", "XTS 963 N.A. Test"];
+    let project = Project::new().with("list.xml", list_one("2026-01-01", &rows));
+    assert_has(&project.run("transcribe list.xml", 0), &["5 codes, 4 accepted"]);
+    project.run("generate --only rust", 0);
+    assert_has(&project.read("generated/src/currency.rs"), &["Self::Ved", "Self::Ves", "Self::Xaf", "Self::Clf"]);
+}
+
+#[test]
 fn comments_and_quoting_are_not_edits() {
     let project = pinned();
     project.edit(REGISTRY, "name: \"Euro\"", "# Ours.\n  name: Euro");
