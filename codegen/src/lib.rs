@@ -14,8 +14,6 @@
 //! # Ok::<(), hephkit_codegen::diagnostic::Failure>(())
 //! ```
 
-// Public only for the fuzz targets.
-#[doc(hidden)]
 pub mod audit;
 pub mod cli;
 pub mod diagnostic;
@@ -29,6 +27,6 @@ mod permanence;
 mod serve;
 mod site;
 pub mod write;
-pub mod yaml;
+mod yaml;
 
 pub use load::{BuiltIn, Project};

@@ -1,4 +1,14 @@
 //! Checks recorded HTTP responses against heph-spec section 1 and a catalogue.
+//!
+//! ```
+//! use hephkit_codegen::{Project, audit::Audit};
+//!
+//! let catalogue = Project::new(env!("CARGO_MANIFEST_DIR")).load()?;
+//! let mut audit = Audit::new(&catalogue);
+//! audit.add("responses.txt".as_ref(), b"HTTP/1.1 404 Not Found\ncontent-type: text/plain\n\nNo such page")?;
+//! assert_eq!(audit.finish().failed, 1);
+//! # Ok::<(), hephkit_codegen::diagnostic::Failure>(())
+//! ```
 
 mod curl;
 mod har;
@@ -26,32 +36,45 @@ pub struct Audit<'a> {
     report: Report<'a>,
 }
 
-#[derive(Default, Serialize)]
+/// What an audit found. It serialises as `hephgen audit --format json` prints it.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Report<'a> {
+    /// Whether no response breaks a rule.
     pub ok: bool,
+    /// Each error and warning, in the order of the recordings.
     pub diagnostics: Vec<Diagnostic>,
+    /// How many responses were read.
     pub responses: usize,
+    /// How many of them were checked.
     pub error_responses: usize,
     /// The error responses that break a rule.
     pub failed: usize,
+    /// The codes in the responses, sorted.
     pub seen: Vec<Seen<'a>>,
 }
 
-#[derive(Serialize)]
+/// A code that responses had.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
 pub struct Seen<'a> {
+    /// The code as it was sent.
     pub code: String,
+    /// How many responses had it.
     pub count: usize,
     /// `None` if the code is not registered.
     pub title: Option<&'a str>,
+    /// Whether the catalogue has retired it.
     pub retired: bool,
 }
 
 impl<'a> Audit<'a> {
+    /// Starts an audit against `catalogue`.
     pub fn new(catalogue: &'a Catalogue) -> Self {
         Self { rules: Rules::new(catalogue), seen: BTreeMap::new(), report: Report::default() }
     }
 
-    /// Checks the responses in `bytes`, which messages will call `path`.
+    /// Checks the output of `curl -i` or a HAR file, which messages will call `path`.
     pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         // Bytes that are not text are no fault here: a recording may hold images too.
         let source = Source::new(path, &curl::unstyled(&encoding_rs::UTF_8.decode(bytes).0));
@@ -85,6 +108,7 @@ impl<'a> Audit<'a> {
         Ok(())
     }
 
+    /// The findings in all the recordings.
     pub fn finish(self) -> Report<'a> {
         let seen = self.seen.into_iter().map(|(code, count)| {
             let entry = self.rules.entry(&code);

@@ -1,19 +1,6 @@
 //! Reads YAML so that every value knows its place and one pass finds every fault.
 //!
 //! A reader that finds a fault records it and returns `None`; the caller carries on with the next value.
-//!
-//! ```
-//! use hephkit_codegen::diagnostic::Source;
-//! use hephkit_codegen::yaml;
-//!
-//! let source = Source::new("pets.yaml", "- name: Rex\n- nmae: Tom\n");
-//! let mut faults = Vec::new();
-//! let names = yaml::read(&source, &mut faults, |root| {
-//!     root.each(|pet| pet.fields("a pet", &["name"])?.required("name")?.text().map(str::to_owned))
-//! });
-//! assert_eq!(names.unwrap(), ["Rex"]);
-//! assert!(faults[0].to_string().contains("did you mean `name`?"));
-//! ```
 
 mod fields;
 mod tree;
@@ -57,10 +44,6 @@ pub(crate) fn read_up_to<T>(
 }
 
 /// `text` as a scalar that every YAML reader, 1.1 included, takes for the same text.
-///
-/// ```
-/// assert_eq!(hephkit_codegen::yaml::quoted("See step #2"), r#""See step #2""#);
-/// ```
 pub fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {

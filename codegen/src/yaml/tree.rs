@@ -28,7 +28,7 @@ pub(super) enum Kind<'a> {
     Null,
     Boolean(bool),
     Integer(i64),
-    OtherNumber(f64),
+    OtherNumber,
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
     Map(Vec<(Node<'a>, Node<'a>)>),
@@ -213,19 +213,19 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Node<'a>, E> {
-        self.word(i64::try_from(value).map_or(Kind::OtherNumber(value as f64), Kind::Integer))
+        self.word(i64::try_from(value).map_or(Kind::OtherNumber, Kind::Integer))
     }
 
-    fn visit_i128<E>(self, value: i128) -> Result<Node<'a>, E> {
-        self.word(Kind::OtherNumber(value as f64))
+    fn visit_i128<E>(self, _: i128) -> Result<Node<'a>, E> {
+        self.word(Kind::OtherNumber)
     }
 
-    fn visit_u128<E>(self, value: u128) -> Result<Node<'a>, E> {
-        self.word(Kind::OtherNumber(value as f64))
+    fn visit_u128<E>(self, _: u128) -> Result<Node<'a>, E> {
+        self.word(Kind::OtherNumber)
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Node<'a>, E> {
-        self.word(Kind::OtherNumber(value))
+    fn visit_f64<E>(self, _: f64) -> Result<Node<'a>, E> {
+        self.word(Kind::OtherNumber)
     }
 
     fn visit_borrowed_str<E: Error>(self, value: &'a str) -> Result<Node<'a>, E> {

@@ -77,7 +77,7 @@ impl<'a> Value<'a> {
     /// Text, or a number or boolean as it was written: `1.10` stays `1.10`.
     pub fn scalar(self) -> Option<&'a str> {
         match self.node.kind {
-            Kind::Boolean(_) | Kind::Integer(_) | Kind::OtherNumber(_) => Some(self.written()),
+            Kind::Boolean(_) | Kind::Integer(_) | Kind::OtherNumber => Some(self.written()),
             _ => self.text(),
         }
     }
@@ -154,15 +154,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Any finite number.
-    pub fn number(self) -> Option<f64> {
-        match self.node.kind {
-            Kind::Integer(value) => Some(value as f64),
-            Kind::OtherNumber(value) if value.is_finite() => Some(value),
-            _ => self.mismatch("a finite number", "write digits, without quotes"),
-        }
-    }
-
     /// Reads each item of a list, and keeps those without a fault. Nothing at all is an empty list.
     pub fn each<T>(self, reader: impl FnMut(Value<'a>) -> Option<T>) -> Vec<T> {
         match &self.node.kind {
@@ -181,7 +172,7 @@ impl<'a> Value<'a> {
         let found = match self.node.kind {
             Kind::Null => "empty",
             Kind::Boolean(_) => "a boolean",
-            Kind::Integer(_) | Kind::OtherNumber(_) => "a number",
+            Kind::Integer(_) | Kind::OtherNumber => "a number",
             Kind::Text(_) => "text",
             Kind::List(_) => "a list",
             Kind::Map(_) => "a map",

@@ -3,7 +3,6 @@
 use std::fs::File;
 
 use hephkit_codegen::diagnostic::Source;
-use hephkit_codegen::yaml;
 
 use crate::support::{Project, SETTINGS, assert_has, entry};
 
@@ -16,11 +15,11 @@ fn assert_boundary(limit: usize, message: &str, project: impl Fn(usize) -> Proje
     assert_has(&project(limit + 1).run("diff", 1), &[message]);
 }
 
-/// What the parser alone finds wrong with `text`.
+/// What the parser finds wrong with `text`, a list whose items are no registry's entries.
 fn refusal(text: &str) -> Option<String> {
-    let mut faults = Vec::new();
-    yaml::read(&Source::new("a.yaml", text), &mut faults, |_| ());
-    faults.first().map(|fault| fault.message().to_owned())
+    let project = Project::new().with("spec/errors.yaml", text);
+    let failure = hephkit_codegen::Project::new(project.path("")).load().unwrap_err();
+    Some(failure.diagnostics()[0].message().to_owned()).filter(|message| !message.contains("must be a map"))
 }
 
 fn events(types: &str, data: &str) -> Project {

@@ -34,7 +34,7 @@ fn any_guidance_is_shown_whole_and_does_nothing() {
     let mut runner = TestRunner::deterministic();
     let samples = Vec::from_iter((0..1000).map(|_| pieces.new_tree(&mut runner).unwrap().current().concat() + "z"));
     let registry = samples.iter().enumerate().map(|(number, sample)| {
-        entry(&format!("ACME-PAY-{number:03}")).replace("Ask the bank.", &hephkit_codegen::yaml::quoted(sample))
+        entry(&format!("ACME-PAY-{number:03}")).replace("Ask the bank.", &serde_json::json!(sample).to_string())
     });
     let project = Project::new()
         .with_settings("templates: look")
