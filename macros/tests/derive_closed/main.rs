@@ -15,7 +15,7 @@ mod support;
 mod syntax;
 
 #[test]
-#[ignore = "needs the compiler version that the expected messages came from"]
+#[rustversion::attr(not(stable(1.95)), ignore = "needs the compiler that the expected messages came from")]
 fn each_mistake_is_refused_at_its_own_token() {
     trybuild::TestCases::new().compile_fail("tests/derive_closed/refused/*.rs");
 }

@@ -13,6 +13,7 @@ fn body(error: impl Into<hephkit::Problem>) -> Value {
 }
 
 #[test]
+#[rustversion::attr(not(stable(1.95)), ignore = "needs the compiler that the expected messages came from")]
 fn each_mistake_is_refused_at_the_users_own_token() {
     trybuild::TestCases::new().compile_fail("tests/derive_problem/ui/*.rs");
 }
