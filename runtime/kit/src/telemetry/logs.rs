@@ -12,7 +12,7 @@ use serde_json::Value;
 use tracing::dispatcher::WeakDispatch;
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id, Record};
-use tracing::{Dispatch, Event, Subscriber};
+use tracing::{Dispatch, Event, Level, Subscriber};
 use tracing_subscriber::fmt::MakeWriter;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
@@ -102,12 +102,7 @@ where
         let mut fields = Fields::default();
         event.record(&mut fields);
         let metadata = event.metadata();
-        let mut timestamp = String::new();
-        let _ = SystemTime.format_time(&mut Writer::new(&mut timestamp));
-
-        let mut line = Line::default();
-        line.add("timestamp".into(), timestamp.into());
-        line.add("level".into(), metadata.level().as_str().into());
+        let mut line = Line::now(*metadata.level());
         // A record of the `log` crate arrives with its target, and its place in the source, as fields.
         let log_target = (metadata.target() == "log").then(|| fields.take("log.target")).flatten();
         if log_target.is_some() {
@@ -140,18 +135,23 @@ where
 }
 
 /// The members of a line, in order, each name once.
-#[derive(Default)]
-struct Line(Vec<(Cow<'static, str>, Value)>);
+pub(super) struct Line(Vec<(Cow<'static, str>, Value)>);
 
 impl Line {
-    fn add(&mut self, name: Cow<'static, str>, value: Value) {
+    pub fn now(level: Level) -> Self {
+        let mut timestamp = String::new();
+        let _ = SystemTime.format_time(&mut Writer::new(&mut timestamp));
+        Self(vec![("timestamp".into(), timestamp.into()), ("level".into(), level.as_str().into())])
+    }
+
+    pub fn add(&mut self, name: Cow<'static, str>, value: Value) {
         if self.0.iter().all(|(earlier, _)| *earlier != name) {
             self.0.push((name, value));
         }
     }
 
     /// One write, so that the lines of two threads cannot mix.
-    fn write_to(self, mut writer: impl Write) -> io::Result<()> {
+    pub fn write_to(self, mut writer: impl Write) -> io::Result<()> {
         let mut text = Vec::with_capacity(512);
         serde_json::Serializer::new(&mut text).collect_map(self.0)?;
         text.push(b'\n');

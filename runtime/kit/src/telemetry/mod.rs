@@ -14,6 +14,7 @@
 pub(crate) mod context;
 mod logs;
 mod otlp;
+mod panics;
 mod redaction;
 mod setup;
 

@@ -12,12 +12,15 @@ use tracing_subscriber::filter::{EnvFilter, FilterExt, LevelFilter, filter_fn};
 use tracing_subscriber::layer::{Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
-use super::{JsonLogs, Redaction, otlp, trace_problems};
+use super::{JsonLogs, Redaction, otlp, panics, trace_problems};
 
 /// Sets up JSON logs on standard output, traces and metrics for the whole process.
 ///
 /// `RUST_LOG` filters the logs, and is `info` by default. Traces and metrics are exported over OTLP only if the
 /// standard `OTEL_` variables ask for it. `service` is the service's name unless those give another.
+///
+/// From here on a panic in a span, a task or another thread is logged with its place and without its message, which
+/// could hold personal data. A panic hook of your own must be set after this call.
 ///
 /// # Errors
 ///
@@ -63,6 +66,7 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
         global::set_tracer_provider(telemetry.traces.clone());
     });
     trace_problems();
+    panics::report_in_the_log();
     Ok(telemetry)
 }
 

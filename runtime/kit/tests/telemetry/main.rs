@@ -4,6 +4,7 @@ mod capture;
 mod collector;
 mod logs;
 mod metrics;
+mod names;
 mod process;
 mod redaction;
 mod requests;

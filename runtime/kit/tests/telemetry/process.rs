@@ -1,5 +1,7 @@
 //! `init` belongs to a whole process, so each test here runs this binary again as a small service.
 
+use axum::Router;
+use axum::routing::get;
 use hephkit::http::ProblemLayer;
 use hephkit::telemetry::{self, InitError, Redaction};
 use http::{Request, StatusCode};
@@ -10,10 +12,12 @@ use prost::Message;
 use serde_json::Value;
 
 use crate::collector::Collector;
+use crate::names::assert_conventional;
 use crate::requests::{routes, send};
 use crate::{ADA, Hotel, TRACE_ID, TRACEPARENT};
 
 const AS_SERVICE: &str = "HEPHKIT_TEST_AS_SERVICE";
+const SHOW_PANICS: &str = "HEPHKIT_PANIC_MESSAGES";
 
 async fn service() -> Result<(), InitError> {
     let _telemetry = telemetry::init_with("hotel", Redaction::new().with::<Hotel>())?;
@@ -27,24 +31,43 @@ async fn service() -> Result<(), InitError> {
     Ok(())
 }
 
-/// Runs the calling test as the service and returns what that printed. In that second process it does not return.
+/// Panics with personal data in each kind of work, and then outside any.
+async fn panicking_service() -> Result<(), InitError> {
+    async fn fail() {
+        panic!("no guest {ADA}");
+    }
+
+    let _telemetry = telemetry::init("hotel")?;
+    let app = Router::new().route("/", get(fail)).layer(ProblemLayer::new());
+    assert_eq!(send(app, Request::get("/").header("traceparent", TRACEPARENT)).await["code"], "HEPH-GEN-500");
+    tokio::spawn(fail()).await.unwrap_err();
+    std::thread::spawn(|| panic!("no guest {ADA}")).join().unwrap_err();
+    std::panic::catch_unwind(|| panic!("no settings file")).unwrap_err();
+    Ok(())
+}
+
 async fn run_service(variables: &[(&str, &str)]) -> String {
+    run(service(), variables).await.0
+}
+
+/// Runs the calling test as `service` and returns its output and its errors. In that second process it does not return.
+async fn run(service: impl Future<Output = Result<(), InitError>>, variables: &[(&str, &str)]) -> (String, String) {
     if std::env::var_os(AS_SERVICE).is_some() {
         println!();
-        service().await.unwrap_or_else(|error| println!("{error}"));
+        service.await.unwrap_or_else(|error| println!("{error}"));
         std::process::exit(0);
     }
     let mut command = tokio::process::Command::new(std::env::current_exe().unwrap());
     command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]).env(AS_SERVICE, "1");
     for (name, _) in std::env::vars_os() {
         let upper = name.to_string_lossy().to_uppercase();
-        if upper.starts_with("OTEL_") || upper.ends_with("_PROXY") || upper == "RUST_LOG" {
+        if upper.starts_with("OTEL_") || upper.ends_with("_PROXY") || ["RUST_LOG", SHOW_PANICS].contains(&&*upper) {
             command.env_remove(name);
         }
     }
     let output = command.envs(variables.iter().copied()).output().await.unwrap();
     assert!(output.status.success(), "{output:?}");
-    String::from_utf8(output.stdout).unwrap()
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
 }
 
 fn log_lines(output: &str) -> Vec<Value> {
@@ -130,4 +153,21 @@ async fn a_protocol_that_is_not_supported_is_refused_at_start() {
         run_service(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url), ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")]).await;
     let message = r#"OTEL_EXPORTER_OTLP_PROTOCOL is "grpc", which is not supported; set it to "http/protobuf""#;
     assert!(output.contains(message), "{output}");
+}
+
+#[tokio::test]
+async fn a_panic_at_work_is_logged_with_its_place_and_its_message_goes_nowhere() {
+    let (output, errors) = run(panicking_service(), &[("RUST_LIB_BACKTRACE", "1")]).await;
+    assert!(!output.contains(ADA) && !errors.contains(ADA), "{output}{errors}");
+    assert!(errors.contains("no settings file"), "{errors}");
+
+    let mut panics = log_lines(&output);
+    panics.retain(|line| line["target"] == "hephkit::panic");
+    let [in_request, in_task, _in_thread] = panics.try_into().expect(&output);
+    assert_eq!([&in_request["trace_id"], &in_task["code.file.path"]], [TRACE_ID, file!()]);
+    assert!(in_request["exception.stacktrace"].is_string());
+    assert_conventional(&in_request);
+
+    let (_, errors) = run(panicking_service(), &[(SHOW_PANICS, "1")]).await;
+    assert_eq!(errors.matches(ADA).count(), 3, "{errors}");
 }

@@ -1,0 +1,50 @@
+//! A panic as a line of the log, without its message, which may quote a secret or personal data.
+
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::panic::{self, PanicHookInfo};
+use std::{env, io, thread};
+
+use opentelemetry::Context;
+use tracing::Level;
+
+use super::context::trace_id_in;
+use super::logs::Line;
+use crate::TraceId;
+
+const SHOW_MESSAGES: &str = "HEPHKIT_PANIC_MESSAGES";
+
+/// Takes the place of the process's panic hook, except for the code that starts the program or drives a test.
+pub(super) fn report_in_the_log() {
+    let (earlier_hook, starter) = (panic::take_hook(), thread::current().id());
+    let shows_messages = env::var_os(SHOW_MESSAGES).is_some_and(|value| value == "1");
+    panic::set_hook(Box::new(move |panic| {
+        let trace_id = Context::map_current(trace_id_in);
+        let is_at_work = trace_id.is_some() || tokio::task::try_id().is_some() || thread::current().id() != starter;
+        if is_at_work {
+            // A log that cannot be written has nowhere to say so.
+            let _ = line(panic, trace_id).write_to(io::stdout());
+        }
+        if shows_messages || !is_at_work {
+            earlier_hook(panic);
+        }
+    }));
+}
+
+/// Not an event: a field's `Debug` can panic while the subscriber holds a lock that an event would wait for.
+fn line(panic: &PanicHookInfo<'_>, trace_id: Option<TraceId>) -> Line {
+    let mut line = Line::now(Level::ERROR);
+    line.add("target".into(), "hephkit::panic".into());
+    line.add("message".into(), format!("panicked; {SHOW_MESSAGES}=1 shows the message on standard error").into());
+    if let Some(trace_id) = trace_id {
+        line.add("trace_id".into(), trace_id.to_string().into());
+    }
+    if let Some(place) = panic.location() {
+        line.add("code.file.path".into(), place.file().into());
+        line.add("code.line.number".into(), place.line().into());
+    }
+    let backtrace = Backtrace::capture();
+    if backtrace.status() == BacktraceStatus::Captured {
+        line.add("exception.stacktrace".into(), backtrace.to_string().into());
+    }
+    line
+}
