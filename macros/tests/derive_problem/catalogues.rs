@@ -51,3 +51,27 @@ fn a_declared_member_takes_any_type_that_is_written_as_its_json() {
     let members = ["balance", "accounts", "rate", "currency", "undeclared"].map(|name| sent[name].clone());
     assert_eq!(json!(members), json!([1, ["a"], 2, "USD", [3, true]]));
 }
+
+#[test]
+fn a_problem_made_by_hand_knows_the_members_that_its_code_declares() {
+    let bare = Problem::new(ErrorCode::Pay402);
+    assert_eq!(bare.missing_member(), Some("balance"));
+    assert_eq!(Problem::new(ErrorCode::Req422).missing_member(), None);
+
+    for (name, value, is_kept) in [
+        ("balance", json!(3), true),
+        ("balance", json!(3.5), false),
+        ("rate", json!(3), true),
+        ("rate", json!(null), false),
+        ("currency", json!(true), false),
+        ("accounts", json!(["a"]), true),
+        ("accounts", json!(["a", 1]), false),
+        ("accounts", json!("a"), false),
+        ("undeclared", json!(null), true),
+    ] {
+        let recoded = Problem::new(ErrorCode::Req422).with_extension(name, &value).with_code(ErrorCode::Pay402);
+        for problem in [bare.clone().with_extension(name, &value), recoded] {
+            assert_eq!(problem.extension(name).is_some(), is_kept, "{name}: {value}");
+        }
+    }
+}

@@ -8,4 +8,5 @@ pub use crate::events;
 pub use crate::linked::{LinkedRegistry, personal_names};
 pub use crate::problem::derive::*;
 pub use crate::problem::hook::Hook;
+pub use crate::problem::refusal::Refusal;
 pub use crate::{CallerSafe, Code, Entry, Problem};

@@ -1,5 +1,9 @@
 //! What the runtime needs from a generated catalogue.
 
+use serde_json::Value;
+
+use crate::problem::derive::rules::Member;
+
 /// A registered error code. `hephgen` implements this for a catalogue's `ErrorCode`.
 ///
 /// ```
@@ -36,6 +40,7 @@ pub struct Entry {
     title: &'static str,
     type_url: &'static str,
     detail_hint: &'static str,
+    members: &'static [Member],
 }
 
 impl Entry {
@@ -52,7 +57,23 @@ impl Entry {
         detail_hint: &'static str,
     ) -> Self {
         assert!(matches!(status, 400..=599), "the status of an error code is within 400 to 599");
-        Self { code, status, title, type_url, detail_hint }
+        Self { code, status, title, type_url, detail_hint, members: &[] }
+    }
+
+    /// Adds the extension members that the registry declares. Generated code calls this.
+    #[doc(hidden)]
+    pub const fn with_members(self, members: &'static [Member]) -> Self {
+        Self { members, ..self }
+    }
+
+    /// The names of the extension members that every problem with this code has.
+    pub fn required_members(&self) -> impl Iterator<Item = &'static str> {
+        self.members.iter().filter(|member| member.is_required).map(|member| member.name)
+    }
+
+    /// Whether a member may have this value. One that is not declared may have any.
+    pub(crate) fn admits(&self, name: &str, value: &Value) -> bool {
+        self.members.iter().all(|member| member.name != name || is_of_type(value, member.type_name))
     }
 
     /// The `code` member.
@@ -78,6 +99,16 @@ impl Entry {
     /// The `detail` member of a problem that has no more specific text.
     pub const fn detail_hint(&self) -> &'static str {
         self.detail_hint
+    }
+}
+
+fn is_of_type(value: &Value, type_name: &str) -> bool {
+    match (value, type_name.strip_suffix("[]")) {
+        (Value::Array(items), Some(of_items)) => items.iter().all(|item| is_of_type(item, of_items)),
+        (Value::String(_), _) => type_name == "string",
+        (Value::Bool(_), _) => type_name == "boolean",
+        (Value::Number(number), _) => type_name == "number" || type_name == "integer" && !number.is_f64(),
+        _ => false,
     }
 }
 

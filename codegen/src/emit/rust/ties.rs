@@ -1,11 +1,11 @@
 //! The files that tie the enums, which depend on nothing, to serde and to the runtime.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::enums;
 use super::print::{self, ident};
-use crate::model::{Catalogue, Runtime};
+use crate::model::{Catalogue, Member, Runtime};
 
 pub(super) fn serde(catalogue: &Catalogue) -> String {
     let names: Vec<_> = enums(catalogue).map(ident).collect();
@@ -53,6 +53,8 @@ pub(super) fn runtime(catalogue: &Catalogue) -> String {
     let names: Vec<_> = enums(catalogue).map(ident).collect();
     let titles = enums(catalogue);
     let codes = catalogue.all_errors().next().map(|_| {
+        let members = members(catalogue, &runtime);
+        let with_members = members.as_ref().map(|_| quote!(.with_members(members(code))));
         quote! {
             impl #runtime::Code for crate::ErrorCode {
                 #[inline]
@@ -75,7 +77,10 @@ pub(super) fn runtime(catalogue: &Catalogue) -> String {
 
             const fn entry(code: crate::ErrorCode) -> #runtime::Entry {
                 #runtime::Entry::new(code.as_str(), code.status(), code.title(), code.type_url(), code.detail_hint())
+                    #with_members
             }
+
+            #members
         }
     });
     let attributes = catalogue.attributes.first().map(|_| {
@@ -113,6 +118,31 @@ pub(super) fn runtime(catalogue: &Catalogue) -> String {
                 }
             }
         )*
+    })
+}
+
+/// What the runtime holds a problem that is made by hand against, if any code declares a member.
+fn members(catalogue: &Catalogue, runtime: &Ident) -> Option<TokenStream> {
+    let arms = catalogue.all_errors().filter(|entry| !entry.members.is_empty()).map(|entry| {
+        let variant = ident(&entry.variant);
+        let members = entry.members.iter().map(|Member { name, value_type, required, .. }| {
+            let type_name = value_type.name();
+            quote!(Member { name: #name, type_name: #type_name, is_required: #required })
+        });
+        quote!(crate::ErrorCode::#variant => &[#(#members),*],)
+    });
+    let arms = Vec::from_iter(arms);
+    (!arms.is_empty()).then(|| {
+        quote! {
+            #[allow(deprecated, unreachable_patterns)]
+            const fn members(code: crate::ErrorCode) -> &'static [#runtime::__private::rules::Member] {
+                use #runtime::__private::rules::Member;
+                match code {
+                    #(#arms)*
+                    _ => &[],
+                }
+            }
+        }
     })
 }
 

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Closed, Reader, read_document};
 use crate::any_json::marks_a_number;
 use crate::json::{MAX_DEPTH, SyntaxKind};
+use crate::problem::refusal::Refusal;
 
 /// Asked for a newtype of this name, serde_json gives a map from the name to the value's text as written. Any other
 /// deserializer gives the value itself. `serde_json::value::RawValue` works the same way, but fails on those others.
@@ -18,7 +19,8 @@ const RAW_VALUE: &str = "$serde_json::private::RawValue";
 /// Deserialises a closed type, refusing what [`Closed::from_json`] refuses. The format must describe itself, as JSON,
 /// YAML and TOML do. It is the whole body of a hand-written `Deserialize`.
 pub fn deserialize<'de, T: Closed<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    read_document(Reader::over(json_text(deserializer)?)).map_err(D::Error::custom)
+    let value = read_document(Reader::over(json_text(deserializer)?));
+    value.inspect_err(|error| Refusal::note(error.code())).map_err(D::Error::custom)
 }
 
 fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cow<'de, str>, D::Error> {

@@ -5,6 +5,7 @@ mod caller_safe;
 pub(crate) mod derive;
 pub(crate) mod hook;
 mod peer;
+pub(crate) mod refusal;
 mod response;
 mod trace_id;
 
@@ -96,8 +97,9 @@ impl Problem {
 
     /// Adds a member to the body, in place of any earlier one of that name.
     ///
-    /// Reporting an error must not itself fail, so a name in [`RESERVED_MEMBERS`], or a value that is not JSON, is
-    /// left out with a warning in the log. `#[derive(Problem)]` refuses such a name at compile time.
+    /// Reporting an error must not itself fail, so a name in [`RESERVED_MEMBERS`], or a value that is not JSON or not
+    /// of the type that the registry declares, is left out with a warning in the log. `#[derive(Problem)]` refuses
+    /// such a name or type at compile time.
     #[must_use]
     pub fn with_extension(mut self, name: impl Into<Cow<'static, str>>, value: impl Serialize) -> Self {
         let name = name.into();
@@ -109,9 +111,12 @@ impl Problem {
             tracing::warn!("{}: the extension member `{name}` is left out, as its value is not JSON", self.code());
             return self;
         };
+        let is_admitted = admits(self.entry, &name, &value);
         let extensions = &mut self.extras_mut().extensions;
         extensions.retain(|(earlier, _)| *earlier != name);
-        extensions.push((name, value));
+        if is_admitted {
+            extensions.push((name, value));
+        }
         self
     }
 
@@ -137,6 +142,9 @@ impl Problem {
     #[must_use]
     pub fn with_code(mut self, code: impl Code) -> Self {
         self.entry = code.entry();
+        if let Some(extras) = &mut self.extras {
+            extras.extensions.retain(|(name, value)| admits(self.entry, name, value));
+        }
         self
     }
 
@@ -177,6 +185,12 @@ impl Problem {
         self.extensions().iter().find(|(candidate, _)| candidate == name).map(|(_, value)| value)
     }
 
+    /// A member that the registry requires of this code, and that this problem lacks.
+    #[inline]
+    pub fn missing_member(&self) -> Option<&'static str> {
+        self.entry.required_members().find(|name| self.extension(name).is_none())
+    }
+
     #[inline]
     fn extensions(&self) -> &[(Cow<'static, str>, Value)] {
         self.extras.as_ref().map_or(&[], |extras| &extras.extensions)
@@ -185,6 +199,15 @@ impl Problem {
     fn extras_mut(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
     }
+}
+
+/// `None` stands for absence, so it is left out without a warning.
+fn admits(entry: &Entry, name: &str, value: &Value) -> bool {
+    let is_admitted = entry.admits(name, value);
+    if !is_admitted && !value.is_null() {
+        tracing::warn!("{}: the extension member `{name}` is left out, as the registry has another type", entry.code());
+    }
+    is_admitted
 }
 
 impl<C: Code> From<C> for Problem {

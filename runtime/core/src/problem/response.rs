@@ -27,6 +27,9 @@ pub(super) const BODY_HEADERS: [&str; 10] = [
 impl<B: From<Bytes>> From<Problem> for Response<B> {
     fn from(mut problem: Problem) -> Self {
         problem.log_cause();
+        if let Some(name) = problem.missing_member() {
+            tracing::error!(target: "hephkit::problem", "{} requires the member `{name}`; add it", problem.code());
+        }
         hook::record(&problem);
         let (mut head, ()) = Response::new(()).into_parts();
         if let Some(extras) = &mut problem.extras {

@@ -19,7 +19,7 @@ use crate::{Code, Entry, ErrorCode};
 ///
 /// let codes = CodeMap::new().replace(ErrorCode::Val422, &INVALID)?;
 /// assert!(codes.replace(ErrorCode::Nf404, &INVALID).is_err());
-/// # Ok::<(), hephkit::http::StatusMismatch>(())
+/// # Ok::<(), hephkit::http::CodeMapError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct CodeMap {
@@ -27,15 +27,29 @@ pub struct CodeMap {
     for_statuses: Vec<&'static Entry>,
 }
 
-/// A replacement whose status differs from that of the code it was to replace.
+/// Why a code cannot be sent where a [`CodeMap`] was asked to send it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "{} has the status {}, so it cannot replace {}, which has {}",
-    own.code(), own.status(), replaced.code(), replaced.status()
-)]
-pub struct StatusMismatch {
-    replaced: &'static Entry,
-    own: &'static Entry,
+#[non_exhaustive]
+pub enum CodeMapError {
+    /// Callers and the idempotency store act on the status, so it never changes.
+    #[error(
+        "{} has the status {}, so it cannot replace {}, which has {}",
+        own.code(), own.status(), replaced.code(), replaced.status()
+    )]
+    Status {
+        /// The code that was to be replaced.
+        replaced: &'static Entry,
+        /// The replacement.
+        own: &'static Entry,
+    },
+    /// A replacement gets only the members of the error that it replaces.
+    #[error("{} requires the member `{name}`, which the errors that it is to replace need not have", own.code())]
+    Member {
+        /// The replacement.
+        own: &'static Entry,
+        /// The member that it requires.
+        name: &'static str,
+    },
 }
 
 impl CodeMap {
@@ -48,11 +62,14 @@ impl CodeMap {
     ///
     /// # Errors
     ///
-    /// If the two statuses differ. Callers and the idempotency store act on the status, so it never changes.
-    pub fn replace(mut self, code: impl Code, own: impl Code) -> Result<Self, StatusMismatch> {
+    /// If the two statuses differ, or `own` requires a member that `code` does not.
+    pub fn replace(mut self, code: impl Code, own: impl Code) -> Result<Self, CodeMapError> {
         let (replaced, own) = (code.entry(), own.entry());
         if replaced.status() != own.status() {
-            return Err(StatusMismatch { replaced, own });
+            return Err(CodeMapError::Status { replaced, own });
+        }
+        if let Some(name) = own.required_members().find(|&name| replaced.required_members().all(|had| had != name)) {
+            return Err(CodeMapError::Member { own, name });
         }
         self.replacements.push((replaced.code(), own));
         Ok(self)
@@ -61,10 +78,17 @@ impl CodeMap {
     /// Sends `own` for an error response that has its status and is not a problem.
     ///
     /// This is how a status that IANA does not list, such as 499, gets a code.
-    #[must_use]
-    pub fn for_bare_status(mut self, own: impl Code) -> Self {
-        self.for_statuses.push(own.entry());
-        self
+    ///
+    /// # Errors
+    ///
+    /// If `own` requires a member.
+    pub fn for_bare_status(mut self, own: impl Code) -> Result<Self, CodeMapError> {
+        let own = own.entry();
+        if let Some(name) = own.required_members().next() {
+            return Err(CodeMapError::Member { own, name });
+        }
+        self.for_statuses.push(own);
+        Ok(self)
     }
 
     pub(super) fn replacement(&self, entry: &'static Entry) -> &'static Entry {

@@ -4,6 +4,7 @@ use std::iter;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use hephkit_core::__private::Refusal;
 use http::response::Parts;
 use http::{Extensions, Request};
 use tracing::Span;
@@ -11,7 +12,7 @@ use tracing::Span;
 use super::codes::{self, CodeMap};
 use super::span::RequestSpan;
 use crate::problem::PeerProblem;
-use crate::{Problem, TraceId};
+use crate::{Code, Problem, TraceId};
 
 /// A response extension that has [`ProblemLayer`](super::ProblemLayer) pass an error on as it is.
 ///
@@ -113,10 +114,18 @@ impl Shared {
             return None;
         }
         let codes = self.codes.as_deref();
+        let for_status = |status| {
+            codes.and_then(|codes| codes.own_code_for(status)).unwrap_or_else(|| codes::code_for(status).entry())
+        };
         let mut problem = response.extensions.remove().unwrap_or_else(|| {
-            let own = codes.and_then(|codes| codes.own_code_for(response.status));
-            own.map_or_else(|| Problem::new(codes::code_for(response.status)), Problem::new)
+            let refused = Refusal::code().filter(|code| code.status() == response.status);
+            Problem::new(refused.unwrap_or_else(|| for_status(response.status)))
         });
+        // Clients that were generated from the registry could not read it under its own code.
+        if problem.missing_member().is_some() {
+            let status = problem.status();
+            problem = problem.with_code(for_status(status));
+        }
         if let Some(codes) = codes {
             let replacement = codes.replacement(problem.entry());
             problem = problem.with_code(replacement);

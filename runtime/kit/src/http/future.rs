@@ -6,6 +6,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
+use hephkit_core::__private::Refusal;
 use http::{Response, header};
 use http_body_util::LengthLimitError;
 use pin_project_lite::pin_project;
@@ -24,6 +25,7 @@ pin_project! {
         // The answer when the inner service could not be called.
         unstarted: Option<Box<Problem>>,
         exchange: Exchange,
+        refusal: Refusal,
         timer: Timer,
         is_head: bool,
     }
@@ -45,7 +47,7 @@ impl<F> ResponseFuture<F> {
             Ok(inner) => (Some(inner), None),
             Err(problem) => (None, Some(problem)),
         };
-        Self { inner, unstarted, exchange, timer, is_head }
+        Self { inner, unstarted, exchange, refusal: Refusal::default(), timer, is_head }
     }
 }
 
@@ -58,7 +60,7 @@ where
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let mut this = self.project();
-        this.exchange.in_scope(|| {
+        let step = || {
             let outcome = match this.inner.as_mut().as_pin_mut() {
                 Some(inner) => ready!(poll_guarded(inner, this.timer, cx)),
                 None => Err(*this.unstarted.take().expect("a future is not polled once it is ready")),
@@ -74,7 +76,8 @@ where
                 body = ResponseBody::problem(if *this.is_head { Bytes::new() } else { problem });
             }
             Poll::Ready(Ok(Response::from_parts(head, body)))
-        })
+        };
+        this.exchange.in_scope(|| this.refusal.watch(step))
     }
 }
 

@@ -30,7 +30,7 @@ mod timer;
 pub(crate) mod traceparent;
 
 pub use self::body::ResponseBody;
-pub use self::codes::{CodeMap, StatusMismatch};
+pub use self::codes::{CodeMap, CodeMapError};
 pub use self::exchange::{Exchange, Verbatim};
 pub use self::future::ResponseFuture;
 #[cfg(feature = "axum")]

@@ -1,5 +1,6 @@
 use axum::Router;
 use axum::routing::get;
+use hephkit::__private::rules::Member;
 use hephkit::http::{CodeMap, ProblemLayer};
 use hephkit::{Entry, ErrorCode, Problem};
 use http::StatusCode;
@@ -11,7 +12,8 @@ pub static MISSING: Entry = Entry::new("ACME-GONE-404", 404, "Not here", "https:
 static CLOSED: Entry = Entry::new("ACME-NET-499", 499, "Closed early", "https://acme.example/499", "Wait longer.");
 
 pub fn acme() -> ProblemLayer {
-    ProblemLayer::new().with_codes(CodeMap::new().replace(ErrorCode::Nf404, &MISSING).unwrap().for_bare_status(&CLOSED))
+    let codes = CodeMap::new().replace(ErrorCode::Nf404, &MISSING).unwrap().for_bare_status(&CLOSED).unwrap();
+    ProblemLayer::new().with_codes(codes)
 }
 
 #[tokio::test]
@@ -57,4 +59,29 @@ async fn the_map_reaches_a_nested_router_that_has_its_own_layer() {
 fn a_replacement_of_another_status_is_refused() {
     let error = CodeMap::new().replace(ErrorCode::Val422, &MISSING).unwrap_err();
     assert_eq!(error.to_string(), "ACME-GONE-404 has the status 404, so it cannot replace HEPH-VAL-422, which has 422");
+}
+
+static SHORT: Entry = Entry::new("ACME-PAY-402", 402, "Not enough", "https://acme.example/402", "Top up.")
+    .with_members(&[Member { name: "balance", type_name: "integer", is_required: true }]);
+
+#[test]
+fn a_replacement_that_requires_a_member_is_refused() {
+    let message = "ACME-PAY-402 requires the member `balance`, which the errors that it is to replace need not have";
+    for refused in [CodeMap::new().replace(ErrorCode::Http402, &SHORT), CodeMap::new().for_bare_status(&SHORT)] {
+        assert_eq!(refused.unwrap_err().to_string(), message);
+    }
+    assert!(CodeMap::new().replace(&SHORT, &SHORT).is_ok());
+}
+
+#[tokio::test]
+async fn a_problem_without_a_required_member_goes_out_under_the_code_of_its_status() {
+    let app = Router::new()
+        .route("/whole", get(Problem::new(&SHORT).with_extension("balance", 3)))
+        .route("/absent", get(Problem::new(&SHORT)))
+        .route("/text", get(Problem::new(&SHORT).with_extension("balance", "3")));
+    let server = Server::start(app.layer(ProblemLayer::new())).await;
+
+    assert_eq!(problem(server.get("/whole").await, 402).await["code"], "ACME-PAY-402");
+    assert_plain(server.get("/absent").await, "HEPH-HTTP-402").await;
+    assert_plain(server.get("/text").await, "HEPH-HTTP-402").await;
 }

@@ -3,9 +3,11 @@ use std::collections::BTreeMap;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::routing::{get, post};
-use hephkit::Closed;
-use hephkit::http::Json;
+use hephkit::http::{Json, ProblemLayer};
+use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
+use hephkit::{Closed, Money};
 use http::Method;
+use tower_http::compression::CompressionLayer;
 
 use crate::server::{Server, assert_plain, problem};
 
@@ -70,4 +72,33 @@ async fn a_body_over_the_limit_is_413() {
 #[tokio::test]
 async fn a_response_that_is_not_json_is_500() {
     assert_plain(start().await.get("/grid").await, "HEPH-GEN-500").await;
+}
+
+#[tokio::test]
+async fn bad_money_keeps_its_code_through_serde_and_the_json_of_axum() {
+    #[derive(serde::Deserialize)]
+    struct Order {
+        price: Money,
+        count: u8,
+    }
+    let idempotency = Idempotency::builder(MemoryStore::new()).build().unwrap();
+    let order = async |axum::Json(order): axum::Json<Order>| format!("{} of {}", order.count, order.price);
+    let dawdle = axum::middleware::map_response(async |response: axum::response::Response| {
+        tokio::task::yield_now().await;
+        response
+    });
+    let app = Router::new()
+        .route("/gzip", post(order).layer(CompressionLayer::new()))
+        .route("/slow", post(order).layer(dawdle))
+        .route("/keyed", post(order).layer(IdempotencyLayer::single_tenant(&idempotency)));
+    let server = Server::start(app.layer(ProblemLayer::new())).await;
+
+    for path in ["/gzip", "/slow", "/keyed", "/keyed"] {
+        for (amount, count, code) in [("1999", 1, "HEPH-MONEY-422"), (r#""1999""#, -1, "HEPH-VAL-422")] {
+            let body = format!(r#"{{"price":{{"amount":{amount},"currency":"USD"}},"count":{count}}}"#);
+            let request = server.request(Method::POST, path).header("content-type", "application/json");
+            let request = request.header("accept-encoding", "gzip").header("idempotency-key", code);
+            assert_plain(request.body(body).send().await.unwrap(), code).await;
+        }
+    }
 }

@@ -25,12 +25,47 @@ static ENTRIES: [hephkit::Entry; crate::ErrorCode::ALL.len()] = {
 
 const fn entry(code: crate::ErrorCode) -> hephkit::Entry {
     hephkit::Entry::new(
-        code.as_str(),
-        code.status(),
-        code.title(),
-        code.type_url(),
-        code.detail_hint(),
-    )
+            code.as_str(),
+            code.status(),
+            code.title(),
+            code.type_url(),
+            code.detail_hint(),
+        )
+        .with_members(members(code))
+}
+
+#[allow(deprecated, unreachable_patterns)]
+const fn members(
+    code: crate::ErrorCode,
+) -> &'static [hephkit::__private::rules::Member] {
+    use hephkit::__private::rules::Member;
+    match code {
+        crate::ErrorCode::Pay402 => {
+            &[
+                Member {
+                    name: "balance",
+                    type_name: "integer",
+                    is_required: true,
+                },
+                Member {
+                    name: "accounts",
+                    type_name: "string[]",
+                    is_required: false,
+                },
+                Member {
+                    name: "rate",
+                    type_name: "number",
+                    is_required: false,
+                },
+                Member {
+                    name: "currency",
+                    type_name: "string",
+                    is_required: false,
+                },
+            ]
+        }
+        _ => &[],
+    }
 }
 
 impl hephkit::AttributeKey for crate::Attribute {

@@ -21,6 +21,7 @@ pub const fn header_name(name: &str) -> Option<Refusal> {
 }
 
 /// A member that the registry declares for a code.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Member {
     /// Its name in the body.
     pub name: &'static str,
