@@ -13,7 +13,8 @@ use crate::report::Report;
 
 /// Runs heph-spec conformance vectors against hephkit.
 ///
-/// Exits with 0 when every case passes, 1 when one fails or there are none, and 2 when a path cannot be read.
+/// Exits with 0 when every case passes, 1 when one fails or there are none, and 2 when a path cannot be read or
+/// the report written.
 #[derive(Parser)]
 #[command(version)]
 struct Args {

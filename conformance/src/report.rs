@@ -12,6 +12,7 @@ pub struct Report {
     passed: usize,
     failed: usize,
     unreadable: bool,
+    unwritable: Option<io::Error>,
 }
 
 impl Report {
@@ -25,7 +26,7 @@ impl Report {
 
     pub fn fail(&mut self, what: impl Display, why: impl Display) {
         self.failed += 1;
-        print(format_args!("FAIL {what}\n  {why}"));
+        self.print(format_args!("FAIL {what}\n  {why}"));
     }
 
     pub fn unreadable(&mut self, path: &Path, why: impl Display) {
@@ -37,13 +38,21 @@ impl Report {
         self.passed + self.failed
     }
 
-    pub fn finish(self) -> ExitCode {
-        print(format_args!("{} passed, {} failed", self.passed, self.failed));
+    pub fn finish(mut self) -> ExitCode {
+        let Self { passed, failed, .. } = self;
+        self.print(format_args!("{passed} passed, {failed} failed"));
+        if let Some(error) = self.unwritable {
+            _ = writeln!(io::stderr(), "error: cannot write to standard output: {error}");
+            return ExitCode::from(2);
+        }
         ExitCode::from(if self.unreadable { 2 } else { u8::from(self.failed > 0) })
     }
-}
 
-/// A closed pipe must not stop the run, whose exit code still has to be true.
-fn print(line: fmt::Arguments<'_>) {
-    _ = writeln!(io::stdout(), "{line}");
+    /// A closed pipe must not stop the run, whose exit code still has to be true.
+    fn print(&mut self, line: fmt::Arguments<'_>) {
+        match writeln!(io::stdout(), "{line}") {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => self.unwritable = Some(error),
+            _ => {}
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! Finds vector files and reads their cases.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -54,7 +55,7 @@ fn is_hidden(entry: &DirEntry) -> bool {
 }
 
 fn run_file(path: &Path, report: &mut Report) {
-    let file = match fs::read(path).map(|bytes| parse(&bytes)) {
+    let file = match read(path).map(|bytes| parse(&bytes)) {
         Ok(Ok(file)) => file,
         Ok(Err(why)) => return report.fail(path.display(), format_args!("not a vector file: {why}")),
         Err(why) => return report.unreadable(path, why),
@@ -75,6 +76,15 @@ fn run_file(path: &Path, report: &mut Report) {
             Err(why) => report.fail(title, format_args!("the input does not fit {}: {why}", file.suite)),
         }
     }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    const MAX_MIB: u64 = 64;
+    let mut bytes = Vec::new();
+    if File::open(path)?.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes)? as u64 > MAX_MIB << 20 {
+        return Err(io::Error::other(format!("it is larger than {MAX_MIB} MiB")));
+    }
+    Ok(bytes)
 }
 
 fn parse(bytes: &[u8]) -> Result<VectorFile, Box<dyn std::error::Error>> {
@@ -104,7 +114,7 @@ fn run_pairs(folder: &Path, report: &mut Report) {
             Err(error) => return report.unreadable(folder, error),
         };
         let output = folder.join("output").join(input.file_name().unwrap_or_default());
-        match (fs::read(&input), fs::read_to_string(&output)) {
+        match (read(&input), read(&output).and_then(|bytes| io::read_to_string(&bytes[..]))) {
             (Ok(json), Ok(canonical)) => {
                 report.compare(input.display(), &json!({ "canonical": canonical }), &suites::canonical_outcome(&json));
             }

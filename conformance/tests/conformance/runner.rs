@@ -119,6 +119,23 @@ fn a_closed_pipe_changes_neither_the_run_nor_its_exit_code() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_is_exit_2() {
+    let folder = folder(&[("a.json", passing().as_bytes())]);
+    let output = command(&[folder.path()]).stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("cannot write to standard output"));
+}
+
+#[test]
+fn a_file_past_the_limit_is_unreadable() {
+    let folder = folder(&[]);
+    fs::File::create(folder.path().join("a.json")).unwrap().set_len((64 << 20) + 1).unwrap();
+    let (code, output) = run(&[folder.path()]);
+    assert!(code == 2 && output.contains("a.json\n  cannot be read: it is larger than 64 MiB"), "{output}");
+}
+
+#[test]
 fn no_path_is_wrong_usage() {
     assert_eq!(run(&[]), (2, String::new()));
 }
