@@ -35,6 +35,19 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     read_start(&mut open(path)?).map_err(|error| unreadable(path, error))
 }
 
+/// The limit for a file that is no document and no stream: a configuration, a secret, certificates.
+pub const MAX_FILE_MIB: u64 = 16;
+
+/// All of a file that has no parser to notice that it was cut short, or else an error.
+pub fn read_whole(path: &Path, mebibytes: u64) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    match open(path)?.take((mebibytes << 20) + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 <= mebibytes << 20 => Ok(bytes),
+        Ok(_) => Err(unreadable(path, io::Error::other(format!("it is larger than {mebibytes} MiB")))),
+        Err(error) => Err(unreadable(path, error)),
+    }
+}
+
 /// One document that a command cannot go on without, so that text that is not JSON counts as unreadable.
 pub fn read_json(path: &Path) -> Result<Vec<u8>, Failure> {
     require_json(read(path)?, label(path))

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod draft;
+mod files;
 mod ingest;
 mod input;
 mod listing;

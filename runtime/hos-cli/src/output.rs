@@ -63,12 +63,16 @@ struct AboveProgress;
 
 impl Write for AboveProgress {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        PROGRESS.suspend(|| io::stdout().write(bytes))
+        PROGRESS.suspend(|| io::stdout().write(bytes)).map_err(named)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        io::stdout().flush().map_err(named)
     }
+}
+
+fn named(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
 }
 
 /// Says something on standard error, above any progress bar.

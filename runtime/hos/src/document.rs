@@ -1,5 +1,7 @@
 //! Validating a document whose kind is not known in advance.
 
+use hephkit::closed::read_any;
+use hephkit::{Code, ErrorCode};
 use hephkit_core::any_json::AnyValue;
 use serde::Serialize;
 use serde_json::Value;
@@ -92,9 +94,24 @@ pub(crate) fn parse(json: &[u8]) -> Result<Value, Fault> {
     if json.len() > MAX_DOCUMENT_BYTES {
         return Err(Fault::too_large());
     }
-    serde_json::from_slice(json).map(|AnyValue(value)| value).map_err(|error| {
+    serde_json::from_slice(json).map(|AnyValue(value)| value).or_else(|error| {
+        // serde_json stops one level short of what an event may have.
+        if error.to_string().starts_with("recursion limit") {
+            return parse_strictly(json);
+        }
         // A line of a stream has a number of its own, which the parser's "line 1" would contradict.
         let own_line = if json.contains(&b'\n') { "at line 1 column" } else { "at column" };
-        Fault::new("", format!("is not JSON: {error}").replace("at line 1 column", own_line), None)
+        Err(Fault::new("", format!("is not JSON: {error}").replace("at line 1 column", own_line), None))
+    })
+}
+
+/// As [`parse`], but a name that an object has twice is a fault.
+pub(crate) fn parse_strictly(json: &[u8]) -> Result<Value, Fault> {
+    if json.len() > MAX_DOCUMENT_BYTES {
+        return Err(Fault::too_large());
+    }
+    read_any(json, ErrorCode::Val422.entry()).map_err(|error| {
+        let first = &error.faults()[0];
+        Fault::new(first.pointer(), first.detail(), None)
     })
 }

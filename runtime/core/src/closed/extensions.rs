@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Map;
 
 use super::object::{NOT_AN_OBJECT, REPEATED};
-use super::{ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, Value, json};
+use super::{ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, ValidationError, Value, json};
+use crate::Entry;
 
 /// Vendor detail: objects of any shape, each under a reverse-domain namespace such as `com.example.pms`.
 ///
@@ -100,6 +101,13 @@ fn is_namespace(name: &str) -> bool {
     let is_label =
         |label: &str| !label.is_empty() && label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     name.starts_with(|first: char| first.is_ascii_lowercase()) && name.contains('.') && name.split('.').all(is_label)
+}
+
+/// Reads a document of any shape by the rules of extensions: no name twice, no integer rounded, 128 levels deep.
+pub fn read_any(json: &[u8], code: &'static Entry) -> Result<Value, ValidationError> {
+    let mut reader = Reader::new(json);
+    let value = open_value(&mut reader);
+    reader.finish(value, code)
 }
 
 /// Reads an object that may have any names, each once.

@@ -24,6 +24,8 @@ pub use derived::{Displayed, ReadObject, WriteObject, begin_object};
 #[doc(hidden)]
 pub use error::Fragment;
 pub use error::{Fault, FaultKind, Refused, ValidationError};
+#[doc(hidden)]
+pub use extensions::read_any;
 pub use extensions::{Extensions, NamespaceError};
 #[doc(hidden)]
 pub use number::Number;

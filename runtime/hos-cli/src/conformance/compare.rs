@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use hephkit::closed::{FaultKind, read_any};
+use hephkit::{Code, ErrorCode};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -115,8 +117,10 @@ fn read_answers(stdout: &[u8], answers: &mut [Option<Value>]) -> Result<(), Stri
     for (number, line) in
         (1..).zip(stdout.split(|&byte| byte == b'\n')).filter(|(_, line)| !line.trim_ascii().is_empty())
     {
-        let answer: Value =
-            serde_json::from_slice(line).map_err(|_| format!("line {number} of its output is not JSON"))?;
+        let answer = read_any(line, ErrorCode::Val422.entry()).map_err(|error| match error.faults() {
+            [fault, ..] if fault.kind() != FaultKind::Syntax => format!("in line {number} of its output, {fault}"),
+            _ => format!("line {number} of its output is not JSON"),
+        })?;
         let delivery = answer.get("delivery").and_then(Value::as_f64);
         let delivery = delivery.ok_or_else(|| format!("line {number} of its output has no numeric `delivery`"))?;
         let slot =

@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::listing::Listing;
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::{Output, mark, printable};
-use crate::store;
+use crate::{files, store};
 use compare::Report;
 
 const PROTOCOL: &str = "hos-conformance/1";
@@ -101,8 +101,7 @@ pub fn run(args: RunArgs) -> Outcome {
 
     let passed = reports.iter().all(|report| report.passed);
     if let Some(path) = &args.junit {
-        std::fs::write(path, junit::render(&reports))
-            .map_err(|error| Failure::new(format_args!("cannot write {}: {error}", path.display())))?;
+        files::replace(path, &junit::render(&reports))?;
     }
     if args.json {
         #[derive(Serialize)]

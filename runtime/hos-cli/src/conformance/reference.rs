@@ -5,7 +5,8 @@ use std::io::{self, BufRead, Write};
 
 use hephkit_hos::arrival::{ArrivalReadiness, Readiness, SituationState};
 use hephkit_hos::consumer::{Consumer, Delivery, Disposition};
-use hephkit_hos::{Store, TrustedManifest};
+use hephkit_hos::stream::{Line, Lines};
+use hephkit_hos::{Invalid, Store, TrustedManifest};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -76,8 +77,8 @@ type Script = (ArrivalReadiness, Vec<TrustedManifest>, Vec<(u64, Delivery)>);
 
 fn read(input: impl BufRead) -> Result<Script, Failure> {
     let (mut arrivals, mut manifests, mut deliveries) = (None, Vec::new(), Vec::new());
-    let mut take = |line: &str| -> Result<(), Box<dyn std::error::Error>> {
-        let message: Message = serde_json::from_str(line)?;
+    let mut take = |line: Line<'_>| -> Result<(), Box<dyn std::error::Error>> {
+        let message: Message = serde_json::from_slice(line.json.map_err(Invalid::from)?)?;
         match (message.kind.as_str(), message.manifest, message.delivery.zip(message.event)) {
             ("scenario", ..) if message.protocol.as_deref() == Some(PROTOCOL) => {
                 arrivals = Some(message.projection.unwrap_or_default())
@@ -93,11 +94,9 @@ fn read(input: impl BufRead) -> Result<Script, Failure> {
         }
         Ok(())
     };
-    for (number, line) in (1..).zip(input.lines()) {
-        let line = line?;
-        if !line.trim().is_empty() {
-            take(&line).map_err(|error| Failure::new(format_args!("line {number}: {error}")))?;
-        }
+    let mut lines = Lines::new(input);
+    while let Some(line @ Line { number, .. }) = lines.next_line()? {
+        take(line).map_err(|error| Failure::new(format_args!("line {number}: {error}")))?;
     }
     Ok((arrivals.ok_or_else(|| Failure::new("the input has no `scenario` line"))?, manifests, deliveries))
 }

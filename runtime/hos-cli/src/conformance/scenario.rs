@@ -14,6 +14,8 @@ use crate::input;
 use crate::outcome::Failure;
 
 const DESCRIPTION: &str = "scenario.json";
+/// Expectations grow with deliveries times stays.
+const MAX_FILE_MIB: u64 = 64;
 
 macro_rules! built_in {
     ($($scenario:literal),+; $($producer:literal),+) => {
@@ -99,9 +101,7 @@ pub fn load(folder: Option<&Path>) -> Result<Vec<Scenario>, Failure> {
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    std::io::copy(&mut input::open(path)?, &mut bytes).map_err(|error| input::unreadable(path, error))?;
-    Ok(bytes)
+    input::read_whole(path, MAX_FILE_MIB)
 }
 
 fn read_built_in(path: &Path) -> Result<Vec<u8>, Failure> {

@@ -107,7 +107,11 @@ fn read_all(files: &[PathBuf], Filling(queue): &Filling) -> (u64, usize) {
 }
 
 async fn commit(consumer: &Consumer, batch: &Batch, files: &[PathBuf], totals: &mut Totals) -> Result<(), Failure> {
-    let receipts = consumer.deliver_all(&batch.deliveries).await?;
+    let receipts = consumer.deliver_all(&batch.deliveries).await.map_err(|error| {
+        let (file, line) = batch.origins[0];
+        let file = input::label(&files[file]);
+        Failure::new(format_args!("{error}\nthe events before {file}:{line} are stored; it is safe to run this again"))
+    })?;
     for ((receipt, delivery), &(file, line)) in receipts.iter().zip(&batch.deliveries).zip(&batch.origins) {
         *match receipt.disposition {
             Disposition::Applied => &mut totals.applied,

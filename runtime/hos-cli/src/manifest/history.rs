@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use hephkit_hos::signing::Header;
 
-use super::files;
-use crate::input;
 use crate::outcome::Failure;
+use crate::{files, input};
 
 /// Keeps what `path` holds, unless `new`, which is about to replace it, outlasts it under the same key.
 pub fn remember(path: &Path, new: &Header) -> Result<(), Failure> {
@@ -25,7 +24,7 @@ pub fn remember(path: &Path, new: &Header) -> Result<(), Failure> {
 
 /// The signature at `path`, and those that it replaced.
 pub fn published(path: &Path) -> Result<Vec<Header>, Failure> {
-    let all = [signatures(path, &input::read(path)?)?, replaced(path)?].concat();
+    let all = [signatures(path, &input::read_whole(path, input::MAX_FILE_MIB)?)?, replaced(path)?].concat();
     Ok(all.into_iter().map(|(header, _)| header).collect())
 }
 

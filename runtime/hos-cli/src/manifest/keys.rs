@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hephkit_hos::Rule;
 use hephkit_hos::signing::{Algorithm, KeySet, PrivateKey, RotationError};
+use hephkit_hos::{MAX_DOCUMENT_BYTES, Rule};
 
-use super::{files, history};
-use crate::input;
+use super::history;
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::{Output, mark, printable};
+use crate::{files, input};
 
 #[derive(clap::Args)]
 pub struct Keygen {
@@ -59,7 +59,12 @@ pub fn generate(args: Keygen) -> Outcome {
         let _turn = files::wait_for_other_runs(&args.jwks);
         let mut keys = if args.jwks.exists() { read(&args.jwks)? } else { KeySet::default() };
         keys.add(&key).map_err(|error| files::about(&args.jwks, error))?;
-        files::replace(&args.jwks, &keys.to_json())
+        let json = keys.to_json();
+        if json.len() > MAX_DOCUMENT_BYTES {
+            let message = format!("would pass the limit of {MAX_DOCUMENT_BYTES} bytes; retire keys first");
+            return Err(files::about(&args.jwks, message));
+        }
+        files::replace(&args.jwks, &json)
     };
     // A key that no set lists can sign nothing, and would be in the way of the next try.
     publish().inspect_err(|_| drop(fs::remove_file(&args.key)))?;
@@ -68,7 +73,7 @@ pub fn generate(args: Keygen) -> Outcome {
 }
 
 pub fn retire(args: Retire) -> Outcome {
-    let _turn = files::wait_for_other_runs(&args.jwks);
+    let _turn = args.jwks.exists().then(|| files::wait_for_other_runs(&args.jwks));
     let (mut keys, kid) = (read(&args.jwks)?, &args.kid);
     let (outcome, is_accounted_for) = if args.compromised {
         (keys.remove_compromised(kid), true)

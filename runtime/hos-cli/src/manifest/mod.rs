@@ -1,6 +1,5 @@
 //! `hos manifest`: keys, signatures and rotation.
 
-mod files;
 mod history;
 mod keys;
 mod sign;

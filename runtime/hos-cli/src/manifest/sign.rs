@@ -7,10 +7,10 @@ use std::time::{Duration, SystemTime};
 use hephkit_hos::signing::{Header, PrivateKey, SignError};
 use hephkit_hos::{Fault, Rule};
 
-use super::{files, history, signature_beside};
+use super::{history, signature_beside};
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::{Output, mark, printable};
-use crate::{input, report};
+use crate::{files, input, report};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,14 +9,14 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use hephkit_hos::data::Timestamp;
 use hephkit_hos::retrieval::{Access, Address, Client};
 use hephkit_hos::signing::{KEYS_PATH, KeySet, Rejection, SignedManifest, Verified};
-use hephkit_hos::{Fault, Invalid, Manifest, Rule};
+use hephkit_hos::{Fault, Invalid, MAX_DOCUMENT_BYTES, Manifest, Rule};
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use super::{files, signature_beside};
+use super::signature_beside;
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::{Output, mark, printable};
-use crate::{input, report};
+use crate::{files, input, report};
 
 // URLs are taken as text and parsed later, because clap quotes a value that it refuses, credentials and all.
 #[derive(clap::Args)]
@@ -121,10 +121,12 @@ impl Args {
     fn access(&self) -> Result<Access, Failure> {
         let mut access = Access::default();
         if let Some(path) = &self.ca {
-            access = access.with_authorities(&input::read(path)?).map_err(|error| files::about(path, error))?;
+            access = access
+                .with_authorities(&input::read_whole(path, input::MAX_FILE_MIB)?)
+                .map_err(|error| files::about(path, error))?;
         }
         if let Some(path) = &self.authorization_file {
-            let value = input::read(path)?;
+            let value = input::read_whole(path, input::MAX_FILE_MIB)?;
             access = access
                 .with_authorization(&String::from_utf8_lossy(&value))
                 .map_err(|error| files::about(path, error))?;
@@ -144,7 +146,7 @@ impl Place {
 
     fn read(&self, access: &Access) -> Result<Vec<u8>, Failure> {
         match self {
-            Self::File(path) => input::read(path),
+            Self::File(path) => input::read_whole(path, MAX_DOCUMENT_BYTES as u64 >> 20),
             Self::Web(address) => {
                 let client = Client::new(access.clone()).map_err(Failure::new)?;
                 tokio::runtime::Runtime::new()?.block_on(client.get(address)).map_err(Failure::new)

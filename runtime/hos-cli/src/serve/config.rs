@@ -13,7 +13,7 @@ use hephkit_hos::data::{Id, Uri};
 use hephkit_hos::retrieval::{Access, Client, Location, Refresher};
 use serde::Deserialize;
 
-use crate::input;
+use crate::input::{self, MAX_FILE_MIB};
 use crate::outcome::Failure;
 
 /// Properties, each with its tenant.
@@ -78,9 +78,8 @@ impl Hidden {
         let only = self.0.as_mapping().filter(|mapping| mapping.len() == 1).and_then(|mapping| mapping.iter().next());
         match only.and_then(|(key, value)| key.as_str().zip(value.as_str())) {
             Some(("env", name)) => std::env::var(name).map_err(|_| Failure::new("its environment variable is not set")),
-            Some(("file", path)) => {
-                String::from_utf8(input::read(&folder.join(path))?).map_err(|_| Failure::new("it is not text"))
-            }
+            Some(("file", path)) => String::from_utf8(input::read_whole(&folder.join(path), MAX_FILE_MIB)?)
+                .map_err(|_| Failure::new("it is not text")),
             _ => Err(Failure::new("write `{ env: NAME }` or `{ file: PATH }`")),
         }
     }
@@ -89,7 +88,7 @@ impl Hidden {
 /// Paths in the file are relative to its folder.
 pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
     let fault = |message: &dyn Display| Failure::new(format_args!("{}: {message}", input::label(path)));
-    let yaml = input::read(path)?;
+    let yaml = input::read_whole(path, MAX_FILE_MIB)?;
     // Only an untyped read refuses a key that is written twice, and only a typed one can name the line of a fault.
     serde_yaml::from_slice::<serde_yaml::Value>(&yaml).map_err(|error| fault(&error))?;
     let file: File = serde_yaml::from_slice(&yaml).map_err(|error| fault(&error))?;
@@ -176,7 +175,7 @@ impl Retrieve {
             access = access.with_authorization(value.trim())?;
         }
         if let Some(ca) = self.ca {
-            access = access.with_authorities(&input::read(&folder.join(ca))?)?;
+            access = access.with_authorities(&input::read_whole(&folder.join(ca), MAX_FILE_MIB)?)?;
         }
         let mut refresher = Refresher::new(Client::new(access)?, location);
         if let Some(seconds) = self.every_seconds {

@@ -13,6 +13,9 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_HEAD_BYTES: usize = 64 << 10;
+/// Each may hold a body in memory. This also leaves the store some of the usual 1,024 file descriptors.
+const MAX_CONNECTIONS: usize = 1000;
 
 /// Serves until `stopping` changes, and then finishes the requests in progress.
 pub async fn serve(mut listener: TcpListener, router: Router, mut stopping: watch::Receiver<()>) {
@@ -20,7 +23,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, mut stopping: watc
     loop {
         tokio::select! {
             // Unlike the listener's own method, this one waits out errors such as a lack of file descriptors.
-            (stream, _) = Listener::accept(&mut listener) => {
+            (stream, _) = Listener::accept(&mut listener), if connections.len() < MAX_CONNECTIONS => {
                 connections.spawn(converse(stream, router.clone(), unchanged.clone()));
             }
             Some(_) = connections.join_next() => {}
@@ -34,7 +37,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, mut stopping: watc
 /// A connection's errors are its client's to see: nothing was acknowledged.
 async fn converse(stream: TcpStream, router: Router, mut stopping: watch::Receiver<()>) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEAD_BYTES);
     let mut connection = pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
     tokio::select! {
         _ = &mut connection => return,

@@ -2,10 +2,12 @@
 #![cfg(unix)]
 
 mod conformance;
+mod full_disk;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 #[path = "../../../../bench/src/bin/hos/hotels.rs"]
 mod hotels;
 mod kill;
+mod limits;
 mod retrieved;
 #[path = "../../../kit/tests/database/scratch.rs"]
 mod scratch;

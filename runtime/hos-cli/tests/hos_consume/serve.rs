@@ -17,7 +17,7 @@ producers:
   works: { source: 'urn:example:works', secret: { file: works.secret }, manifest: producers/works.json }
 ";
 
-fn configured() -> (Folder, [hephkit::webhook::Signer; 2], String) {
+pub fn configured() -> (Folder, [hephkit::webhook::Signer; 2], String) {
     let folder = Folder::new();
     folder.write("serve.yaml", CONFIG);
     let signers = ["desk", "works"].map(|name| new_secret(&folder, name));

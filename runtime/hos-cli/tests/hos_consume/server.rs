@@ -23,7 +23,13 @@ pub struct Answer {
 
 impl Server {
     pub fn start(folder: &Folder, arguments: &str) -> Self {
-        let mut command = folder.shell(&format!("exec hos serve {arguments} --listen 127.0.0.1:0 >> serve.log"));
+        Self::start_after(folder, "", arguments)
+    }
+
+    /// `setup` is run first, in the same shell.
+    pub fn start_after(folder: &Folder, setup: &str, arguments: &str) -> Self {
+        let mut command =
+            folder.shell(&format!("{setup} exec hos serve {arguments} --listen 127.0.0.1:0 >> serve.log"));
         let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();

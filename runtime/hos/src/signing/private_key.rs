@@ -64,8 +64,8 @@ impl PrivateKey {
 
     /// Reads a private JSON Web Key.
     pub fn from_jwk(json: &[u8]) -> Result<Self, KeyError> {
-        let jwk: Value = serde_json::from_slice(json)
-            .map_err(|error| KeyError::new(format_args!("the key is not JSON: {error}")))?;
+        let jwk =
+            crate::document::parse_strictly(json).map_err(|fault| KeyError::new(format_args!("the key {fault}")))?;
         if jwk.get("d").is_none() {
             return Err(KeyError::new("this is not a private key: it has no `d`"));
         }

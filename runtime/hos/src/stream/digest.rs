@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use foldhash::quality::RandomState;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::document;
 use crate::envelope::RECORDED_AT;
 
 static KEYS: LazyLock<[RandomState; 2]> = LazyLock::new(Default::default);
@@ -49,8 +50,12 @@ impl Content {
         let mut reader = serde_json::Deserializer::from_str(str::from_utf8(json).ok()?);
         let key = &KEYS[0];
         let left_out = Some(key.hash_one(RECORDED_AT));
-        let digest = Digest { key, left_out }.deserialize(&mut reader).ok()?;
-        reader.end().ok().map(|()| Self(digest))
+        let digest = Digest { key, left_out };
+        match digest.deserialize(&mut reader) {
+            Ok(content) => reader.end().ok().map(|()| Self(content)),
+            // It may only be nested too deeply for serde_json.
+            Err(_) => digest.deserialize(document::parse(json).ok()?).ok().map(Self),
+        }
     }
 }
 

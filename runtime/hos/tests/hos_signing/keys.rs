@@ -38,6 +38,15 @@ fn a_key_that_could_not_make_a_good_signature_is_refused() {
 }
 
 #[test]
+fn a_key_file_has_one_reading() {
+    let jwk = Producer::new(Ed25519).key.to_jwk();
+    let refusal = |json: String| PrivateKey::from_jwk(json.as_bytes()).unwrap_err().to_string();
+    assert!(refusal(jwk.replacen('{', r#"{"kid": "other","#, 1)).contains("/kid"));
+    assert!(refusal(json!({"$serde_json::private::RawValue": jwk}).to_string()).contains("no `d`"));
+    assert!(refusal(jwk + &" ".repeat(1 << 20)).contains("larger than the limit"));
+}
+
+#[test]
 fn only_a_valid_manifest_is_signed_and_only_for_a_real_lifetime() {
     let key = Producer::new(Ed25519).key;
     assert!(matches!(key.sign(b"{}", at(5), HOUR), Err(SignError::Invalid(_))));

@@ -35,7 +35,7 @@ pub async fn connect(path: &Path, max_connections: u32) -> Result<SqlitePool, Op
             Err(error) if is_busy(&error) && Instant::now() < deadline => sleep(Duration::from_millis(10)).await,
             result => {
                 let store = StoreUrl::Sqlite(path.into()).to_string();
-                return result.map_err(|cause| OpenError::Connect { store, cause: cause.into() });
+                return result.map_err(|cause| OpenError::Connect { store, cause: explained(cause) });
             }
         }
     }
@@ -62,6 +62,23 @@ pub async fn migrate(pool: &SqlitePool, schema: &Schema) -> Result<(), OpenError
 
 fn is_busy(error: &sqlx::Error) -> bool {
     const SQLITE_BUSY: i32 = 5;
-    let code = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
-    code.is_some_and(|extended| extended & 0xff == SQLITE_BUSY)
+    extended_code(error).is_some_and(|extended| extended & 0xff == SQLITE_BUSY)
+}
+
+/// Even a reader makes the `-shm` file beside the database, and SQLite's words for failing to do so hide the cause.
+fn explained(error: sqlx::Error) -> Box<dyn std::error::Error + Send + Sync> {
+    const SQLITE_CANTOPEN: i32 = 14;
+    const SQLITE_READONLY_DIRECTORY: i32 = 1544;
+    const SQLITE_IOERR_SHMOPEN: i32 = 4618;
+    const SQLITE_IOERR_SHMSIZE: i32 = 4874;
+    match extended_code(&error) {
+        Some(SQLITE_CANTOPEN | SQLITE_READONLY_DIRECTORY | SQLITE_IOERR_SHMOPEN | SQLITE_IOERR_SHMSIZE) => {
+            format!("{error}; its folder must exist, be writable and have room, even for reading").into()
+        }
+        _ => error.into(),
+    }
+}
+
+fn extended_code(error: &sqlx::Error) -> Option<i32> {
+    error.as_database_error()?.code()?.parse().ok()
 }

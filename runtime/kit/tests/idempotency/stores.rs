@@ -35,6 +35,32 @@ async fn postgres_passes_the_suite_where_transactions_are_serializable_by_defaul
 }
 
 #[tokio::test]
+async fn a_full_sqlite_file_runs_nothing_unrecorded_and_loses_no_response() {
+    let folder = tempfile::tempdir().unwrap();
+    let pool = hephkit::database::sqlite::connect(&folder.path().join("keys.db"), 1).await.unwrap();
+    let layer = IdempotencyLayer::single_tenant(&patiently_on(SqliteStore::new(pool.clone()).await.unwrap()));
+    let (app, runs) = app(layer, async |_| "x".repeat(100_000));
+    // SQLite raises this to the pages in use, and then fails as it does on a full disk.
+    sqlx::query("PRAGMA max_page_count = 1").execute(&pool).await.unwrap();
+
+    assert_eq!(ask(&app).await.body.len(), 100_000);
+    assert_eq!(ask(&app).await.gist(), "HEPH-IDEMP-409");
+    let mut admitted = 1;
+    while send(&app, keyed(&format!("{admitted:0255}")), ()).await.gist() != "HEPH-DB-503" {
+        admitted += 1;
+        assert!(admitted < 100);
+    }
+    assert_eq!(runs.count(), admitted);
+
+    sqlx::query("PRAGMA max_page_count = 100000").execute(&pool).await.unwrap();
+    while ask(&app).await.status == 409 {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    assert_eq!(ask(&app).await.gist(), "x".repeat(100_000) + " replayed");
+    assert_eq!(runs.count(), admitted);
+}
+
+#[tokio::test]
 async fn fifty_first_requests_over_several_sqlite_pools_make_one_run() {
     let folder = tempfile::tempdir().unwrap();
     let options = SqliteConnectOptions::new().filename(folder.path().join("app.db")).create_if_missing(true);

@@ -1,7 +1,7 @@
-//! Writes keys and signatures so that a failure halfway loses nothing.
+//! Writes keys, signatures and reports so that a failure halfway loses nothing.
 
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -12,11 +12,15 @@ use crate::outcome::Failure;
 
 /// Creates a file that only its owner can read, and never over another.
 pub fn create_private(path: &Path, text: &str) -> Result<(), Failure> {
-    // tempfile makes its files with mode 0600.
-    let create = || Ok(filled(NamedTempFile::new_in(folder(path))?, text)?.persist_noclobber(path).map(drop)?);
-    create().map_err(|error: io::Error| match error.kind() {
-        io::ErrorKind::AlreadyExists => about(path, "exists, and a key is never overwritten"),
-        _ => unwritable(path, error),
+    let mut private = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+    let staged = stage(path, private).and_then(|staged| filled(staged, text));
+    staged.map_err(|error| unwritable(path, error))?.persist_noclobber(path).map(drop).map_err(|failed| {
+        match failed.error.kind() {
+            io::ErrorKind::AlreadyExists => about(path, "exists, and a key is never overwritten"),
+            _ => unwritable(path, failed.error),
+        }
     })
 }
 
@@ -27,7 +31,7 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
             return fs::write(path, text);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let staged = tempfile::Builder::new().make_in(folder(&target), |name| File::create_new(name))?;
+        let staged = stage(&target, File::options())?;
         if let Ok(old) = target.metadata() {
             staged.as_file().set_permissions(old.permissions())?;
         }
@@ -39,20 +43,26 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
 /// Locks the folder of `path` until the result is dropped, on systems that can. Two runs that each read, change and
 /// replace one key set would otherwise lose a key, or bring a compromised one back.
 pub fn wait_for_other_runs(path: &Path) -> Option<File> {
-    File::open(folder(path)).ok().filter(|folder| folder.lock().is_ok())
+    fs::create_dir_all(folder(path)).and_then(|()| File::open(folder(path))).ok().filter(|folder| folder.lock().is_ok())
 }
 
 /// The contents of a regular file, if there is one.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
-    path.is_file().then(|| input::read(path)).transpose()
+    path.is_file().then(|| input::read_whole(path, input::MAX_FILE_MIB)).transpose()
 }
 
 pub fn about(path: &Path, message: impl Display) -> Failure {
     Failure::new(format_args!("{}: {message}", input::label(path)))
 }
 
+/// A new file beside `path`, in a folder that is made if need be.
+fn stage(path: &Path, mut options: OpenOptions) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder(path))?;
+    tempfile::Builder::new().make_in(folder(path), |name| options.write(true).create_new(true).open(name))
+}
+
 fn filled(mut staged: NamedTempFile, text: &str) -> io::Result<NamedTempFile> {
-    staged.write_all(text.as_bytes())?;
+    staged.as_file_mut().write_all(text.as_bytes())?;
     staged.as_file().sync_all().map(|()| staged)
 }
 
