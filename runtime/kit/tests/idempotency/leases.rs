@@ -90,6 +90,25 @@ async fn a_stuck_handler_is_taken_over_and_can_then_neither_complete_nor_release
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_stuck_handler_cannot_touch_a_record_that_was_released_and_made_anew() {
+    for late_status in [StatusCode::OK, StatusCode::INTERNAL_SERVER_ERROR] {
+        let (app, _) = app(layer(), move |run| async move {
+            let (minutes, status) = [(20, late_status), (0, StatusCode::BAD_GATEWAY), (10, StatusCode::OK)][run - 1];
+            sleep(MINUTE * minutes).await;
+            (status, run.to_string())
+        });
+        let stuck = tokio::spawn(ask(&app));
+        sleep(MINUTE * 17).await;
+        assert_eq!(ask(&app).await.status, 502);
+        let third = tokio::spawn(ask(&app));
+
+        stuck.await.unwrap();
+        assert_eq!(ask(&app).await.gist(), "HEPH-IDEMP-409");
+        assert_eq!([third.await.unwrap().gist(), ask(&app).await.gist()], ["3", "3 replayed"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_dead_worker_is_taken_over_without_restarting_retention() {
     let store = MemoryStore::new();
     store.insert(&rival("k", MINUTE, DAY)).await.unwrap();

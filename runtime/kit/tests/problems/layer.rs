@@ -151,7 +151,9 @@ async fn a_timeout_is_a_problem_whichever_layer_keeps_the_time() {
         (stalls().layer(of_tower_http).layer(ProblemLayer::new()), "HEPH-HTTP-504"),
     ];
     for (app, code) in apps {
-        assert_plain(Server::start(app).await.get("/").await, code).await;
+        let server = Server::start(app.clone().nest("/v1", app)).await;
+        assert_plain(server.get("/").await, code).await;
+        assert_plain(server.get("/v1").await, code).await;
     }
 }
 

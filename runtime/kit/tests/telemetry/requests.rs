@@ -1,11 +1,14 @@
 use axum::body::Body;
 use axum::response::IntoResponse;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Extension, Router};
 use futures_util::FutureExt;
-use hephkit::http::{CodeMap, Exchange, ProblemLayer};
+use hephkit::__private::rules::Member;
+use hephkit::http::{CodeMap, Exchange, Json, ProblemLayer};
+use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
 use hephkit::telemetry::{JsonLogs, Redaction};
-use hephkit::{Attribute, Entry, ErrorCode, Problem};
+use hephkit::webhook::{Secret, Verifier, VerifyLayer};
+use hephkit::{Attribute, Entry, ErrorCode, Money, Problem};
 use http::Request;
 use http_body_util::BodyExt;
 use opentelemetry::trace::{SpanKind, Status};
@@ -143,6 +146,47 @@ async fn neither_path_nor_query_nor_a_made_up_method_is_recorded() {
     let all = format!("{}{:?}", capture.log.text(), capture.spans.all());
     assert!(all.contains("/guests/{id}") && !all.contains(ADA), "{all}");
     assert_eq!(values(&capture.spans.named("HTTP"), "http.request.method"), ["_OTHER".into()]);
+}
+
+#[tokio::test]
+async fn no_body_credential_or_stored_response_is_recorded_at_any_level() {
+    let capture = Capture::start("trace");
+    let idempotency = Idempotency::builder(MemoryStore::new()).build().unwrap();
+    let keyed = post(async |body: String| body).layer(IdempotencyLayer::single_tenant(&idempotency));
+    let verified = post(async || ()).layer(VerifyLayer::new(Verifier::new(Secret::generate().unwrap())));
+    let closed = post(async |_: Json<Money>| ());
+    let app = Router::new().route("/keyed", keyed).route("/verified", verified).route("/closed", closed);
+    let app = app.layer(ProblemLayer::new());
+
+    let (whole, cut) = (format!(r#"{{"amount":"{ADA}"}}"#), format!(r#"{{"amount":"{ADA}"#));
+    for path in ["/keyed", "/verified", "/closed"] {
+        for body in [&whole, &whole, &cut] {
+            let request =
+                Request::post(path).header("content-type", "application/json").header("idempotency-key", "k1");
+            let request = request.header("authorization", ADA).header("webhook-signature", ADA);
+            app.clone().oneshot(request.body(Body::from(body.clone())).unwrap()).await.unwrap();
+        }
+    }
+    let all = format!("{}{:?}", capture.log.text(), capture.spans.all());
+    assert!(["k1", "HEPH-WH-401", "HEPH-MONEY-422"].iter().all(|kept| all.contains(kept)), "{all}");
+    assert!(!all.contains(ADA), "{all}");
+}
+
+#[tokio::test]
+async fn a_code_that_the_layer_has_to_make_do_with_is_explained_in_the_log() {
+    static SHORT: Entry = Entry::new("ACME-PAY-402", 402, "Not enough", "https://acme.example/402", "Top up.")
+        .with_members(&[Member { name: "balance", type_name: "integer", is_required: true }]);
+    let capture = Capture::start("warn");
+    let app = Router::new()
+        .route("/unlisted", get(http::StatusCode::from_u16(499).unwrap()))
+        .route("/incomplete", get(Problem::new(&SHORT)));
+    for path in ["/unlisted", "/incomplete"] {
+        send(app.clone().layer(ProblemLayer::new()), Request::get(path)).await;
+    }
+
+    let [unlisted, incomplete] = capture.log.lines().try_into().unwrap();
+    assert!(unlisted["message"].as_str().unwrap().starts_with("no code has the status 499, so HEPH-HTTP-400 is sent"));
+    assert_eq!(incomplete["message"], "ACME-PAY-402 requires the member `balance`; add it");
 }
 
 #[tokio::test]
