@@ -21,8 +21,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `axum` | problems as axum responses, and the closed JSON extractor; implies `idempotency` |
-//! | `idempotency` | the idempotency layer and its memory store, on tokio |
+//! | `axum` | problems as axum responses, the closed JSON extractor and the idempotency layer; implies `idempotency` |
+//! | `idempotency` | idempotent operations and their memory store, on tokio |
 //! | `sqlite`, `postgres` | those idempotency stores, on sqlx |
 //! | `telemetry` | JSON logs and OpenTelemetry |
 //! | `events` | what the types generated from an event registry need |

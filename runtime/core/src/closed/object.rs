@@ -7,6 +7,7 @@ use std::mem;
 use super::reader::quoted;
 use super::{FaultKind, Reader, Refused};
 use crate::json;
+use crate::problem::derive::rules::equal;
 
 pub(super) const REPEATED: &str = "appears more than once";
 pub(super) const NOT_AN_OBJECT: &str = "must be an object";
@@ -52,13 +53,7 @@ impl Member {
     pub const fn any_named(members: &[Self], name: &str) -> bool {
         let mut rest = members;
         while let [member, tail @ ..] = rest {
-            let (mut ours, mut theirs) = (member.name.as_bytes(), name.as_bytes());
-            while let ([a, our_tail @ ..], [b, their_tail @ ..]) = (ours, theirs)
-                && *a == *b
-            {
-                (ours, theirs) = (our_tail, their_tail);
-            }
-            if ours.is_empty() && theirs.is_empty() {
+            if equal(member.name, name) {
                 return true;
             }
             rest = tail;

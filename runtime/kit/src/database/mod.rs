@@ -15,7 +15,7 @@ pub use url::{PostgresUrl, StoreUrl};
 /// Versions are kept in the table `hephkit_schema`, one row for each set.
 #[derive(Debug, Clone, Copy)]
 pub struct Schema {
-    /// The set's name, such as `idempotency`.
+    /// The set's name, such as `idempotency`. It goes into SQL as it is.
     pub name: &'static str,
     /// SQL scripts, of which the one at index `n` leads from version `n` to `n + 1`. A released one never changes.
     pub migrations: &'static [&'static str],
@@ -26,15 +26,19 @@ impl Schema {
     const CREATE_VERSIONS: &str =
         "CREATE TABLE IF NOT EXISTS hephkit_schema (name TEXT PRIMARY KEY, version BIGINT NOT NULL)";
     const READ_VERSION: &str = "SELECT version FROM hephkit_schema WHERE name = $1";
-    const WRITE_VERSION: &str =
-        "INSERT INTO hephkit_schema VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET version = excluded.version";
 
-    /// The scripts still to run on a database at version `found`, each with the version that it leads to.
-    fn pending(&self, found: Option<i64>) -> Result<impl Iterator<Item = (i64, &'static str)> + use<>, OpenError> {
-        let found = found.unwrap_or(0);
-        let scripts = usize::try_from(found).ok().and_then(|done| self.migrations.get(done..));
-        let scripts = scripts.ok_or(OpenError::Newer { name: self.name, found, known: self.migrations.len() })?;
-        Ok((found + 1..).zip(scripts.iter().copied()))
+    /// The script that takes a database from version `found` to the latest and notes that, if it is not there yet.
+    fn upgrade(&self, found: Option<i64>) -> Result<Option<sqlx::AssertSqlSafe<String>>, OpenError> {
+        let (name, found, known) = (self.name, found.unwrap_or(0), self.migrations.len());
+        let pending = usize::try_from(found).ok().and_then(|done| self.migrations.get(done..));
+        let pending = pending.ok_or(OpenError::Newer { name, found, known })?;
+        Ok((!pending.is_empty()).then(|| {
+            sqlx::AssertSqlSafe(format!(
+                "{}\n;
+                INSERT INTO hephkit_schema VALUES ('{name}', {known}) ON CONFLICT (name) DO UPDATE SET version = {known}",
+                pending.join("\n;")
+            ))
+        }))
     }
 }
 

@@ -38,10 +38,8 @@ pub async fn migrate(pool: &PgPool, schema: &Schema) -> Result<(), OpenError> {
         tx.execute(Schema::CREATE_VERSIONS).await.map_err(OpenError::tables)?;
     }
     let found = sqlx::query_scalar(Schema::READ_VERSION).bind(schema.name).fetch_optional(&mut *tx).await;
-    for (version, script) in schema.pending(found.map_err(OpenError::tables)?)? {
+    if let Some(script) = schema.upgrade(found.map_err(OpenError::tables)?)? {
         tx.execute(script).await.map_err(OpenError::tables)?;
-        let record = sqlx::query(Schema::WRITE_VERSION).bind(schema.name).bind(version);
-        tx.execute(record).await.map_err(OpenError::tables)?;
     }
     tx.commit().await.map_err(OpenError::tables)
 }

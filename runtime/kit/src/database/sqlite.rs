@@ -45,17 +45,15 @@ pub async fn connect(path: &Path, max_connections: u32) -> Result<SqlitePool, Op
 pub async fn migrate(pool: &SqlitePool, schema: &Schema) -> Result<(), OpenError> {
     // This fails on a new file. Any other failure comes again below.
     if let Ok(found) = sqlx::query_scalar(Schema::READ_VERSION).bind(schema.name).fetch_optional(pool).await
-        && schema.pending(found)?.next().is_none()
+        && schema.upgrade(found)?.is_none()
     {
         return Ok(());
     }
     let mut tx = pool.begin_with("BEGIN IMMEDIATE").await.map_err(OpenError::tables)?;
     tx.execute(Schema::CREATE_VERSIONS).await.map_err(OpenError::tables)?;
     let found = sqlx::query_scalar(Schema::READ_VERSION).bind(schema.name).fetch_optional(&mut *tx).await;
-    for (version, script) in schema.pending(found.map_err(OpenError::tables)?)? {
+    if let Some(script) = schema.upgrade(found.map_err(OpenError::tables)?)? {
         tx.execute(script).await.map_err(OpenError::tables)?;
-        let record = sqlx::query(Schema::WRITE_VERSION).bind(schema.name).bind(version);
-        tx.execute(record).await.map_err(OpenError::tables)?;
     }
     tx.commit().await.map_err(OpenError::tables)
 }

@@ -13,9 +13,8 @@ use pin_project_lite::pin_project;
 
 use super::timer::{self, Timer};
 use super::{Exchange, ResponseBody};
+use crate::body::BoxError;
 use crate::{ErrorCode, Problem};
-
-type BoxError = Box<dyn Error + Send + Sync>;
 
 pin_project! {
     /// The future of [`ProblemService`](super::ProblemService).
@@ -93,7 +92,7 @@ fn poll_guarded<T, E: Into<BoxError>>(
     }
 }
 
-/// The message of a panic may quote a secret. The panic hook has reported it already, so it goes no further.
+/// The message of a panic may quote a secret. The panic hook has reported what it may.
 pub(super) fn panicked() -> Problem {
     Problem::new(ErrorCode::Gen500).with_cause("the handler panicked")
 }
