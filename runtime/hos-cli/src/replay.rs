@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
+use hephkit_hos::Store;
 use hephkit_hos::arrival::{Arrival, ArrivalReadiness};
 use hephkit_hos::consumer::{Consumer, Delivery, Disposition, Receipt};
 use hephkit_hos::data::{EventType, HousekeepingStatus};
 use hephkit_hos::store::{Scope, StoreError};
-use hephkit_hos::{Invalid, Store};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -72,7 +72,7 @@ async fn replay(args: Args) -> Outcome {
         write!(out, "{{\n  \"deliveries\": [")?;
     }
     while let Some(line) = lines.next_line().map_err(|error| input::unreadable(&args.file, error))? {
-        let delivery = match line.json.map_err(Invalid::from).and_then(Delivery::from_json) {
+        let delivery = match line.delivery() {
             Ok(delivery) => delivery,
             Err(invalid) => {
                 let reason = invalid.to_string();

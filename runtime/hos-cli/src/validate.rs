@@ -2,16 +2,17 @@
 //!
 //! A stream's issues are printed as they are found, in JSON too, so that memory does not grow with their number.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use hephkit_hos::stream::{Issue, Lines, Severity, StreamCheck};
-use hephkit_hos::{Invalid, MAX_DOCUMENT_BYTES, Manifest, Validation};
+use hephkit_hos::{Invalid, Kind, MAX_DOCUMENT_BYTES, Manifest, Validation};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
 use crate::outcome::{Failure, Outcome};
-use crate::output::{Output, mark, printable};
+use crate::output::{Output, mark, printable, warn};
 use crate::{input, report};
 
 #[derive(clap::Args)]
@@ -59,8 +60,19 @@ fn validate_file(path: &Path, manifests: &[Supplied], printer: &mut dyn Printer)
         return validate_stream(path, Lines::new(Cursor::new(start).chain(input)), manifests, printer);
     }
     let validation = hephkit_hos::validate(&start);
-    printer.document(&input::label(path), &validation)?;
+    let file = input::label(path);
+    printer.document(&file, &validation)?;
+    if validation.kind == Some(Kind::Event) && !manifests.is_empty() {
+        warn(format_args!("{file} was not checked against the manifests, which apply only to streams"));
+    } else if validation.kind.is_none() && starts_with_two_objects(&start) {
+        warn(format_args!("{file} holds several documents; to check it as a stream, name it .jsonl"));
+    }
     Ok(validation.valid)
+}
+
+fn starts_with_two_objects(json: &[u8]) -> bool {
+    let objects = serde_json::Deserializer::from_slice(json).into_iter::<BTreeMap<String, IgnoredAny>>();
+    objects.map_while(Result::ok).nth(1).is_some()
 }
 
 fn validate_stream(

@@ -114,6 +114,33 @@ fn standard_input_is_a_document_if_it_is_one_value_and_else_a_stream() {
 }
 
 #[test]
+fn a_document_that_was_meant_as_a_stream_gets_a_hint() {
+    let folder = Folder::new().with("two.json", line().repeat(2));
+    for (arguments, code, hint) in [
+        ("validate two.json", 1, "hos: two.json holds several documents; to check it as a stream, name it .jsonl\n"),
+        (
+            "validate -m manifest.json event.json",
+            0,
+            "hos: event.json was not checked against the manifests, which apply only to streams\n",
+        ),
+        ("validate -m manifest.json manifest.json events.jsonl", 0, ""),
+    ] {
+        let run = folder.run(arguments);
+        assert_eq!((run.code, run.stderr.as_str()), (code, hint));
+    }
+}
+
+#[test]
+fn an_indented_event_in_a_stream_is_told_to_keep_to_one_line() {
+    let folder = Folder::new().with("indented.jsonl", EVENT);
+    for command in ["validate", "replay", "ingest --store memory:"] {
+        let Run { code, stdout, stderr } = folder.run(&format!("{command} -m manifest.json indented.jsonl"));
+        let text = stdout + &stderr;
+        assert!(code == 1 && text.contains("one whole event on each line") && !text.contains("line 1"), "{text}");
+    }
+}
+
+#[test]
 fn an_unreadable_file_exits_2_after_the_others_are_reported() {
     let run = Folder::new().run("validate --json missing.json . event.json");
     assert_eq!((run.code, &run.json()["results"][0]["valid"], &run.json()["valid"]), (2, &json!(true), &json!(false)));

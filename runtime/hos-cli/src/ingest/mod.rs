@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
+use hephkit_hos::Rule;
 use hephkit_hos::consumer::{Consumer, Delivery, Disposition};
-use hephkit_hos::{Invalid, Rule};
 use serde::Serialize;
 
 use crate::input;
@@ -87,7 +87,7 @@ fn read_all(files: &[PathBuf], Filling(queue): &Filling) -> (u64, usize) {
     let mut read = |file, path: &Path| -> Result<(), Failure> {
         let mut lines = input::lines(path)?;
         while let Some(line) = lines.next_line().map_err(|error| input::unreadable(path, error))? {
-            match line.json.map_err(Invalid::from).and_then(Delivery::from_json) {
+            match line.delivery() {
                 Ok(delivery) => queue.push(delivery, (file, line.number)),
                 Err(faults) => {
                     invalid += 1;

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::digest::{Content, Key};
+use super::lines::parse_line;
 use super::{Issue, Line, Severity};
 use crate::data::{Dimension, Uri};
 use crate::document::{self, Kind};
@@ -137,9 +138,9 @@ impl StreamCheck {
     }
 
     fn invalid_line(&mut self, invalid: Invalid, json: &[u8], log: &mut Log<'_>) {
-        let value = match document::parse(json) {
+        let value = match parse_line(json) {
             Ok(value) => value,
-            Err(not_json) => return log.add(Severity::Error, Fault { rule: Some(Rule::REPLAY), ..not_json }),
+            Err(not_json) => return log.add(Severity::Error, not_json),
         };
         if Kind::of(&value) != Some(Kind::Event) {
             let message =

@@ -2,7 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::{Event, Fault, Invalid, MAX_DOCUMENT_BYTES};
+use serde_json::Value;
+
+use crate::consumer::Delivery;
+use crate::{Fault, Invalid, MAX_DOCUMENT_BYTES, Rule, document};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -72,8 +75,17 @@ fn content(line: &[u8]) -> &[u8] {
 }
 
 impl Line<'_> {
-    /// The event on this line.
-    pub fn event(&self) -> Result<Event, Invalid> {
-        Event::from_json(self.json.clone()?)
+    /// The event on this line, ready for a [`Consumer`](crate::Consumer).
+    pub fn delivery(&self) -> Result<Delivery, Invalid> {
+        let json = self.json.clone()?;
+        Delivery::from_json(json).map_err(|invalid| parse_line(json).err().map_or(invalid, Invalid::from))
     }
+}
+
+/// The usual cause of a line that is not JSON is an event that was saved indented.
+pub(super) fn parse_line(json: &[u8]) -> Result<Value, Fault> {
+    let in_a_stream = |Fault { message, .. }| {
+        Fault::new("", format_args!("{message}; a stream has one whole event on each line"), Rule::REPLAY)
+    };
+    document::parse(json).map_err(in_a_stream)
 }
