@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use hephkit_fuzz::{Document, may_be_too_deep, rfc_8785};
 use hephkit_hos::data::Timestamp;
 use hephkit_hos::stream::{Line, StreamCheck};
-use hephkit_hos::{Event, Fault, Manifest, Situation, same_content, validate};
+use hephkit_hos::stream::same_content;
+use hephkit_hos::{Event, Fault, Manifest, Situation, validate};
 use jsonschema::Validator;
 use serde_json::Value;
 

@@ -2,15 +2,16 @@
 
 mod conformance;
 mod draft;
+mod export;
 mod files;
 mod ingest;
 mod input;
 mod listing;
-mod log;
 mod manifest;
 mod outcome;
 mod output;
 mod producer;
+mod purge;
 mod replay;
 mod report;
 mod serve;
@@ -59,9 +60,9 @@ enum Command {
     /// Show the situations that were raised
     Situations(situations::Args),
     /// Print a store's log as JSON Lines
-    Export(log::ExportArgs),
+    Export(export::Args),
     /// Remove events and situations that are past retention
-    Purge(log::PurgeArgs),
+    Purge(purge::Args),
     /// Answer a conformance run with this consumer
     #[command(hide = true)]
     ReferenceImpl(conformance::reference::Args),
@@ -92,8 +93,8 @@ fn main() -> ExitCode {
         Command::State(args) => state::state(args),
         Command::Conflicts(args) => state::conflicts(args),
         Command::Situations(args) => situations::run(args),
-        Command::Export(args) => log::export(args),
-        Command::Purge(args) => log::purge(args),
+        Command::Export(args) => export::run(args),
+        Command::Purge(args) => purge::run(args),
         Command::ReferenceImpl(args) => conformance::reference::run(args),
         Command::Conformance(Conformance::List(args)) => conformance::list(args),
         Command::Conformance(Conformance::Run(args)) => conformance::run(args),

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 use crate::listing::Listing;
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, printable, warn};
-use crate::{draft, ingest, input, situations, store};
+use crate::{draft, input, report, situations, store};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -85,7 +85,7 @@ async fn replay(args: Args) -> Outcome {
         };
         let receipt = consumer.deliver(&delivery).await?;
         if receipt.clash {
-            warn(format_args!("{}:{}: {}", input::label(&args.file), line.number, ingest::clash(&delivery)));
+            warn(format_args!("{}:{}: {}", input::label(&args.file), line.number, report::clash(&delivery)));
         }
         if !args.json {
             print_delivery(&mut out, line.number, &delivery, &receipt)?;

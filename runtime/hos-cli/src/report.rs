@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use hephkit_hos::Fault;
+use hephkit_hos::consumer::Delivery;
 use hephkit_hos::stream::{Issue, Severity};
+use hephkit_hos::{Fault, Rule};
 
 use crate::output::printable;
 
@@ -24,6 +25,12 @@ pub fn issue(out: &mut impl Write, file: &str, issue: &Issue) -> io::Result<()> 
         write!(out, ":{line}")?;
     }
     writeln!(out, ": {}: {}", issue.severity.as_str(), printable(&issue.fault.to_string()))
+}
+
+/// What to say of a known `source` and `id` that came with other content.
+pub fn clash(delivery: &Delivery) -> String {
+    let (source, id) = (&delivery.event().envelope().source, &delivery.event().envelope().id);
+    format!("{source} sent the id {id} before with other content; the first version stays [{}]", Rule::IMMUTABLE_FACTS)
 }
 
 /// "1 event", "2 events".

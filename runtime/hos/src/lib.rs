@@ -33,4 +33,3 @@ pub use fault::{Fault, Invalid, MAX_DOCUMENT_BYTES, Rule};
 pub use manifest::{Manifest, Manifests, Standing, TrustedManifest};
 pub use situation::Situation;
 pub use store::Store;
-pub use stream::same_content;

@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use hephkit_hos::Rule;
-use hephkit_hos::consumer::{Consumer, Delivery, Disposition};
+use hephkit_hos::consumer::{Consumer, Disposition};
 use serde::Serialize;
 
-use crate::input;
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::store::{Location, Settings};
+use crate::{input, report};
 use queue::{Batch, Filling, Queue};
 
 #[derive(clap::Args)]
@@ -123,16 +122,10 @@ async fn commit(consumer: &Consumer, batch: &Batch, files: &[PathBuf], totals: &
         totals.situations += receipt.situations.len() as u64;
         if receipt.clash {
             totals.clashes += 1;
-            warn(format_args!("{}:{line}: {}", input::label(&files[file]), clash(delivery)));
+            warn(format_args!("{}:{line}: {}", input::label(&files[file]), report::clash(delivery)));
         }
     }
     Ok(())
-}
-
-/// What to say of a known `source` and `id` that came with other content.
-pub fn clash(delivery: &Delivery) -> String {
-    let (source, id) = (&delivery.event().envelope().source, &delivery.event().envelope().id);
-    format!("{source} sent the id {id} before with other content; the first version stays [{}]", Rule::IMMUTABLE_FACTS)
 }
 
 impl Totals {

@@ -7,7 +7,7 @@ use hephkit_hos::consumer::{Consumer, Delivery, Error, Receipt};
 use tokio::sync::{mpsc, oneshot};
 
 use super::trust::{Offer, Trust};
-use crate::ingest;
+use crate::report;
 
 pub const MOST_WAITING: usize = 256;
 const RETRY: Duration = Duration::from_secs(5);
@@ -67,7 +67,7 @@ async fn commit(consumer: &Consumer, jobs: impl Iterator<Item = Job>) {
         Ok(receipts) => {
             for ((reply, receipt), delivery) in replies.into_iter().zip(receipts).zip(&deliveries) {
                 if receipt.clash {
-                    tracing::warn!("{}", ingest::clash(delivery));
+                    tracing::warn!("{}", report::clash(delivery));
                 }
                 let _ = reply.send(Ok(receipt));
             }

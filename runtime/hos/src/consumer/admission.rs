@@ -7,7 +7,8 @@ use foldhash::{HashMap, HashMapExt};
 use super::Delivery;
 use crate::data::Dimension;
 use crate::store::Logged;
-use crate::{Event, Manifests, Standing, same_content};
+use crate::stream::same_content;
+use crate::{Event, Manifests, Standing};
 
 pub(super) enum Admission {
     /// Never seen before.

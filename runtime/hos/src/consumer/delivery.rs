@@ -110,12 +110,6 @@ pub enum Disposition {
     Duplicate,
 }
 
-impl Disposition {
-    /// Every disposition. `as usize` indexes this.
-    pub const ALL: [Self; 5] =
-        [Self::Applied, Self::NonAuthoritative, Self::Superseded, Self::UndeclaredCapability, Self::Duplicate];
-}
-
 display_as_serialized!(Disposition);
 
 /// The committed result of one delivery.

@@ -19,7 +19,7 @@ static KEYS: LazyLock<[RandomState; 2]> = LazyLock::new(Default::default);
 /// ```
 /// let first = br#"{"id": "e1", "hosrecordedat": "2026-07-30T09:00:00Z", "data": {"a": 1, "b": 2}}"#;
 /// let again = br#"{"data": {"b": 2, "a": 1.0}, "id": "e1", "hosrecordedat": "2026-07-31T09:00:00Z"}"#;
-/// assert!(hephkit_hos::same_content(first, again));
+/// assert!(hephkit_hos::stream::same_content(first, again));
 /// ```
 pub fn same_content(a: &[u8], b: &[u8]) -> bool {
     a == b || Content::of(a).is_some_and(|a| Content::of(b) == Some(a))

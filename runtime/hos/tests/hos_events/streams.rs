@@ -1,4 +1,5 @@
-use hephkit_hos::{MAX_DOCUMENT_BYTES, same_content};
+use hephkit_hos::MAX_DOCUMENT_BYTES;
+use hephkit_hos::stream::same_content;
 use serde_json::{Value, json};
 
 use crate::fixtures::*;

@@ -1,16 +1,16 @@
-//! `hos export` and `hos purge`.
+//! `hos export`.
 
 use std::io::Write;
 
 use hephkit_hos::data::Timestamp;
-use hephkit_hos::store::{Period, Purged};
+use hephkit_hos::store::Period;
 
 use crate::outcome::{Outcome, Verdict};
 use crate::output::Output;
-use crate::store::{Filter, Location, Retention};
+use crate::store::{Filter, Location};
 
 #[derive(clap::Args)]
-pub struct ExportArgs {
+pub struct Args {
     #[command(flatten)]
     location: Location,
     #[command(flatten)]
@@ -26,7 +26,7 @@ pub struct ExportArgs {
     json: bool,
 }
 
-pub fn export(args: ExportArgs) -> Outcome {
+pub fn run(args: Args) -> Outcome {
     args.location.open_and(async |store| {
         let mut export = store.export(args.filter.scope(), Period { from: args.from, until: args.until });
         let mut out = Output::stdout();
@@ -36,32 +36,6 @@ pub fn export(args: ExportArgs) -> Outcome {
             out.write_all(&lines)?;
         }
         out.flush()?;
-        Ok(Verdict::Passed)
-    })
-}
-
-#[derive(clap::Args)]
-pub struct PurgeArgs {
-    #[command(flatten)]
-    location: Location,
-    #[command(flatten)]
-    retention: Retention,
-    /// Print the totals as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-pub fn purge(args: PurgeArgs) -> Outcome {
-    args.location.open_and(async |store| {
-        args.retention.save(store).await?;
-        let purged @ Purged { events, kept, situations, .. } = store.purge().await?;
-        let mut out = Output::stdout();
-        if args.json {
-            out.json(&purged)?;
-        } else {
-            writeln!(out, "Removed {events} events and {situations} situations; kept {kept} that the state rests on")?;
-            out.flush()?;
-        }
         Ok(Verdict::Passed)
     })
 }
