@@ -25,6 +25,8 @@ enum Answer {
     Status(StatusCode),
     Redirect(String),
     Stall,
+    /// A body that comes a byte at a time, so that no single read waits long.
+    Drip,
     Endless,
 }
 
@@ -62,6 +64,13 @@ impl Script {
             Answer::Status(status) => status.into_response(),
             Answer::Redirect(to) => Redirect::temporary(&to).into_response(),
             Answer::Stall => std::future::pending().await,
+            Answer::Drip => {
+                let byte = async |()| {
+                    tokio::time::sleep(Duration::from_millis(20)).await;
+                    Some((Ok::<_, Infallible>(" "), ()))
+                };
+                Body::from_stream(futures_util::stream::unfold((), byte)).into_response()
+            }
             Answer::Endless => {
                 Body::from_stream(futures_util::stream::repeat(Ok::<_, Infallible>(" ".repeat(65_536)))).into_response()
             }
@@ -159,10 +168,17 @@ async fn a_server_that_is_away_brings_no_manifest_and_takes_none_away() {
 
 #[tokio::test]
 async fn a_server_that_stalls_is_given_up_on() {
-    let (_, script, server) = published().await;
-    script.answer(KEYS_PATH, [Answer::Stall]);
-    let (error, _) = failure(&mut refresher(&server, access(&server).with_timeout(Duration::from_millis(300)))).await;
-    assert!(error.contains("timed out"), "{error}");
+    for answer in [Answer::Stall, Answer::Drip] {
+        let (_, script, server) = published().await;
+        let [mut holding, mut fresh] =
+            [(); 2].map(|()| refresher(&server, access(&server).with_timeout(Duration::from_secs(1))));
+        // On a busy machine even a sound answer can miss so short a limit.
+        tokio::time::timeout(PATIENCE, async { while holding.refresh().await.is_err() {} }).await.unwrap();
+        script.answer(KEYS_PATH, [answer]);
+        let both = async { tokio::join!(failure(&mut holding), failure(&mut fresh)) };
+        let ((error, is_held), (_, is_gained)) = tokio::time::timeout(PATIENCE, both).await.unwrap();
+        assert!(error.contains("timed out") && is_held && !is_gained, "{error}");
+    }
 }
 
 #[tokio::test]

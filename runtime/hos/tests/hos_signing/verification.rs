@@ -19,7 +19,10 @@ struct Files {
 
 impl Files {
     fn new(algorithm: Algorithm) -> Self {
-        let producer = Producer::new(algorithm);
+        Self::of(&Producer::new(algorithm))
+    }
+
+    fn of(producer: &Producer) -> Self {
         let jwk = producer.keys.to_json().parse::<Value>().unwrap()["keys"][0].take();
         Self { signed: producer.sign(at(NOW)), jwk, private: producer.key.to_jwk().parse().unwrap() }
     }
@@ -121,6 +124,12 @@ fn the_signature_is_detached_and_unpadded_but_may_end_in_a_newline() {
     }
     files.signed.jws = format!(" {jws}\r\n");
     assert_eq!(files.reason(), None);
+
+    let mut files = files.with_header(r#"{"alg":"Ed25519","kid":"KID","iat":0,"exp":1900000000} "#);
+    let header = files.signed.jws.split('.').next().unwrap();
+    let padded = base64::engine::general_purpose::URL_SAFE.encode(BASE64.decode(header).unwrap());
+    files.signed.jws = files.signed.jws.replace(header, &padded);
+    assert_eq!((padded.ends_with('='), files.reason()), (true, Some(Malformed)));
 }
 
 #[test]
@@ -185,6 +194,17 @@ fn an_es256_signature_that_starts_with_a_zero_byte_keeps_its_width() {
     assert_eq!(signed.jws.rsplit('.').next().unwrap().len(), 86);
     let iat = hephkit_hos::signing::Header::of(&signed.jws).unwrap().iat;
     assert!(signed.verify_signature(&producer.keys, at(iat as u64)).is_ok());
+}
+
+#[test]
+fn a_coordinate_that_starts_with_a_zero_byte_keeps_its_width() {
+    let x = |jwk: &Value| BASE64.decode(jwk["x"].as_str().unwrap()).unwrap();
+    let x_of = |producer: &Producer| x(&producer.key.to_jwk().parse().unwrap());
+    let producer = (0..10_000).map(|_| Producer::new(Es256)).find(|producer| x_of(producer)[0] == 0).unwrap();
+    let mut files = Files::of(&producer);
+    assert_eq!((x(&files.jwk).len(), files.reason()), (32, None));
+    files.jwk["x"] = BASE64.encode(&x(&files.jwk)[1..]).into();
+    assert_eq!(files.reason(), Some(UnusableKey));
 }
 
 #[test]
