@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use manual::Session;
 use tempfile::TempDir;
 
 pub struct Project(TempDir);
@@ -51,6 +52,11 @@ impl Project {
 
     pub fn command(&self, arguments: &str) -> Command {
         hephgen(self.0.path(), arguments)
+    }
+
+    #[track_caller]
+    pub fn follow(&self, session: Session) -> String {
+        session.follow(&self.0, env!("CARGO_BIN_EXE_hephgen"))
     }
 
     #[track_caller]

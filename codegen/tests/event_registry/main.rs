@@ -9,9 +9,8 @@ mod project;
 use project::Project;
 
 /// The registry that the manual shows.
-fn documented_registry() -> &'static str {
-    let page = include_str!("../../../docs/event-registry.md");
-    page.split_once("```yaml\n").unwrap().1.split_once("```").unwrap().0
+fn documented_registry() -> String {
+    manual::block("docs/event-registry.md", "yaml")
 }
 
 const SETTINGS: &str = "prefix: ACME\ntype_base: https://acme.example/errors/\nversion: 1.0.0\nkit: true\n";
@@ -22,7 +21,7 @@ fn project(registry: &str) -> Project {
 
 #[test]
 fn a_type_gets_its_page_schema_and_example_and_loses_them_with_its_name() {
-    let folder = project(documented_registry());
+    let folder = project(&documented_registry());
     folder.run("generate", 0);
     let paths = ["docs/events/NAME.md", "schemas/events/NAME.schema.json", "examples/events/NAME.json"];
     let [page, schema, example] =

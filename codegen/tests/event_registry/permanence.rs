@@ -3,7 +3,7 @@ use crate::{documented_registry, project};
 
 /// Releases the documented registry, makes one edit, and gives what `diff` says if `generate` allows it.
 fn after_release(old: &str, new: &str) -> Result<String, String> {
-    let folder = project(documented_registry());
+    let folder = project(&documented_registry());
     folder.run("release 1.0.0", 0);
     folder.edit("spec/events.yaml", old, new);
     match outcome(&mut folder.command("generate")) {

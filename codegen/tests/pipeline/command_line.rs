@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use manual::Session;
 use serde_json::Value;
 
 use crate::support::{Project, assert_has, expect, hephgen, repository};
@@ -64,27 +65,15 @@ fn completions_know_the_commands_and_targets() {
     }
 }
 
-/// The text of each block of `page` that is fenced as `language`.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let block = |rest: &str| rest.split_once("\n```").unwrap().0.to_owned() + "\n";
-    text.split(&format!("```{language}\n")).skip(1).map(block).collect()
-}
-
 #[test]
 fn the_manuals_commands_run_on_the_manuals_registries() {
-    let mut project = Project::new();
-    for block in blocks("registries.md", "yaml") {
-        project = project.with(block.lines().next().unwrap().strip_prefix("# ").unwrap(), &block);
-    }
+    let project = Project::empty();
     let row = "<CcyNtry><CcyNm>Euro</CcyNm><Ccy>EUR</Ccy><CcyNbr>978</CcyNbr><CcyMnrUnts>2</CcyMnrUnts></CcyNtry>";
     project.write("list-one.xml", format!("<ISO_4217 Pblshd=\"2026-01-01\">{row}</ISO_4217>"));
-    let commands = [blocks("commands.md", "sh"), blocks("currency-source.md", "sh")].concat().concat();
-    assert!(commands.lines().count() > 5);
-    for command in commands.lines() {
-        project.run(command.strip_prefix("hephgen ").unwrap().split('#').next().unwrap(), 0);
-    }
+    project.follow(Session::of("docs/registries.md"));
+    project.follow(Session::of("docs/commands.md"));
+    project.follow(Session::of("docs/currency-source.md"));
 
     project.edit("spec/errors.yaml", "retryable", "retriable");
-    assert_eq!(project.run("check", 1), blocks("commands.md", "text")[0]);
+    assert_eq!(project.run("check", 1), manual::block("docs/commands.md", "text"));
 }

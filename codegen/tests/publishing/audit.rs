@@ -1,8 +1,8 @@
 use base64::Engine;
+use manual::Session;
 use serde_json::{Value, json};
 
 use crate::project::{Project, outcome};
-use crate::support::{documented_commands, succeed};
 
 const PROBLEM: &str = "application/problem+json";
 
@@ -211,14 +211,12 @@ fn what_is_no_recording_is_unusable_rather_than_clean() {
 }
 
 #[test]
-fn the_documented_command_runs() {
+fn the_documented_commands_run() {
     let acme = Project::acme();
     acme.write("responses.txt", curl(402, PROBLEM, declined()));
     let entry = har_entry("POST", 402, json!({"text": declined().to_string()}));
     acme.write("traffic.har", json!({"log": {"entries": [entry]}}).to_string());
-    for command in documented_commands("audit.md", "audit") {
-        assert!(succeed(&mut acme.command(&command)).contains("2  ACME-CARD-402"));
-    }
+    assert!(acme.follow(Session::of("docs/audit.md")).contains("2  ACME-CARD-402"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_yaml::Value;
 
 use crate::project::Project;
-use crate::support::{between, documented, fixture, repository, succeed, tool};
+use crate::support::{between, fixture, repository, succeed, tool};
 
 /// Each catalogue, generated, with its prefix in lower case.
 fn catalogues() -> [(Project, String); 3] {
@@ -101,7 +101,7 @@ fn openapi_is_valid_and_describes_the_vectors() {
     for (catalogue, prefix) in catalogues() {
         let mut documents = "generated/openapi/components.yaml".to_owned();
         if prefix == "acme" {
-            catalogue.write("api.yaml", documented("openapi.md", "yaml"));
+            catalogue.write("api.yaml", manual::block("docs/openapi.md", "yaml"));
             documents += " api.yaml";
         }
         run_in(catalogue.path(""), tool("python/bin/openapi-spec-validator"), &documents);
@@ -126,7 +126,7 @@ fn typescript_compiles_strictly_and_passes_the_vectors() {
             let imports = "import { ErrorCode, buildProblem, isProblem, parseProblem } from './index.js';";
             let snippet = site_snippet(&catalogue, "typescript");
             programs.push(("snippet", format!("{imports}\nconst body = '';\n{snippet}\nconsole.log(problem);")));
-            programs.extend([("acme", script("acme.ts")), ("manual", documented("clients.md", "typescript"))]);
+            programs.extend([("acme", script("acme.ts")), ("manual", manual::block("docs/clients.md", "typescript"))]);
         }
         if prefix == "x9" {
             let call = "buildProblem('X9-SELF-000', { members: { class: '', retryAfter: [] } })";
@@ -155,7 +155,7 @@ fn python_type_checks_strictly_and_passes_the_vectors() {
         if prefix == "acme" {
             let snippet = site_snippet(&catalogue, "python");
             programs.push(("snippet", format!("from acme_catalogue import *\nbody = '{{}}'\n{snippet}")));
-            programs.extend([("acme", script("acme.py")), ("manual", documented("clients.md", "python"))]);
+            programs.extend([("acme", script("acme.py")), ("manual", manual::block("docs/clients.md", "python"))]);
         }
         let folder = || catalogue.path("generated/python");
         for (name, text) in programs {
@@ -183,7 +183,7 @@ fn go_is_formatted_vets_clean_and_passes_the_vectors() {
                 ("package snippet\nimport acme \"example.com/acme\"", site_snippet(&catalogue, "go"));
             write("snippet/snippet.go", format!("{start}\nfunc _(body []byte) bool {{\n{snippet}\nreturn found\n}}"));
             write("acme_test.go", script("acme_test.go"));
-            write("manual/main.go", documented("clients.md", "go"));
+            write("manual/main.go", manual::block("docs/clients.md", "go"));
             assert_eq!(run_in(folder(), installed("go"), "run -trimpath ./manual"), "30 2\n");
         }
         run_in(folder(), installed("go"), "vet -trimpath ./...");

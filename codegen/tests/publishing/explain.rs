@@ -1,7 +1,6 @@
 use serde_json::Value;
 
 use crate::project::{Project, outcome};
-use crate::support::documented_commands;
 
 #[test]
 fn a_code_is_found_however_it_is_spelt() {
@@ -34,10 +33,7 @@ fn a_near_miss_fails_with_suggestions() {
 }
 
 #[test]
-fn the_documented_commands_run() {
-    let acme = Project::acme();
-    let printed: Vec<_> =
-        documented_commands("audit.md", "explain").iter().map(|command| acme.run(command, 0)).collect();
-    let report: Value = serde_json::from_str(&printed[1]).unwrap();
+fn an_entry_is_json_too() {
+    let report: Value = serde_json::from_str(&Project::acme().run("--format json explain PAY-402", 0)).unwrap();
     assert_eq!(report["entry"]["members"][0]["type"], "integer");
 }

@@ -3,8 +3,10 @@ use std::net::TcpStream;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
+use manual::Session;
+
 use crate::project::{Project, outcome};
-use crate::support::{between, browser_script, documented_commands, succeed};
+use crate::support::{between, browser_script, succeed};
 
 struct Server {
     process: Child,
@@ -13,7 +15,7 @@ struct Server {
 
 impl Server {
     fn start(catalogue: &Project) -> Self {
-        let command = documented_commands("site.md", "serve")[0].replace("4000", "0");
+        let command = format!("serve {}", Session::of("docs/site.md").replace("4000", "0").take("hephgen serve "));
         let mut process = catalogue.command(&command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         // The pipe then closes, which the server must survive.
         let mut line = String::new();

@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use manual::Session;
 use serde_json::Value;
 
 use crate::project::Project;
-use crate::support::{between, browser_script, documented, documented_commands, repository, succeed};
+use crate::support::{between, browser_script, repository, succeed};
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -33,7 +34,9 @@ fn assert_links_resolve(site: &Path) {
 #[test]
 fn every_type_url_has_its_page_and_every_link_resolves() {
     for catalogue in [Project::acme(), Project::copy_of(&repository(""))] {
-        catalogue.run(&documented_commands("site.md", "site")[0], 0);
+        let mut session = Session::of("docs/site.md");
+        session.take("hephgen serve");
+        catalogue.follow(session);
         let json: Value = serde_json::from_str(&catalogue.read("public/catalogue.json")).unwrap();
         assert!(json["errors"].as_array().unwrap().len() >= 5 && json["currencies"].as_array().unwrap().len() == 178);
         for entry in json["errors"].as_array().unwrap() {
@@ -47,7 +50,7 @@ fn every_type_url_has_its_page_and_every_link_resolves() {
 #[test]
 fn the_json_catalogue_has_the_event_types() {
     let acme = Project::acme();
-    acme.write("spec/events.yaml", documented("event-registry.md", "yaml"));
+    acme.write("spec/events.yaml", manual::block("docs/event-registry.md", "yaml"));
     acme.run("site", 0);
     let json: Value = serde_json::from_str(&acme.read("site/catalogue.json")).unwrap();
     let event = &json["events"][0];

@@ -62,21 +62,6 @@ pub fn browser_script(name: &str) -> Command {
     command
 }
 
-/// The first fenced block in `language` on a page of the manual.
-pub fn documented(page: &str, language: &str) -> String {
-    let text = fs::read_to_string(repository("docs").join(page)).unwrap();
-    between(&text, &format!("```{language}\n"), "```").to_owned()
-}
-
-/// The arguments of each command that a page of the manual shows for `subcommand`.
-pub fn documented_commands(page: &str, subcommand: &str) -> Vec<String> {
-    let text = fs::read_to_string(repository("docs").join(page)).unwrap();
-    let shown = text.lines().filter_map(|line| line.strip_prefix("$ hephgen "));
-    let commands: Vec<_> = shown.filter(|command| command.contains(subcommand)).map(str::to_owned).collect();
-    assert!(!commands.is_empty(), "{page} does not show {subcommand}");
-    commands
-}
-
 #[track_caller]
 pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
     let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no {start} in {text}"));

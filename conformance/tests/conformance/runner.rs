@@ -4,7 +4,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{command, repository, run};
+use crate::{command, run};
 
 fn file(suite: &str, cases: &[(&str, Value, Value)]) -> String {
     let cases: Vec<_> =
@@ -141,14 +141,7 @@ fn no_path_is_wrong_usage() {
 }
 
 #[test]
-fn the_examples_of_the_manual_run_as_shown() {
-    let page = fs::read_to_string(repository().join("docs/conformance.md")).unwrap();
-    let block = |language| page.split(language).nth(1).unwrap().split("```").next().unwrap().trim_start();
-
-    let (shown_command, shown_output) = block("```console").split_once('\n').unwrap();
-    let path = shown_command.strip_prefix("$ cargo run -q -p hephkit-conformance -- ").unwrap();
-    assert_eq!(run(&[&repository().join(path)]), (0, shown_output.to_owned()));
-
-    let folder = folder(&[("example.json", block("```json").as_bytes())]);
+fn the_file_that_the_manual_shows_passes() {
+    let folder = folder(&[("example.json", manual::block("docs/conformance.md", "json").as_bytes())]);
     assert_eq!(run(&[folder.path()]), (0, "2 passed, 0 failed\n".to_owned()));
 }

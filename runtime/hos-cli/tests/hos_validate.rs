@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const EVENT: &str = include_str!("../../../generated/examples/events/stay.checked_in.json");
-const PAGE: &str = include_str!("../../../docs/hos-validate.md");
 
 /// A folder with the manifest of the docs page, an event, and a stream of it.
 struct Folder(TempDir);
@@ -29,13 +28,9 @@ fn line() -> String {
     format!("{}\n", EVENT.parse::<Value>().unwrap())
 }
 
-fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
-    PAGE.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
-}
-
 impl Folder {
     fn new() -> Self {
-        let manifest = blocks("json").next().unwrap();
+        let manifest = manual::block("docs/hos-manifests.md", "json");
         Self(TempDir::new().unwrap())
             .with("manifest.json", manifest)
             .with("event.json", EVENT)
@@ -71,12 +66,7 @@ impl Folder {
 fn the_commands_on_the_docs_page_print_what_it_shows() {
     let bad = EVENT.replace(r#""unit_id": "unit_1""#, r#""unit_id": "Room 1""#);
     let folder = Folder::new().with("bad.json", bad).with("events.jsonl", line().repeat(2)).with("again.jsonl", line());
-    let sessions = Vec::from_iter(blocks("console").flat_map(|block| block.split("$ hos ").skip(1)));
-    assert!(sessions.len() >= 3);
-    for session in sessions {
-        let (arguments, shown) = session.split_once('\n').unwrap();
-        assert_eq!(folder.run(arguments).stdout, shown);
-    }
+    manual::Session::of("docs/hos-validate.md").follow(&folder.0, env!("CARGO_BIN_EXE_hos"));
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use manual::Session;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, blocks, postgres};
+use crate::support::{Folder, postgres};
 
 /// Runs each scenario on an empty store, and gives their number.
 fn passes_on(scenarios: &str, empty_store: impl Fn(usize) -> String) -> usize {
@@ -55,8 +56,8 @@ fn the_built_in_scenarios_cover_every_type_disposition_and_reason() {
 #[test]
 fn the_commands_in_the_manual_work() {
     let folder = Folder::new();
-    let run = folder.ok(&blocks(include_str!("../../../../docs/hos-conformance.md"), "sh").concat());
-    assert!(run.stdout.contains("✓ works-called-off  normative 14/14 · reference 14/14 · situations 6/6"), "{run:?}");
+    let printed = folder.follow(Session::of("docs/hos-conformance.md"));
+    assert!(printed.contains("✓ works-called-off  normative 14/14 · reference 14/14 · situations 6/6"), "{printed}");
     assert_eq!(folder.read("report.xml").matches("<testcase ").count(), 75);
 }
 

@@ -10,11 +10,12 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use hephkit::webhook::Signer;
 use hephkit_hos::signing::{Algorithm, KEYS_PATH, KeySet, MANIFEST_PATH, PrivateKey, SIGNATURE_PATH};
+use manual::Session;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use crate::server::{Answer, Server, exchange, new_secret, request};
-use crate::support::{Folder, blocks};
+use crate::support::Folder;
 use crate::tls;
 
 const HOUR: Duration = Duration::from_hours(1);
@@ -87,7 +88,7 @@ impl World {
         new_secret(&folder, "desk");
         folder.write("works.token", "Bearer open-sesame\n");
         folder.write("company-ca.pem", format!("{}{}", floors.server.ca_pem, works.server.ca_pem));
-        let config = blocks(include_str!("../../../../docs/hos-serve.md"), "yaml")[0]
+        let config = manual::block("docs/hos-serve.md", "yaml")
             .replace("https://floors.example.com", &format!("{}\n      ca: company-ca.pem", floors.server.origin))
             .replace("https://works.example.com/hos", &format!("{}/.well-known/hos", works.server.origin))
             .replace("every_seconds: 60", "")
@@ -235,9 +236,10 @@ fn two_producers_can_swap_their_authorities() {
 #[test]
 fn the_commands_in_the_manual_work() {
     let World { folder, .. } = &World::new();
-    let [serve, secret] = blocks(include_str!("../../../../docs/hos-serve.md"), "sh")[..] else { panic!("two blocks") };
-    folder.ok(secret);
-    let server = Server::start(folder, serve.trim().strip_prefix("hos serve ").unwrap());
+    let mut session = Session::of("docs/hos-serve.md");
+    let arguments = session.take("hos serve ");
+    folder.follow(session);
+    let server = Server::start(folder, &arguments);
     let signer = Signer::new(folder.read("floors.secret").trim().parse().unwrap());
     assert_eq!(exchange(&server.address, &request("floors", &signer, "{}")).unwrap().status, 422);
 }

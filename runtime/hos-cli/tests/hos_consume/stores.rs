@@ -4,15 +4,16 @@ use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
 
+use manual::Session;
 use serde_json::json;
 
-use crate::support::{ALL, Folder, blocks};
+use crate::support::{ALL, Folder};
 
 #[test]
 fn the_commands_in_the_manual_work() {
     let folder = Folder::new();
-    let run = folder.ok(&blocks(include_str!("../../../../docs/hos-stores.md"), "sh").concat());
-    assert!(run.stdout.contains("expected, ready, situation resolved"), "{run:?}");
+    let printed = folder.follow(Session::of("docs/hos-stores.md"));
+    assert!(printed.contains("expected, ready, situation resolved"), "{printed}");
     assert_eq!(folder.read("morning.jsonl").lines().count(), 7);
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use manual::Session;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -73,15 +74,15 @@ impl Folder {
         run
     }
 
+    #[track_caller]
+    pub fn follow(&self, session: Session) -> String {
+        session.follow(&self.0, HOS)
+    }
+
     /// All that can be read from a store.
     pub fn contents(&self, store: &str) -> String {
         self.ok(&format!("for what in state conflicts situations export; do hos $what --store '{store}'; done")).stdout
     }
-}
-
-/// The code blocks of one language in a page of the manual.
-pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
 }
 
 pub fn postgres(name: &str) -> String {

@@ -55,14 +55,7 @@ impl Folder {
 #[test]
 fn the_commands_of_the_manual_work_in_order() {
     let folder = Folder::new();
-    let blocks = include_str!("../../../../docs/hos-signing.md").split("```").skip(1).step_by(2);
-    let commands = blocks.flat_map(|block| {
-        let exit_code = i32::from(block.starts_with("text"));
-        block.lines().filter_map(move |line| Some((line.strip_prefix("hos manifest ")?, exit_code)))
-    });
-    for (arguments, exit_code) in commands {
-        folder.hos(arguments, exit_code);
-    }
+    manual::Session::of("docs/hos-signing.md").follow(&folder.0, env!("CARGO_BIN_EXE_hos"));
     folder.hos(VERIFY, 0);
     assert!(!folder.read("jwks.json").contains(r#""2027""#));
 }

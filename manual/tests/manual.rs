@@ -1,0 +1,84 @@
+//! Nothing that the manual shows goes unrun, and nothing that it points at is missing.
+
+use std::fs;
+use std::path::Path;
+
+use manual::{Session, blocks, repository};
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use walkdir::WalkDir;
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(repository().join(path)).unwrap()
+}
+
+fn pages() -> Vec<String> {
+    let names = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let guides = names.map(|name| format!("docs/{}", name.display())).filter(|page| page.ends_with(".md"));
+    guides.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(String::from)).collect()
+}
+
+#[test]
+fn something_runs_every_block_of_commands_or_rust() {
+    let folders = [".ci/checks", "codegen/tests", "conformance/tests", "runtime"].map(|it| repository().join(it));
+    let files = folders.iter().flat_map(WalkDir::new).filter_map(|it| fs::read_to_string(it.unwrap().path()).ok());
+    let (tests, doctests) = (String::from_iter(files), read("manual/src/doctests.rs"));
+    for page in pages() {
+        let is_followed =
+            tests.contains(&format!("Session::of(\"{page}\")")) || tests.contains(&format!("follow {page}"));
+        for block in blocks(&page) {
+            let is_run = match block.language.as_str() {
+                _ if block.is_shell() || block.file().is_some() => is_followed,
+                "rust" => doctests.contains(&format!("\"../../{page}\"")),
+                "go" | "json" | "python" | "toml" | "typescript" | "yaml" => true,
+                "text" => !["$ ", "cargo ", "hephgen ", "hos "].iter().any(|command| block.text.starts_with(command)),
+                _ => false,
+            };
+            assert!(is_run, "nothing runs this block of {page}; see manual/src/lib.rs:\n{}", block.text);
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        heading.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    for page in pages() {
+        for event in Parser::new_ext(&read(&page), Options::ENABLE_TABLES) {
+            let Event::Start(Tag::Link { dest_url: link, .. } | Tag::Image { dest_url: link, .. }) = event else {
+                continue;
+            };
+            let (path, fragment) = link.split_once('#').unwrap_or((&link, ""));
+            let here = repository().join(&page);
+            let target = if path.is_empty() { here } else { here.with_file_name(path) };
+            let is_heading =
+                |line: &str| line.starts_with('#') && anchor(line.trim_start_matches(['#', ' '])) == fragment;
+            let resolves = || target.exists() && (fragment.is_empty() || read(&target).lines().any(is_heading));
+            assert!(link.starts_with("https://") || resolves(), "{page} links to {link}");
+        }
+    }
+}
+
+#[test]
+fn the_readme_leads_to_every_page() {
+    let readme = read("README.md");
+    for page in pages().iter().filter(|page| *page != "README.md") {
+        assert!(readme.contains(&format!("]({page})")), "{page}");
+    }
+}
+
+/// Follows a page whose one block is `transcript`.
+fn follow(transcript: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.md");
+    fs::write(&page, format!("```console\n{transcript}\n```\n")).unwrap();
+    Session::of(page.to_str().unwrap()).follow(&folder, &page)
+}
+
+#[test]
+fn a_session_holds_each_command_to_its_output_and_exit_code() {
+    assert_eq!(follow("$ a=one\n$ echo $a two\no... two\n$ false # exits with 1"), "one two\n");
+    for untrue in ["$ echo one\ntwo", "$ echo one", "$ true\none", "$ false\n$ true", "$ true # exits with 1"] {
+        assert!(std::panic::catch_unwind(|| follow(untrue)).is_err(), "{untrue}");
+    }
+}
