@@ -67,6 +67,19 @@ fn the_readme_leads_to_every_page() {
     }
 }
 
+#[test]
+fn each_path_in_the_architecture_is_in_the_tree() {
+    let tree = WalkDir::new(repository())
+        .into_iter()
+        .filter_entry(|it| !it.path().ends_with("target") && !it.path().ends_with(".git"));
+    let paths = Vec::from_iter(tree.map(|entry| entry.unwrap().into_path()));
+    let page = read("ARCHITECTURE.md");
+    let spans = Parser::new(&page).filter_map(|event| if let Event::Code(span) = event { Some(span) } else { None });
+    for shown in spans.filter(|span| span.ends_with('/') || span.ends_with(".rs")) {
+        assert!(paths.iter().any(|path| path.ends_with(&*shown)), "{shown}");
+    }
+}
+
 /// Follows a page whose one block is `transcript`.
 fn follow(transcript: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
