@@ -1,80 +1,12 @@
-//! Puts a registry's prose into Markdown pages and rustdoc, where it must show whole and do nothing else.
+//! Writes Markdown events back as text, escaping whatever is not markup that we keep.
 
-use std::collections::HashSet;
+use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd, TextMergeStream};
-
-/// Plain text as Markdown that shows exactly that text, on one line.
-pub(crate) fn escape(text: &str) -> String {
-    let mut writer = Writer::default();
-    writer.text(&text.replace('\n', " "));
-    writer.out
-}
-
-/// Markdown in a form that is safe anywhere: HTML, script links and stray brackets are text, and no code block is
-/// one that rustdoc would run.
-pub(crate) fn normalise(markdown: &str) -> String {
-    rewrite(markdown, Writer::default())
-}
-
-/// As [`normalise`], on one line for a table's cell.
-pub(crate) fn cell(markdown: &str) -> String {
-    rewrite(markdown, Writer { is_one_line: true, in_table: true, ..Writer::default() })
-}
-
-/// The events of a registry's Markdown, with the text that a parser would drop put back.
-///
-/// A backslash keeps the next character from being markup, and is shown too, since it is nearly always part of a path
-/// or a pattern; only a table's `\|` is a bare escape. A line such as `[0]: first` is shown if no link uses it.
-pub(crate) fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
-    let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES);
-    let definitions = parser.reference_definitions().iter();
-    let mut unused: Vec<_> = definitions.map(|(label, link)| (label.to_lowercase(), link.span.clone())).collect();
-    let (mut events, mut used_labels) = (Vec::new(), HashSet::new());
-    let (mut text_end, mut in_table) = (0, false);
-    for (mut event, span) in parser.into_offset_iter() {
-        match &event {
-            Event::Text(text) => {
-                let skipped = markdown.get(text_end..span.start).unwrap_or_default();
-                if skipped.ends_with('\\') && !(in_table && text.starts_with('|')) {
-                    events.push(Event::Text("\\".into()));
-                }
-                text_end = span.end;
-            }
-            Event::HardBreak if markdown[span].starts_with('\\') => {
-                events.push(Event::Text("\\".into()));
-                event = Event::SoftBreak;
-            }
-            Event::Start(Tag::Table(_)) | Event::End(TagEnd::Table) => in_table = !in_table,
-            Event::Start(Tag::Link { id, .. } | Tag::Image { id, .. }) => drop(used_labels.insert(id.to_lowercase())),
-            _ => {}
-        }
-        events.push(event);
-    }
-    unused.retain(|(label, _)| !used_labels.contains(label));
-    unused.sort_by_key(|(_, span)| span.start);
-    for (_, span) in unused {
-        events.extend([
-            Event::Start(Tag::Paragraph),
-            Event::Text(markdown[span].into()),
-            Event::End(TagEnd::Paragraph),
-        ]);
-    }
-    TextMergeStream::new(events.into_iter())
-}
-
-fn rewrite(markdown: &str, mut writer: Writer) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.;'\"()".contains(&byte);
-    if markdown.starts_with(|c: char| c.is_ascii_alphabetic()) && markdown.bytes().all(is_plain) {
-        return markdown.to_owned();
-    }
-    events(markdown).for_each(|event| writer.event(event));
-    writer.out
-}
+use super::escape;
 
 #[derive(Default)]
-struct Writer {
-    out: String,
+pub(super) struct Writer {
+    pub out: String,
     /// What starts each line inside the open lists and quotes.
     indents: Vec<String>,
     /// The line breaks owed before the next text.
@@ -93,7 +25,11 @@ struct Writer {
 }
 
 impl Writer {
-    fn event(&mut self, event: Event<'_>) {
+    pub fn for_cell() -> Self {
+        Self { is_one_line: true, in_table: true, ..Self::default() }
+    }
+
+    pub fn event(&mut self, event: Event<'_>) {
         match event {
             Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(tag),
@@ -230,7 +166,7 @@ impl Writer {
         }
     }
 
-    fn text(&mut self, text: &str) {
+    pub fn text(&mut self, text: &str) {
         let starts_line = self.breaks > 0 || !self.has_text;
         let text = if starts_line { text.trim_start() } else { text };
         let number_end = text.find(|c: char| !c.is_ascii_digit()).filter(|end| starts_line && *end > 0);
