@@ -31,8 +31,12 @@ pub async fn run(
         tokio::select! {
             // A manifest that has just been lost must not outlive its turn in the queue.
             biased;
-            Some((producer, manifest)) = offers.recv() => trust.offer(producer, manifest),
-            _ = retry.tick(), if is_behind => {}
+            Some((producer, manifest)) = offers.recv() => {
+                trust.offer(producer, manifest);
+                is_behind = true;
+            }
+            // Another server on the store may have decided a dispute the other way.
+            _ = retry.tick(), if is_behind || trust.is_disputed() => {}
             count = jobs.recv_many(&mut waiting, MOST_WAITING) => {
                 if count == 0 {
                     return;
@@ -41,10 +45,13 @@ pub async fn run(
                 continue;
             }
         }
+        let has_changed = trust.settle(consumer.store()).await;
+        if !is_behind && matches!(has_changed, Ok(false)) {
+            continue;
+        }
         let result = consumer.set_manifests(trust.manifests()).await;
-        let saved = trust.save(consumer.store()).await;
-        is_behind = result.is_err() || saved.is_err();
-        match saved.map_err(Error::from).and(result) {
+        is_behind = result.is_err() || has_changed.is_err();
+        match has_changed.map_err(Error::from).and(result) {
             Ok(declared) => tracing::info!(declared, "the manifests changed"),
             Err(error) => tracing::error!("the store has yet to follow a change of manifests: {error}"),
         }

@@ -1,6 +1,7 @@
 //! Which of the producers' manifests are in force.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
 
 use futures_util::future::join_all;
 use hephkit_hos::consumer::Error;
@@ -23,10 +24,13 @@ type Authority = (Id, EventType, Option<Dimension>);
 const SETTING: &str = "authorities";
 
 pub struct Trust {
+    sources: HashSet<Uri>,
     /// For each producer, the manifest that it last offered. It is in force if the producer holds all that it claims.
     offered: Vec<Option<TrustedManifest>>,
     /// An authority is held until its holder offers a manifest without it, so that an outage hands it to no rival.
     holders: HashMap<Authority, Uri>,
+    /// Why offered manifests are not in force.
+    refusals: Vec<Clash>,
 }
 
 impl Trust {
@@ -39,9 +43,7 @@ impl Trust {
         offers: &mpsc::Sender<Offer>,
         chores: &mut JoinSet<()>,
     ) -> Result<Self, Error> {
-        let mut holders: Vec<(Authority, Uri)> = store.setting(SETTING).await?.unwrap_or_default();
-        holders.retain(|(_, holder)| producers.iter().any(|producer| producer.source == *holder));
-
+        let sources = producers.iter().map(|producer| producer.source.clone()).collect();
         let refreshers = producers.iter_mut().filter_map(|producer| match &mut producer.manifest {
             Supply::Retrieved(refresher) => Some(&mut **refresher),
             Supply::Installed(_) => None,
@@ -64,9 +66,8 @@ impl Trust {
         if !clashes.is_empty() {
             return Err(Error::TwoAuthorities(clashes));
         }
-        let mut trust = Self { offered, holders: holders.into_iter().collect() };
-        trust.settle();
-        trust.save(store).await?;
+        let mut trust = Self { sources, offered, holders: HashMap::new(), refusals: Vec::new() };
+        trust.settle(store).await?;
         Ok(trust)
     }
 
@@ -78,24 +79,47 @@ impl Trust {
         self.offered.iter().flatten().filter(holds_its_claims).cloned().collect()
     }
 
-    /// Takes a producer's new manifest, or its loss. One that would make a second authority is refused, and waits until
-    /// the first gives way.
+    /// Takes a producer's new manifest, or its loss. Its new claims count once they are [settled](Self::settle).
     pub fn offer(&mut self, producer: usize, manifest: Option<TrustedManifest>) {
         self.offered[producer] = manifest;
-        self.settle();
     }
 
-    /// Records who holds what, for a start during a holder's outage.
-    pub async fn save(&self, store: &Store) -> Result<(), StoreError> {
-        store.set_setting(SETTING, &Vec::from_iter(&self.holders)).await
+    /// Whether a manifest would make a second authority, and waits for the first to give way.
+    pub fn is_disputed(&self) -> bool {
+        !self.refusals.is_empty()
     }
 
-    /// Frees what holders no longer claim, then grants each manifest all of its claims or none.
-    fn settle(&mut self) {
+    /// Decides who holds what, and tells whether that has changed.
+    ///
+    /// It starts from the store's record, which outlasts a restart during a holder's outage, and which brings servers
+    /// that saw two claims in opposite orders to one answer.
+    pub async fn settle(&mut self, store: &Store) -> Result<bool, StoreError> {
+        let stored: Vec<(Authority, Uri)> = store.setting(SETTING).await?.unwrap_or_default();
+        let stored = HashMap::from_iter(stored);
+        let before = mem::replace(&mut self.holders, stored.clone());
+        self.free_unclaimed();
+        let refusals = self.grant_claims();
+        for clash in refusals.iter().filter(|clash| !self.refusals.contains(clash)) {
+            tracing::error!(producer = %clash.second, "the manifest is refused: {clash}");
+        }
+        self.refusals = refusals;
+        if self.holders != stored {
+            store.set_setting(SETTING, &Vec::from_iter(&self.holders)).await?;
+        }
+        Ok(self.holders != before)
+    }
+
+    fn free_unclaimed(&mut self) {
+        self.holders.retain(|_, holder| self.sources.contains(holder));
         for trusted in self.offered.iter().flatten() {
             let claimed: HashSet<_> = claims(trusted).collect();
             self.holders.retain(|held, holder| *holder != trusted.manifest().producer || claimed.contains(held));
         }
+    }
+
+    /// Grants each manifest all of its claims or none, and gives a clash for each that got none.
+    fn grant_claims(&mut self) -> Vec<Clash> {
+        let mut refusals = Vec::new();
         for trusted in self.offered.iter().flatten() {
             let producer = &trusted.manifest().producer;
             let clash = claims(trusted).find_map(|claim| {
@@ -104,10 +128,11 @@ impl Trust {
                 Some(Clash { property, event_type, dimension, first, second: producer.clone() })
             });
             match clash {
-                Some(clash) => tracing::error!(%producer, "the manifest is refused: {clash}"),
+                Some(clash) => refusals.push(clash),
                 None => self.holders.extend(claims(trusted).map(|claim| (claim, producer.clone()))),
             }
         }
+        refusals
     }
 }
 

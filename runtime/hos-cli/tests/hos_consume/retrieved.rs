@@ -214,6 +214,33 @@ fn a_manifest_counts_only_at_the_properties_of_its_producers_tenants() {
 }
 
 #[test]
+fn servers_that_saw_two_claims_in_opposite_orders_end_with_one_authority() {
+    // Each server has sites of its own, which stand for the moments at which it refreshes.
+    let worlds @ [first, second] = &[World::new(), World::new()];
+    let servers = worlds.each_ref().map(|world| {
+        world.floors.publish(&[], HOUR);
+        world.works.publish(&[], HOUR);
+        Server::start(&world.folder, &format!("serve.yaml --store 'sqlite:{}'", first.folder.path("hos.db").display()))
+    });
+    let claim = [json!({ "type": "guest.message.received", "authoritative": true })];
+    for (world, site, logged) in [
+        (first, &first.works, "the manifests changed"),
+        (second, &second.floors, "the manifests changed"),
+        (first, &first.floors, "the manifest is refused"),
+        (second, &second.works, "the manifest is refused"),
+    ] {
+        site.publish(&claim, HOUR);
+        eventually(|| world.folder.read("serve.log").contains(logged).then_some(()));
+    }
+
+    let (status, window) =
+        (first.event("floors", "unit.status_changed"), first.event("works", "unit.maintenance_scheduled"));
+    for (world, server) in worlds.iter().zip(&servers) {
+        assert_eq!([world.floors.send(server, &status).status, world.works.send(server, &window).status], [200, 503]);
+    }
+}
+
+#[test]
 fn two_producers_can_swap_their_authorities() {
     let world @ World { floors, works, folder, .. } = &World::new();
     let [messages, tasks] = ["guest.message.received", "housekeeping.task.created"];
