@@ -15,6 +15,8 @@ use crate::model::{Catalogue, ErrorEntry, Scalar, ValueType};
 
 /// The most characters of a recorded value that a message repeats.
 const QUOTED_LENGTH: usize = 100;
+/// How many unknown codes get a suggestion, which takes a comparison with each registered one.
+const MAX_SUGGESTIONS: usize = 100;
 
 /// What is wrong with a response.
 pub(super) struct Finding {
@@ -113,8 +115,8 @@ impl<'a> Rules<'a> {
         let entry = self.entry(&code);
         if entry.is_none() {
             let message = format!("the code {} is not registered (1.3)", quoted(&code.as_str().into()));
-            let near =
-                self.near_misses.entry(code).or_insert_with_key(|code| nearest(code, self.entries.keys().copied()));
+            let candidates = (self.near_misses.len() < MAX_SUGGESTIONS).then(|| self.entries.keys().copied());
+            let near = self.near_misses.entry(code).or_insert_with_key(|code| nearest(code, candidates?));
             let help = near.map_or_else(
                 || "register it, or `include` the catalogue that it belongs to".to_owned(),
                 |near| format!("did you mean `{near}`?"),

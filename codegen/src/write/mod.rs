@@ -15,14 +15,14 @@ mod apply;
 mod manifest;
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 pub(crate) use apply::replace_file;
 use manifest::Manifest;
 use rayon::prelude::*;
 
-use crate::diagnostic::{Diagnostic, Failure};
+use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, read_file_at_most};
 use crate::emit::{File, MARKER, Output};
 
 /// Whose leftover files a plan removes.
@@ -139,7 +139,8 @@ fn compare<'a>(folder: &Path, file: &'a File, manifest: &Manifest) -> Result<Opt
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(Change::Missing(file))),
         Err(error) => return Err(Failure::io("read", &path, error)),
     }
-    let bytes = fs::read(&path).map_err(|error| Failure::io("read", &path, error))?;
+    let mebibytes = MAX_FILE_MIB.max(file.text.len() as u64 >> 18);
+    let bytes = read_file_at_most(&path, mebibytes).map_err(|error| Failure::io("read", &path, error))?;
     if bytes == file.text.as_bytes() {
         return Ok(None);
     }

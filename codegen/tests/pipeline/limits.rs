@@ -39,6 +39,9 @@ fn a_file_far_past_its_limit_is_refused_unread() {
     File::create(project.path("large")).unwrap().set_len((1 << 30) + 1).unwrap();
     assert_has(&project.run("audit large", 2), &["cannot read large: it is larger than 1024 MiB"]);
     assert_has(&project.run("transcribe large", 2), &["cannot read large: it is larger than 64 MiB"]);
+    project.write("generated/src/lib.rs", "");
+    std::fs::rename(project.path("large"), project.path("generated/src/lib.rs")).unwrap();
+    assert_has(&project.run("check", 2), &["cannot read generated/src/lib.rs: it is larger than 64 MiB"]);
     File::create(project.path("large")).unwrap().set_len(64 << 20).unwrap();
     assert_eq!(Source::read_bytes(&project.path("large")).unwrap().len(), 64 << 20);
 }
@@ -144,4 +147,33 @@ fn an_audit_shows_100_findings_of_one_response() {
     let recording = format!("HTTP/1.1 400 Bad\ncontent-type: application/problem+json\n\n{{{body}\"z\":1}}");
     let report = Project::new().with("recording", recording).run("audit recording --format github", 1);
     assert_eq!(report.matches("::error").count(), 100);
+}
+
+#[test]
+fn an_audit_suggests_a_code_for_100_unknown_ones() {
+    let response = |number| format!("HTTP/1.1 402 No\n\n{{\"code\": \"ACME-PAY-{number}\"}}\n");
+    let project = Project::new().with("recording", (100..201).map(response).collect::<String>());
+    assert_eq!(project.run("audit recording --format github", 1).matches("did you mean").count(), 100);
+}
+
+#[test]
+fn a_long_list_of_changes_and_a_long_diff_are_cut_short() {
+    let entries: String = (100..350).map(|number| entry(&format!("ACME-PAY-{number}"))).collect();
+    let project = Project::new().with_settings("targets: [docs]").with("spec/errors.yaml", entries);
+    let printed = project.run("generate", 0);
+    assert_eq!(printed.matches("wrote ").count(), 200);
+    assert_has(&printed, &["... and 51 more"]);
+    project.write("generated/docs/README.md", "");
+    let printed = project.run("check --format github", 1);
+    let diff = printed.split_once("--- on disk").unwrap().1.split_once("... and ").unwrap().0;
+    assert_eq!(diff.matches("%0A").count(), 60);
+}
+
+#[test]
+fn a_template_that_runs_away_is_stopped_at_its_place() {
+    let endless = r#"{% include "docs/error.md.jinja" %}"#;
+    for (template, cause) in [(endless, "recursion limit"), ("{{ range(100001) | length }}", "too many elements")] {
+        let project = Project::new().with_settings("templates: own").with("own/docs/error.md.jinja", template);
+        assert_has(&project.run("generate", 1), &["own/docs/error.md.jinja:1:", cause]);
+    }
 }

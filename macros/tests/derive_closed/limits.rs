@@ -53,6 +53,8 @@ fn faults_are_listed_up_to_the_limit() {
 
 #[test]
 fn a_huge_name_is_not_sent_back() {
+    let unknown = |length| faults::<Chain>(&format!(r#"{{"{}":0}}"#, "n".repeat(length))).remove(0);
+    assert_eq!([unknown(1023), unknown(1024)], [format!("Unknown /{}", "n".repeat(1023)), "Unknown".into()]);
     let name = "é".repeat(10_000);
     assert_eq!(faults::<Chain>(&format!(r#"{{"next":{{"{name}":0}}}}"#)), ["Unknown /next"]);
     let json = format!(r#"{{"extensions":{{"a.b":{{"{name}":{{"x":0,"x":0}}}}}}}}"#);

@@ -89,9 +89,13 @@ impl Hidden {
 pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
     let fault = |message: &dyn Display| Failure::new(format_args!("{}: {message}", input::label(path)));
     let yaml = input::read_whole(path, MAX_FILE_MIB)?;
-    // Only an untyped read refuses a key that is written twice, and only a typed one can name the line of a fault.
-    serde_yaml::from_slice::<serde_yaml::Value>(&yaml).map_err(|error| fault(&error))?;
+    if let Some(line) = yaml.split(|&byte| byte == b'\n').position(is_indented_with_a_tab) {
+        return Err(fault(&format_args!("line {} starts with a tab; indent with spaces", line + 1)));
+    }
+    // The typed read goes first: it names the line of a fault, and stops before a stray alias is written out.
     let file: File = serde_yaml::from_slice(&yaml).map_err(|error| fault(&error))?;
+    // Only an untyped one refuses a key that is written twice.
+    serde_yaml::from_slice::<serde_yaml::Value>(&yaml).map_err(|error| fault(&error))?;
     if file.properties.is_empty() || file.producers.is_empty() {
         return Err(fault(&"`properties` and `producers` each need an entry"));
     }
@@ -151,6 +155,10 @@ fn evident_tenants(properties: &Properties, manifest: &Supply) -> BTreeSet<Id> {
         }
         Supply::Retrieved(_) => BTreeSet::new(),
     }
+}
+
+fn is_indented_with_a_tab(line: &[u8]) -> bool {
+    line.starts_with(b"\t") && line.trim_ascii().first().is_some_and(|first| *first != b'#')
 }
 
 fn install(path: &Path, source: &Uri) -> Result<Supply, Failure> {

@@ -183,6 +183,7 @@ fn a_faulty_configuration_is_refused_with_its_place_and_without_its_secrets() {
         ("works.json", "works.json, tenants: [harbor]", "producers.works.tenants: no property is bound to harbor"),
         ("works.json", "works.json, tenants: []", "producers.works: needs `tenants`"),
         ("quay: harbour", "quay: harbour, quay: rival", "duplicate entry"),
+        ("  works:", "\tworks:", "line 4 starts with a tab"),
     ] {
         folder.write("serve.yaml", CONFIG.replace(from, to));
         let run = folder.run("hos serve serve.yaml --listen 127.0.0.1:0");

@@ -131,7 +131,10 @@ impl Manifests {
     }
 
     /// Every claim to an authority that another producer, earlier in the order, has claimed already.
+    ///
+    /// Only the first 100 are listed, since one mistake is repeated for each property.
     pub fn clashes(&self) -> Vec<Clash> {
+        const MOST_LISTED: usize = 100;
         let mut holders = HashMap::default();
         let mut clashes = Vec::new();
         for manifest in self.iter().filter(|trusted| trusted.is_live()).map(TrustedManifest::manifest) {
@@ -141,6 +144,9 @@ impl Manifests {
                     if *first != manifest.producer {
                         let (property, first, second) = (property.clone(), first.clone(), manifest.producer.clone());
                         clashes.push(Clash { property, event_type, dimension, first, second });
+                        if clashes.len() == MOST_LISTED {
+                            return clashes;
+                        }
                     }
                 }
             }

@@ -107,7 +107,7 @@ fn within_origin(attempt: Attempt<'_>) -> Action {
     if attempt.previous().first().is_none_or(|first| first.origin() != attempt.url().origin()) {
         attempt.error("it redirects to another origin")
     } else if attempt.previous().len() > MAX_REDIRECTS {
-        attempt.error("it redirects too often")
+        attempt.error(format!("it redirects more than {MAX_REDIRECTS} times"))
     } else {
         attempt.follow()
     }

@@ -84,6 +84,12 @@ fn a_claim_to_all_dimensions_clashes_with_a_claim_to_one() {
 }
 
 #[test]
+fn only_the_first_100_clashes_are_listed() {
+    let chain = check_in_manifest().with("/property_ids", Vec::from_iter((0..101).map(|number| format!("p{number}"))));
+    assert_eq!(install(&[chain.clone(), chain.with("/producer", "urn:hos:rival")]).clashes().len(), 100);
+}
+
+#[test]
 fn a_verified_manifest_declares_nothing_once_its_signature_has_expired() {
     let (key, mut keys) = (PrivateKey::generate(Algorithm::Ed25519).unwrap(), KeySet::default());
     keys.add(&key).unwrap();

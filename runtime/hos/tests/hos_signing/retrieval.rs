@@ -138,6 +138,18 @@ async fn plain_http_and_a_certificate_of_another_authority_are_refused() {
 }
 
 #[tokio::test]
+async fn a_file_may_be_1_mib_and_5_redirects_away() {
+    let (_, script, server) = published().await;
+    let client = Client::new(access(&server)).unwrap();
+    let get = async |path: &str| client.get(&format!("{}{path}", server.origin).parse().unwrap()).await;
+    (1..=6).for_each(|hops| script.answer(&format!("/{hops}"), [Answer::Redirect(format!("/{}", hops - 1))]));
+    script.answer("/0", [Answer::Text(" ".repeat(1 << 20)), Answer::Text(" ".repeat((1 << 20) + 1))]);
+    assert_eq!(get("/5").await.unwrap().len(), 1 << 20);
+    assert!(get("/6").await.unwrap_err().to_string().contains("more than 5 times"));
+    assert!(get("/0").await.unwrap_err().to_string().contains("larger than 1048576 bytes"));
+}
+
+#[tokio::test]
 async fn a_server_that_is_away_brings_no_manifest_and_takes_none_away() {
     let (producer, script, server) = published().await;
     let (_, elsewhere, other) = published().await;
@@ -148,7 +160,7 @@ async fn a_server_that_is_away_brings_no_manifest_and_takes_none_away() {
         (Answer::Status(StatusCode::SERVICE_UNAVAILABLE), "503"),
         (Answer::Redirect(server.origin.replace("https", "http")), "another origin"),
         (Answer::Redirect(format!("{}{KEYS_PATH}", other.origin)), "another origin"),
-        (Answer::Redirect("/loop".into()), "too often"),
+        (Answer::Redirect("/loop".into()), "more than 5 times"),
     ];
     script.answer("/loop", [Answer::Redirect("/loop".into())]);
     let trusting_both =

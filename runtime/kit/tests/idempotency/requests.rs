@@ -113,6 +113,17 @@ async fn a_missing_authentication_layer_does_not_mean_the_empty_scope() {
 }
 
 #[tokio::test]
+async fn a_scope_may_be_1024_bytes_and_a_body_2_mib() {
+    let (app, _) = counting(per_tenant());
+    let ask = async |scope: usize, body: usize| {
+        send(&app, keyed("k").extension(User("s".repeat(scope).leak())), vec![0; body]).await.gist()
+    };
+    assert_eq!(ask(1025, 0).await, "HEPH-GEN-500");
+    assert_eq!(ask(1024, (2 << 20) + 1).await, "HEPH-HTTP-413");
+    assert_eq!(ask(1024, 2 << 20).await, "1");
+}
+
+#[tokio::test]
 async fn a_chunked_body_over_the_limit_leaves_no_record() {
     let (app, _) = counting(layer().with_body_limit(8));
     let chunks = |count| Body::from_stream(futures_util::stream::iter(vec![Ok::<_, Infallible>("1234"); count]));

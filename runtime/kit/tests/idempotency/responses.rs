@@ -104,6 +104,15 @@ async fn a_response_over_the_limit_reaches_its_caller_and_replays_as_a_problem()
 }
 
 #[tokio::test]
+async fn a_response_of_1_mib_is_kept_by_default() {
+    for (length, status) in [(1 << 20, 200), ((1 << 20) + 1, 410)] {
+        let (app, _) = app(layer(), move |_| async move { Body::from(vec![0; length]) });
+        assert_eq!(ask(&app).await.body.len(), length);
+        assert_eq!(ask(&app).await.status, status);
+    }
+}
+
+#[tokio::test]
 async fn a_body_that_breaks_off_is_never_replayed_as_a_success() {
     for fail in [(|| Err(io::Error::other("cut"))) as fn() -> io::Result<&'static [u8]>, || panic!("cut")] {
         let body = move || Body::from_stream(chunks(2).chain(stream::repeat_with(fail)));

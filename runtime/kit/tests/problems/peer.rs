@@ -58,3 +58,10 @@ fn a_peers_text_displays_on_one_line() {
     let received = PeerProblem::from_json(br#"{"code":"A-B-400","detail":"no\nERROR forged"}"#).unwrap();
     assert_eq!(received.to_string(), r"A-B-400: no\nERROR forged");
 }
+
+#[test]
+fn a_problem_may_nest_127_deep() {
+    let nested = |depth: usize| format!(r#"{{"more":{}{}}}"#, "[".repeat(depth - 1), "]".repeat(depth - 1));
+    assert!(PeerProblem::from_json(nested(127).as_bytes()).is_ok());
+    assert!([128, 100_000].iter().all(|depth| PeerProblem::from_json(nested(*depth).as_bytes()).is_err()));
+}
