@@ -54,6 +54,7 @@ pub fn speed() {
         ("floats with exponents", documents::exponents(), 1.5),
         ("strings under 126 unsorted objects", documents::under_unsorted_objects(126, &documents::strings(PROSE)), 1.5),
         ("towers of unsorted objects", documents::towers(), 1.5),
+        ("our manual, a string for each paragraph", documents::manual(), 2.0),
         ("Cargo's metadata of this workspace", documents::cargo_metadata(), 2.0),
         ("our error vectors", documents::from_repository("generated/vectors/errors.json"), 2.0),
         ("our event schema", documents::from_repository("generated/schemas/events/event.schema.json"), 2.0),

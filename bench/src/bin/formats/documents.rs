@@ -115,3 +115,12 @@ pub fn cargo_metadata() -> String {
 pub fn from_repository(path: &str) -> String {
     fs::read_to_string(workspace_root().join(path)).expect("a generated file")
 }
+
+/// Real text, with its quotes and line breaks wherever they fall.
+pub fn manual() -> String {
+    let mut pages =
+        Vec::from_iter(workspace_root().join("docs").read_dir().expect("docs").flatten().map(|it| it.path()));
+    pages.sort();
+    let text = String::from_iter(pages.iter().filter_map(|page| fs::read_to_string(page).ok()));
+    serde_json::Value::from_iter(text.split("\n\n")).to_string()
+}
