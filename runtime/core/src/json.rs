@@ -163,8 +163,9 @@ fn escaped_string(
     mut at: usize,
     mut piece: impl FnMut(Range<usize>, Option<char>),
 ) -> Result<usize, SyntaxError> {
+    let mut specials = Specials::new(bytes, at);
     loop {
-        let stop = plain_end(bytes, at);
+        let stop = specials.next_from(at);
         match bytes.get(stop) {
             Some(b'"') => {
                 piece(at..stop, None);
@@ -209,6 +210,58 @@ fn long_plain_end(bytes: &[u8], mut at: usize) -> usize {
     at + rest(at).iter().take_while(|&&byte| !is_special(byte)).count()
 }
 
+/// [`plain_end`] again and again along one string. A block is examined once, however many escapes it holds.
+pub struct Specials<'a> {
+    bytes: &'a [u8],
+    block_start: usize,
+    /// A bit for each special byte of the block.
+    marks: u64,
+}
+
+impl<'a> Specials<'a> {
+    const BLOCK: usize = u64::BITS as usize;
+
+    /// Starts at `at`.
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8], at: usize) -> Self {
+        Self { bytes, block_start: at, marks: Self::mark(bytes, at) }
+    }
+
+    /// As [`plain_end`]. `at` must not go back, nor past the end.
+    #[inline(always)]
+    pub fn next_from(&mut self, mut at: usize) -> usize {
+        loop {
+            let passed = at - self.block_start;
+            if passed < Self::BLOCK && self.marks >> passed != 0 {
+                return at + (self.marks >> passed).trailing_zeros() as usize;
+            }
+            at = at.max(self.block_start + Self::BLOCK);
+            *self = Self::new(self.bytes, at);
+        }
+    }
+
+    /// What lies past the end counts as special.
+    #[inline(always)]
+    fn mark(bytes: &[u8], at: usize) -> u64 {
+        /// Gathers the lowest bit of each byte of a word into its highest byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let rest = bytes.get(at..).unwrap_or_default();
+        let mut padded;
+        let block = match rest.first_chunk::<64>() {
+            Some(block) => block,
+            None => {
+                padded = [0; 64];
+                padded[..rest.len()].copy_from_slice(rest);
+                &padded
+            }
+        };
+        let mut flags = [0; 64];
+        flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = u8::from(is_special(byte)));
+        let words = flags.as_chunks().0.iter().map(|word| u64::from_le_bytes(*word));
+        words.rev().fold(0, |marks, word| marks << 8 | word.wrapping_mul(GATHER) >> 56)
+    }
+}
+
 /// Whether a string must escape this byte.
 #[inline]
 pub const fn is_special(byte: u8) -> bool {
@@ -229,18 +282,20 @@ fn first_special(word: [u8; 8]) -> Option<usize> {
 /// The character for the escape whose backslash is at `at`, and the offset after it. A surrogate pair is one escape.
 #[inline(always)]
 pub fn escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
-    let character = match bytes.get(at + 1) {
-        Some(b'"') => '"',
-        Some(b'\\') => '\\',
-        Some(b'/') => '/',
-        Some(b'b') => '\u{8}',
-        Some(b'f') => '\u{c}',
-        Some(b'n') => '\n',
-        Some(b'r') => '\r',
-        Some(b't') => '\t',
-        _ => return unicode_escape(bytes, at),
+    /// What each byte stands for after a backslash, or zero. A `match` would jump, and mispredict on mixed escapes.
+    const SHORT: [u8; 256] = {
+        let (letters, meanings) = (br#""\/bfnrt"#, b"\"\\/\x08\x0C\n\r\t");
+        let (mut table, mut index) = ([0; 256], 0);
+        while index < letters.len() {
+            table[letters[index] as usize] = meanings[index];
+            index += 1;
+        }
+        table
     };
-    Ok((character, at + 2))
+    match bytes.get(at + 1).map_or(0, |&letter| SHORT[usize::from(letter)]) {
+        0 => unicode_escape(bytes, at),
+        meaning => Ok((meaning.into(), at + 2)),
+    }
 }
 
 #[inline(always)]

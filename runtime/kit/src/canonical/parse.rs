@@ -115,15 +115,17 @@ impl<'a> Parser<'a> {
     }
 
     fn escaped_string(&mut self, mut stop: usize) -> End {
+        let mut specials = json::Specials::new(self.input(), stop);
         while self.byte(stop) == b'\\' {
             let (character, end) = self.lexed(json::escape(self.input(), stop))?;
-            // The other escapes are the canonical ones.
-            if let b'u' | b'/' = self.byte(stop + 1) {
+            // The other short escapes are the canonical ones.
+            if end - stop > 2 {
                 self.end_short_run(stop, end);
                 self.writer.character(character);
+            } else if character == '/' {
+                self.end_short_run(stop, stop + 1);
             }
-            // Outside the Latin script, one escape mostly follows another.
-            stop = if self.byte(end) == b'\\' { end } else { json::plain_end(self.input(), end) };
+            stop = specials.next_from(end);
         }
         if self.byte(stop) == b'"' { Ok(stop + 1) } else { Err(self.expected(stop, SyntaxKind::ControlCharacter)) }
     }

@@ -81,13 +81,13 @@ impl Writer {
     /// Appends one character of a string.
     #[inline(always)]
     pub(super) fn character(&mut self, character: char) {
-        match u8::try_from(character) {
-            Ok(byte) if json::is_special(byte) => self.escaped(byte),
-            _ => {
-                let mut block = [0; 4];
-                let length = character.encode_utf8(&mut block).len();
-                self.raw_start(&block, length);
-            }
+        // Each length has its own arm, so that the bytes go straight from registers to the text.
+        match character.len_utf8() {
+            1 if json::is_special(character as u8) => self.escaped(character as u8),
+            1 => self.text.push(character as u8),
+            2 => self.raw(character.encode_utf8(&mut [0; 2]).as_bytes()),
+            3 => self.raw(character.encode_utf8(&mut [0; 3]).as_bytes()),
+            _ => self.raw(character.encode_utf8(&mut [0; 4]).as_bytes()),
         }
     }
 
