@@ -353,41 +353,55 @@ impl NumberToken {
 #[inline(always)]
 pub fn number(bytes: &[u8], at: usize) -> Result<NumberToken, SyntaxError> {
     let first_digit = at + usize::from(bytes.get(at) == Some(&b'-'));
-    let integer_end = digits(bytes, first_digit)?;
+    let mut others = NonDigits::new(bytes, first_digit);
+    let integer_end = others.after_digits_from(first_digit)?;
     if integer_end > first_digit + 1 && bytes[first_digit] == b'0' {
         return Err(SyntaxError::new(bytes, first_digit, SyntaxKind::InvalidNumber));
     }
     let fraction_end =
-        if bytes.get(integer_end) == Some(&b'.') { digits(bytes, integer_end + 1)? } else { integer_end };
+        if bytes.get(integer_end) == Some(&b'.') { others.after_digits_from(integer_end + 1)? } else { integer_end };
     let end = if let Some(b'e' | b'E') = bytes.get(fraction_end) {
-        let signed = matches!(bytes.get(fraction_end + 1), Some(b'+' | b'-'));
-        digits(bytes, fraction_end + 1 + usize::from(signed))?
+        let start = fraction_end + 1 + usize::from(matches!(bytes.get(fraction_end + 1), Some(b'+' | b'-')));
+        NonDigits::new(bytes, start).after_digits_from(start)?
     } else {
         fraction_end
     };
     Ok(NumberToken { integer_end, fraction_end, end })
 }
 
-/// The end of a run of at least one digit.
-#[inline(always)]
-fn digits(bytes: &[u8], at: usize) -> Result<usize, SyntaxError> {
-    let end = digits_end(bytes, at);
-    if end == at { Err(SyntaxError::new(bytes, at, SyntaxKind::InvalidNumber)) } else { Ok(end) }
+/// Finds the bytes that are not digits, a word at a time: a loop over bytes mispredicts its exit whenever numbers vary
+/// in length, and one word often shows both the point and the end.
+struct NonDigits<'a> {
+    bytes: &'a [u8],
+    word_start: usize,
+    /// The high bit of each byte of the word that is no digit and has not been passed.
+    marks: u64,
 }
 
-/// Goes a word at a time, because a loop over bytes mispredicts its exit whenever numbers vary in length.
-#[inline(always)]
-fn digits_end(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        // Digits become 0 to 9, the only values that keep their high bit clear when 0x76 is added.
-        let values = u64::from_le_bytes(*word) ^ (ONES * u64::from(b'0'));
-        let others = (values | values.wrapping_add(ONES * 0x76)) & (ONES * 0x80);
-        if others != 0 {
-            return at + others.trailing_zeros() as usize / 8;
-        }
-        at += 8;
+impl<'a> NonDigits<'a> {
+    #[inline(always)]
+    fn new(bytes: &'a [u8], at: usize) -> Self {
+        let rest = bytes.get(at..).unwrap_or_default();
+        let word = match rest.first_chunk() {
+            Some(word) => u64::from_le_bytes(*word),
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        // Digits become 0 to 9, the only values that keep their high bit clear when 0x76 is added. Only a byte beyond
+        // ASCII carries into the next, and no number goes on after one.
+        let values = word ^ (ONES * u64::from(b'0'));
+        Self { bytes, word_start: at, marks: (values | values.wrapping_add(ONES * 0x76)) & (ONES * 0x80) }
     }
-    at + bytes.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count()
+
+    /// Passes the next one, which must end a run of at least one digit that began at `start`.
+    #[inline(always)]
+    fn after_digits_from(&mut self, start: usize) -> Result<usize, SyntaxError> {
+        while self.marks == 0 {
+            *self = Self::new(self.bytes, self.word_start + 8);
+        }
+        let end = self.word_start + self.marks.trailing_zeros() as usize / 8;
+        self.marks &= self.marks - 1;
+        if end == start { Err(SyntaxError::new(self.bytes, start, SyntaxKind::InvalidNumber)) } else { Ok(end) }
+    }
 }
 
 /// The powers of ten that fit a `u64`, which therefore holds any number of up to 19 digits.

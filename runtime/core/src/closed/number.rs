@@ -82,25 +82,33 @@ fn plain_decimal(bytes: &[u8], start: usize, token: NumberToken) -> Option<f64> 
     if token.end != token.fraction_end || whole.len() + fraction.len() >= POWERS_OF_TEN.len() {
         return None;
     }
-    let scale = POWERS_OF_TEN[fraction.len()];
-    let magnitude = divide(append_digits(append_digits(0, bytes, whole), bytes, fraction), scale);
+    let places = fraction.len();
+    let magnitude = divide(append_digits(append_digits(0, bytes, whole), bytes, fraction), places)?;
     Some(if negative { -magnitude } else { magnitude })
 }
 
-/// Divides by a power of ten and rounds just once.
+/// `digits` over ten to the power of `places`, rounded just once. `None` if that is too near a tie to tell quickly.
 #[inline]
-fn divide(digits: u64, scale: u64) -> f64 {
+fn divide(digits: u64, places: usize) -> Option<f64> {
+    /// For each power of ten, the bits that it takes, and the first 64 bits of its reciprocal.
+    const RECIPROCALS: [(u32, u64); POWERS_OF_TEN.len()] = {
+        let (mut table, mut index) = ([(0, 0); _], 0);
+        while index < table.len() {
+            let bits = u64::BITS - (POWERS_OF_TEN[index] - 1).leading_zeros();
+            table[index] = (bits, ((1 << (63 + bits)) / POWERS_OF_TEN[index] as u128) as u64);
+            index += 1;
+        }
+        table
+    };
     if digits < 1 << f64::MANTISSA_DIGITS {
         // Both convert exactly.
-        return digits as f64 / scale as f64;
+        return Some(digits as f64 / POWERS_OF_TEN[places] as f64);
     }
-    // The quotient has 63 or 64 bits, of which 53 are kept. Its last bit records a remainder, which breaks a tie.
-    let (digits_shift, scale_shift) = (digits.leading_zeros() + 63, scale.leading_zeros());
-    let (dividend, divisor) = (u128::from(digits) << digits_shift, u128::from(scale << scale_shift));
-    let quotient = dividend / divisor;
-    let rounded = (quotient as u64 | u64::from(quotient * divisor != dividend)) as f64;
-    let power_of_two = f64::from_bits(u64::from(1023 + scale_shift - digits_shift) << 52);
-    rounded * power_of_two
+    let ((bits, reciprocal), shift) = (RECIPROCALS[places], digits.leading_zeros());
+    // The exact quotient, scaled, is less than 2 above this. If both ends round alike, so does it.
+    let low = ((u128::from(digits << shift) * u128::from(reciprocal)) >> 65) as i64;
+    let power_of_two = f64::from_bits(u64::from(1023 + 2 - shift - bits) << 52);
+    (low as f64 == (low + 2) as f64).then_some(low as f64 * power_of_two)
 }
 
 /// The value of an unsigned JSON number if it is whole and fits. JSON Schema counts `30.0` and `3e1` as integers;
