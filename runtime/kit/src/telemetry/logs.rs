@@ -1,13 +1,12 @@
 //! Logs as JSON, one object a line.
 
-use std::borrow::Cow;
 use std::error::Error;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
 use hephkit_core::__private::Chain;
-use serde::Serializer;
+use serde::Serialize;
 use serde_json::Value;
 use tracing::dispatcher::WeakDispatch;
 use tracing::field::{Field, Visit};
@@ -24,8 +23,8 @@ use super::context::trace_id_in;
 use super::redaction::REDACTED;
 use crate::TraceId;
 
-/// The members that every line may have. A field with one of these names is written under `field.`.
-const OWN_MEMBERS: [&str; 5] = ["timestamp", "level", "target", "message", "trace_id"];
+/// Where a field is written if its name is that of a member which every line may have.
+const MOVED_FIELDS: [&str; 5] = ["field.timestamp", "field.level", "field.target", "field.message", "field.trace_id"];
 
 /// A `tracing` layer that writes each event as one line of JSON, with the trace id and without personal data.
 ///
@@ -63,9 +62,9 @@ impl<W> JsonLogs<W> {
         of_span().as_ref().and_then(trace_id_in).or_else(|| opentelemetry::Context::map_current(trace_id_in))
     }
 
-    fn add(&self, line: &mut Line, name: &'static str, value: Value) {
-        let value = if self.redaction.covers(name) { REDACTED.into() } else { value };
-        line.add(if OWN_MEMBERS.contains(&name) { format!("field.{name}").into() } else { name.into() }, value);
+    fn add(&self, line: &mut Line, name: &'static str, value: &Value) {
+        let written = MOVED_FIELDS.into_iter().find(|moved| moved.strip_prefix("field.") == Some(name)).unwrap_or(name);
+        if self.redaction.covers(name) { line.add(written, REDACTED) } else { line.add(written, value) }
     }
 }
 
@@ -108,14 +107,14 @@ where
         if log_target.is_some() {
             fields.0.retain(|(name, _)| !name.starts_with("log."));
         }
-        line.add("target".into(), log_target.unwrap_or_else(|| metadata.target().into()));
+        line.add("target", log_target.as_ref().and_then(Value::as_str).unwrap_or(metadata.target()));
         if let Some(message) = fields.take("message") {
-            line.add("message".into(), message);
+            line.add("message", message);
         }
         if let Some(trace_id) = self.trace_id(context.event_span(event).map(|span| span.id())) {
-            line.add("trace_id".into(), trace_id.to_string().into());
+            line.add("trace_id", format_args!("{trace_id}"));
         }
-        for (name, value) in fields.0 {
+        for (name, value) in &fields.0 {
             self.add(&mut line, name, value);
         }
         for span in context.event_scope(event).into_iter().flatten() {
@@ -123,9 +122,9 @@ where
             for (name, value) in span.extensions().get().into_iter().flat_map(|Fields(fields)| fields) {
                 if is_request && *name == "trace_id" {
                     // With no OpenTelemetry layer, this is all that is known of the trace.
-                    line.add("trace_id".into(), value.clone());
+                    line.add("trace_id", value);
                 } else {
-                    self.add(&mut line, name, value.clone());
+                    self.add(&mut line, name, value);
                 }
             }
         }
@@ -134,28 +133,39 @@ where
     }
 }
 
-/// The members of a line, in order, each name once.
-pub(super) struct Line(Vec<(Cow<'static, str>, Value)>);
+/// A line as it is written, with each name once.
+pub(super) struct Line {
+    json: Vec<u8>,
+    names: Vec<&'static str>,
+}
 
 impl Line {
     pub fn now(level: Level) -> Self {
-        let mut timestamp = String::new();
-        let _ = SystemTime.format_time(&mut Writer::new(&mut timestamp));
-        Self(vec![("timestamp".into(), timestamp.into()), ("level".into(), level.as_str().into())])
+        let mut json = String::with_capacity(512);
+        json += r#"{"timestamp":""#;
+        let _ = SystemTime.format_time(&mut Writer::new(&mut json));
+        json.extend([r#"","level":""#, level.as_str(), "\""]);
+        Self { json: json.into(), names: Vec::with_capacity(16) }
     }
 
-    pub fn add(&mut self, name: Cow<'static, str>, value: Value) {
-        if self.0.iter().all(|(earlier, _)| *earlier != name) {
-            self.0.push((name, value));
+    pub fn add(&mut self, name: &'static str, value: impl Serialize) {
+        if !self.names.contains(&name) {
+            self.names.push(name);
+            self.push(b',', name);
+            self.push(b':', value);
         }
     }
 
     /// One write, so that the lines of two threads cannot mix.
-    pub fn write_to(self, mut writer: impl Write) -> io::Result<()> {
-        let mut text = Vec::with_capacity(512);
-        serde_json::Serializer::new(&mut text).collect_map(self.0)?;
-        text.push(b'\n');
-        writer.write_all(&text)
+    pub fn write_to(mut self, mut writer: impl Write) -> io::Result<()> {
+        self.json.extend(b"}\n");
+        writer.write_all(&self.json)
+    }
+
+    fn push(&mut self, separator: u8, value: impl Serialize) {
+        self.json.push(separator);
+        // Only text and `Value`s come here, and neither can fail.
+        let _ = serde_json::to_writer(&mut self.json, &value);
     }
 }
 

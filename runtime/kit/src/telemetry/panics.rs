@@ -33,18 +33,18 @@ pub(super) fn report_in_the_log() {
 /// Not an event: a field's `Debug` can panic while the subscriber holds a lock that an event would wait for.
 fn line(panic: &PanicHookInfo<'_>, trace_id: Option<TraceId>) -> Line {
     let mut line = Line::now(Level::ERROR);
-    line.add("target".into(), "hephkit::panic".into());
-    line.add("message".into(), format!("panicked; {SHOW_MESSAGES}=1 shows the message on standard error").into());
+    line.add("target", "hephkit::panic");
+    line.add("message", format!("panicked; {SHOW_MESSAGES}=1 shows the message on standard error"));
     if let Some(trace_id) = trace_id {
-        line.add("trace_id".into(), trace_id.to_string().into());
+        line.add("trace_id", trace_id.to_string());
     }
     if let Some(place) = panic.location() {
-        line.add("code.file.path".into(), place.file().into());
-        line.add("code.line.number".into(), place.line().into());
+        line.add("code.file.path", place.file());
+        line.add("code.line.number", place.line());
     }
     let backtrace = Backtrace::capture();
     if backtrace.status() == BacktraceStatus::Captured {
-        line.add("exception.stacktrace".into(), backtrace.to_string().into());
+        line.add("exception.stacktrace", backtrace.to_string());
     }
     line
 }
