@@ -1,7 +1,7 @@
 //! Decimal text such as `19.99`, for people (heph-spec 3.6).
 
 use std::cmp::Ordering;
-use std::fmt;
+use std::fmt::{self, Alignment, Write};
 
 use super::{Money, MoneyError, Rounding};
 use crate::Currency;
@@ -143,8 +143,17 @@ impl Text {
     pub(super) fn fmt_after(mut self, code: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.prepend(b' ');
         code.bytes().rev().for_each(|letter| self.prepend(letter));
-        // `pad` would take the `.2` of `{:.2}` as a length, and cut the amount off.
-        if f.precision().is_some() { f.write_str(self.as_str()) } else { f.pad(self.as_str()) }
+        // Not `f.pad`, which would take the `.2` of `{:>12.2}` as a length, and cut the amount off.
+        let (text, fill) = (self.as_str(), f.fill());
+        let room = f.width().unwrap_or(0).saturating_sub(text.len());
+        let before = match f.align() {
+            None | Some(Alignment::Left) => 0,
+            Some(Alignment::Center) => room / 2,
+            Some(Alignment::Right) => room,
+        };
+        (0..before).try_for_each(|_| f.write_char(fill))?;
+        f.write_str(text)?;
+        (before..room).try_for_each(|_| f.write_char(fill))
     }
 
     /// Returns the digits that remain.

@@ -105,6 +105,10 @@ fn equality_and_hashing_answer_for_any_two_currencies() {
 #[test]
 fn display_pads_and_never_cuts_an_amount_short() {
     assert_eq!(format!("{:>11}|{:.2}", usd(-1999), usd(1999)), " USD -19.99|USD 19.99");
+    assert_eq!(
+        format!("{0:>12.2}|{0:10.2}|{0:*^13.2}|{0:3}", usd(5)),
+        "    USD 0.05|USD 0.05  |**USD 0.05***|USD 0.05"
+    );
     assert_eq!(Money::new(i64::MIN, Currency::Clf).to_string(), "CLF -922337203685477.5808");
 }
 
@@ -171,13 +175,26 @@ fn bad_money_inside_a_larger_body_keeps_its_code() {
 }
 
 #[test]
+fn an_amount_that_is_too_large_is_told_from_one_that_is_malformed() {
+    let why = |amount| {
+        let error = Money::from_json(&json!({ "amount": amount, "currency": "USD" }).to_string()).unwrap_err();
+        error.faults()[0].detail().to_lowercase()
+    };
+    assert!(why("9223372036854775808").contains(&MoneyError::Overflow.to_string()));
+    assert!(why("19.99").contains(&MoneyError::MalformedAmount.to_string()));
+}
+
+#[test]
 fn the_schema_agrees_with_the_parser() {
     let schema = jsonschema::validator_for(&Money::json_schema()).unwrap();
-    let edges = [i64::MIN, i64::MAX].map(i128::from).into_iter();
-    let near_edges =
-        edges.flat_map(|edge| (0..20).flat_map(move |digit| [-1, 0, 1].map(|step| edge + step * 10_i128.pow(digit))));
-    let amounts = near_edges.map(|units| units.to_string()).chain(["0", "-0", "01", "+1", "", "1\n"].map(String::from));
-    let wires = amounts.map(|amount| json!({ "amount": amount, "currency": "USD" }));
+    let mut amounts = Vec::from(["0", "-0", "01", "+1", "", "1\n", "10000000000000000000"].map(String::from));
+    for edge in [i64::MIN, i64::MAX].map(|edge| edge.to_string()) {
+        for place in 0..edge.len() {
+            amounts.push(edge[..place].to_owned());
+            amounts.extend((0..10).map(|digit| format!("{}{digit}{}", &edge[..place], &edge[place + 1..])));
+        }
+    }
+    let wires = amounts.into_iter().map(|amount| json!({ "amount": amount, "currency": "USD" }));
     for wire in wires.chain(["XAU", "BGN", "usd", "UYW"].map(|code| json!({ "amount": "1", "currency": code }))) {
         assert_eq!(schema.is_valid(&wire), Money::from_json(&wire.to_string()).is_ok(), "{wire}");
     }
