@@ -13,6 +13,7 @@ fn exactly_the_visible_ascii_bytes_make_a_key() {
 #[test]
 fn a_quoted_key_keeps_its_quotes() {
     assert_eq!(Key::parse(br#""abc""#).unwrap().as_str(), r#""abc""#);
+    assert_eq!(Key::parse(br#""abc""#).unwrap().to_string(), r#""abc""#);
     assert_ne!(Key::parse(br#""abc""#), Key::parse(b"abc"));
 }
 

@@ -79,6 +79,9 @@ fn debug_output_is_the_same_whatever_the_secret() {
         format!("{secret:#?} {:#?} {layer:#?}", Signer::new(secret.clone()))
     };
     assert_eq!(shown(), shown());
+
+    let verifier = verifier(&Secret::generate().unwrap());
+    assert_eq!(format!("{verifier:?}"), "Verifier { secrets: [Secret(..)], clock: Clock }");
 }
 
 #[test]

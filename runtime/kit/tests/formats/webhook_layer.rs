@@ -85,6 +85,14 @@ async fn the_limit_is_inclusive_and_does_not_depend_on_the_headers() {
 }
 
 #[tokio::test]
+async fn the_default_limit_is_one_mebibyte() {
+    let app = Router::new().route("/", post(()).route_layer(VerifyLayer::new(Verifier::new(secret()))));
+    for (length, status) in [(1 << 20, StatusCode::UNAUTHORIZED), ((1 << 20) + 1, StatusCode::PAYLOAD_TOO_LARGE)] {
+        assert_eq!(send(app.clone(), HeaderMap::new(), vec![0; length]).await.0, status);
+    }
+}
+
+#[tokio::test]
 async fn an_endless_body_is_cut_off_at_the_limit() {
     let endless = Body::from_stream(futures_util::stream::repeat(Ok::<_, Infallible>("more")));
     assert_eq!(send(app(), signed(b""), endless).await.0, StatusCode::PAYLOAD_TOO_LARGE);

@@ -43,6 +43,7 @@ fn number() -> impl Strategy<Value = Document> {
         "-?(0|[1-9][0-9]{0,14})",
         r"-?(0|[1-9][0-9]{0,17})\.0{0,8}[0-9]{1,17}0{0,3}",
         r"-?[0-9](\.[0-9]{1,17})?[eE][-+]?0?[0-2]?[0-9]",
+        r"-?[1-9][0-9]{1,3}(\.[0-9]{1,3})?e-?[0-9]{1,2}",
         any::<u64>().prop_map(f64::from_bits).prop_filter("finite", |x| x.is_finite()).prop_map(|x| format!("{x:e}")),
     ]
     .prop_map(|literal| (literal.parse::<f64>().unwrap().into(), literal))
@@ -109,6 +110,17 @@ proptest! {
                 Err(_) => {}
             }
         }
+    }
+}
+
+#[test]
+fn names_are_ordered_by_any_one_character_at_any_place() {
+    for prefix in (0..=9).flat_map(|length| ["b", "c"].map(|letter| letter.repeat(length))) {
+        let characters = ('\0'..='\u{7f}').chain(AWKWARD.chars());
+        let names = characters.flat_map(|character| ["", "bbbbbbbb"].map(|rest| format!("{prefix}{character}{rest}")));
+        let object = Value::from_iter(names.map(|name| (name, 0)));
+        let expected = serde_json_canonicalizer::to_string(&object).unwrap();
+        assert_eq!(canonical(&object.to_string()), expected);
     }
 }
 

@@ -2,6 +2,7 @@ mod differential;
 mod faults;
 mod values;
 
+use std::io::{self, Read};
 use std::{env, fs};
 
 use hephkit::canonical::{ContentHash, canonicalize, content_hash};
@@ -45,6 +46,7 @@ fn a_content_hash_parses_only_in_its_exact_form() {
     assert_eq!(hash, ContentHash::of_bytes(b"[1]"));
     let text = hash.to_string();
     assert_eq!(text.parse(), Ok(hash));
+    assert_eq!(format!("{hash:?}"), text);
     assert_eq!(serde_json::from_value::<ContentHash>(serde_json::to_value(hash).unwrap()).unwrap(), hash);
 
     let digits = &text["sha256:".len()..];
@@ -62,6 +64,19 @@ fn a_content_hash_parses_only_in_its_exact_form() {
         assert_eq!(problem_body(wrong.parse::<ContentHash>().unwrap_err())["code"], "HEPH-VAL-422", "{wrong}");
         assert!(serde_json::from_value::<ContentHash>(wrong.into()).is_err());
     }
+}
+
+#[test]
+fn an_interrupted_read_is_repeated_and_any_other_failure_ends_the_hash() {
+    struct FailsOnce(Option<io::ErrorKind>);
+    impl Read for FailsOnce {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0.take().map_or(Ok(0), |kind| Err(kind.into()))
+        }
+    }
+    let hash = |kind| ContentHash::of_reader(b"a".chain(FailsOnce(Some(kind))).chain(&b"b"[..])).ok();
+    assert_eq!(hash(io::ErrorKind::Interrupted), Some(ContentHash::of_bytes(b"ab")));
+    assert_eq!(hash(io::ErrorKind::TimedOut), None);
 }
 
 #[test]

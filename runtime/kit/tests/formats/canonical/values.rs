@@ -68,6 +68,12 @@ fn a_number_that_is_not_finite_is_refused_and_not_written_as_null() {
 }
 
 #[test]
+fn a_message_gives_the_pointer_unless_the_whole_value_is_at_fault() {
+    assert_eq!(to_vec(&[f64::NAN]).unwrap_err().to_string(), "a number is not a finite double at /0");
+    assert_eq!(to_vec(&f64::NAN).unwrap_err().to_string(), "a number is not a finite double");
+}
+
+#[test]
 fn an_integer_is_refused_where_a_float_of_its_value_passes() {
     assert_eq!(fault(&(1_u64 << 53)).0, ErrorKind::IntegerTooLarge);
     assert_eq!(fault(&i64::MIN).0, ErrorKind::IntegerTooLarge);
