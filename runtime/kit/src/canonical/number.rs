@@ -144,3 +144,32 @@ fn write_in_full(text: &mut Vec<u8>, mantissa: &[u8], power: i32) {
     }
     text.extend(digits);
 }
+
+/// The long way gives the same text, so no test of the output would notice a short cut that is never taken.
+#[cfg(test)]
+mod tests {
+    use super::keep;
+
+    fn is_kept(literal: &str) -> bool {
+        keep(literal.as_bytes(), 0, hephkit_core::json::number(literal.as_bytes(), 0).unwrap()).is_some()
+    }
+
+    #[test]
+    fn everyday_numbers_take_the_short_cut() {
+        for literal in ["0", "-7", "-0.50", "0.000001", "0.000123456789012345", "999999999999999", "1e21", "1.5e-7"] {
+            assert!(is_kept(literal), "{literal}");
+        }
+    }
+
+    #[test]
+    fn most_doubles_take_the_short_cut_whether_printed_shortest_or_to_17_digits() {
+        for scale in [1e-280, 1e-100, 1e-2, 1.0, 1e13, 1e100, 1e280] {
+            let doubles = (1..=1000).map(|step| scale * (1.0 + f64::from(step).sqrt() / 4.1));
+            let kept = doubles.clone().filter(|double| is_kept(&format!("{double:?}"))).count();
+            assert!(kept > 950, "{kept} of 1000 near {scale:e}");
+        }
+        let doubles = (1..=1000).map(|step| 1.0 + f64::from(step).sqrt() / 4.1);
+        let kept = doubles.filter(|double| is_kept(&format!("{double:.16}"))).count();
+        assert!(kept > 850, "{kept} of 1000");
+    }
+}
