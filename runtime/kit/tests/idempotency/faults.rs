@@ -62,7 +62,13 @@ impl Store for Faulty {
     }
 
     fn take_over<'a>(&'a self, claim: &'a Claim, previous: Token) -> StoreFuture<'a, bool> {
-        suffer(self.fault("take_over"), || self.store.take_over(claim, previous))
+        match self.fault("take_over") {
+            Some(Fault::Race) => Box::pin(async move {
+                self.store.take_over(&Claim { token: Token([8; 16]), ..claim.clone() }, previous).await?;
+                self.store.take_over(claim, previous).await
+            }),
+            fault => suffer(fault, || self.store.take_over(claim, previous)),
+        }
     }
 
     fn renew<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
@@ -142,7 +148,62 @@ async fn a_failed_claim_is_a_503_that_runs_nothing_and_holds_nothing() {
 #[tokio::test]
 async fn a_raced_insert_is_tried_again() {
     let (app, _) = counting(IdempotencyLayer::single_tenant(&on(Faulty::planning(&[("insert", Fault::Race); 3]))));
-    assert_eq!(ask(&app).await.gist(), "1");
+    assert_eq!([ask(&app).await.gist(), ask(&app).await.gist()], ["1", "1 replayed"]);
+}
+
+#[tokio::test]
+async fn a_request_that_loses_every_race_is_told_to_try_again() {
+    let (app, _) = counting(IdempotencyLayer::single_tenant(&on(Faulty::planning(&[("insert", Fault::Race); 1000]))));
+    assert_eq!(ask(&app).await.gist(), "HEPH-IDEMP-409");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_takeover_that_is_lost_or_fails_runs_nothing() {
+    for (fault, code) in [(Fault::Race, "HEPH-IDEMP-409"), (Fault::Fail, "HEPH-DB-503")] {
+        let store = Faulty::planning(&[("take_over", fault)]);
+        store.insert(&rival("k", Duration::from_secs(1), Duration::from_hours(24))).await.unwrap();
+        tokio::time::advance(Duration::from_secs(2)).await;
+        let (app, runs) = counting(IdempotencyLayer::single_tenant(&on(store)));
+        assert_eq!((&*ask(&app).await.gist(), runs.count()), (code, 0));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn two_processes_never_claim_with_one_token() {
+    let store = MemoryStore::new();
+    let token_of_first_claim = async |key| {
+        let (app, _) = counting(IdempotencyLayer::single_tenant(&on(store.clone())));
+        send(&app, keyed(key), ()).await;
+        let Ok(Insertion::Exists(record)) = store.insert(&rival(key, Duration::ZERO, Duration::ZERO)).await else {
+            panic!("{key} has no record");
+        };
+        record.token
+    };
+    assert_ne!(token_of_first_claim("a").await, token_of_first_claim("b").await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_record_past_retention_that_awaits_its_purge_is_new_unless_its_lease_is_live() {
+    let (store, second) = (MemoryStore::new(), Duration::from_secs(1));
+    let (app, _) = counting(IdempotencyLayer::single_tenant(&on(store.clone())));
+    tokio::time::sleep(second).await;
+    for (key, lease) in [("completed", second), ("abandoned", second), ("live", second * 10)] {
+        store.insert(&rival(key, lease, second)).await.unwrap();
+    }
+    let outcome = Outcome { status: 200, headers: "".into(), body: Some("old".into()) };
+    assert!(store.complete(&rival("completed", second, second), &outcome).await.unwrap());
+    tokio::time::advance(second * 2).await;
+
+    let ask = async |key, body: &'static str| send(&app, keyed(key), body).await.gist();
+    assert_eq!([ask("completed", "other").await, ask("completed", "other").await], ["1", "1 replayed"]);
+    assert_eq!([ask("abandoned", "other").await, ask("abandoned", "other").await], ["2", "2 replayed"]);
+    assert_eq!([ask("live", "").await, ask("live", "other").await], ["HEPH-IDEMP-409", "HEPH-IDEMP-422"]);
+}
+
+#[test]
+fn debug_output_shows_the_settings() {
+    let idempotency = Idempotency::builder(MemoryStore::new()).lease(Duration::from_secs(77)).build().unwrap();
+    assert!(format!("{idempotency:?}").contains("lease: 77s"));
 }
 
 #[tokio::test(start_paused = true)]
