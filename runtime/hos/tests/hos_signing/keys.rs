@@ -16,6 +16,7 @@ fn a_stored_key_signs_as_it_did_and_never_shows_its_secret() {
 
         let secret = stored.parse::<Value>().unwrap()["d"].as_str().unwrap().to_owned();
         assert!(!format!("{key:?}{}", producer.keys.to_json()).contains(&secret));
+        assert!(format!("{key:?}").contains(key.kid()));
     }
 }
 
@@ -50,7 +51,10 @@ fn a_key_file_has_one_reading() {
 fn only_a_valid_manifest_is_signed_and_only_for_a_real_lifetime() {
     let key = Producer::new(Ed25519).key;
     assert!(matches!(key.sign(b"{}", at(5), HOUR), Err(SignError::Invalid(_))));
-    for lifetime in [Duration::from_millis(999), Duration::from_secs(1 << 53), Duration::MAX] {
+    let longest = Duration::from_secs((1 << 53) - 1 - 5);
+    let header = Header::of(&key.sign(MANIFEST.as_bytes(), at(5), longest).unwrap().jws).unwrap();
+    assert_eq!(header.expiry(), "Unix time 9007199254740991");
+    for lifetime in [Duration::from_millis(999), longest + Duration::from_secs(1), Duration::MAX] {
         assert!(matches!(key.sign(MANIFEST.as_bytes(), at(5), lifetime), Err(SignError::Lifetime)));
     }
 }

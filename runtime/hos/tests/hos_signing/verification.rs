@@ -143,6 +143,15 @@ fn clocks_may_differ_by_a_minute_and_no_more() {
 }
 
 #[test]
+fn a_signature_out_of_its_time_is_refused_with_its_dates_and_its_header() {
+    let producer = Producer::new(Ed25519);
+    let rejection = |now| producer.sign(at(NOW)).verify_signature(&producer.keys, at(now)).unwrap_err();
+    assert_eq!(rejection(0).message, "the signature is not valid before 2027-01-15T08:00:00Z");
+    assert_eq!(rejection(2 * NOW).message, "the signature expired at 2027-01-15T09:00:00Z");
+    assert_eq!(rejection(0).header.unwrap()["kid"], producer.key.kid());
+}
+
+#[test]
 fn the_named_key_must_be_public_whole_and_meant_for_this() {
     for algorithm in [Ed25519, Es256] {
         let cases = [
