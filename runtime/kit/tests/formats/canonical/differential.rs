@@ -115,7 +115,7 @@ proptest! {
 
 #[test]
 fn names_are_ordered_by_any_one_character_at_any_place() {
-    for prefix in (0..=9).flat_map(|length| ["b", "c"].map(|letter| letter.repeat(length))) {
+    for prefix in (0..=9).flat_map(|length| ["a", "b"].map(|letter| letter.repeat(length))) {
         let characters = ('\0'..='\u{7f}').chain(AWKWARD.chars());
         let names = characters.flat_map(|character| ["", "bbbbbbbb"].map(|rest| format!("{prefix}{character}{rest}")));
         let object = Value::from_iter(names.map(|name| (name, 0)));
