@@ -48,8 +48,9 @@ pub fn letters(number: usize) -> String {
 
 pub fn event(index: usize) -> String {
     let heading = if index == 0 { "events:\n" } else { "" };
+    let step = letters(index).to_lowercase();
     format!(
-        "{heading}  unit.step{index}_finished:\n    description: Step {index} of the work on a unit ended.\n    data:\n      \
+        "{heading}  unit.{step}_finished:\n    description: Step {index} of the work on a unit ended.\n    data:\n      \
          unit_id: {{ type: id, subject: unit, description: The unit. }}\n      \
          finished_at: {{ type: timestamp, description: When the step ended. }}\n      \
          reason?: {{ values: [departure, request, step{index}], description: Why it was needed. }}\n"
