@@ -25,7 +25,7 @@ fn runtime(catalogue: &Catalogue) -> Option<Runtime> {
 
 /// The generated crate's `events` module, which the target `rust` writes.
 pub(crate) fn rust_module(catalogue: &Catalogue) -> Option<File> {
-    let items = print::items(rust::module(&catalogue.events, runtime(catalogue)?));
+    let items = rust::module(&catalogue.events, runtime(catalogue)?);
     Some(print::file("src/events.rs", &catalogue.settings, &items))
 }
 

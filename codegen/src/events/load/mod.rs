@@ -63,8 +63,8 @@ impl<'a> Loader<'a> {
                 && text.len() <= 100
                 && text.split(['.', '_']).all(|word| is_run(word, 1..=100, u8::is_ascii_lowercase))
         };
-        let help = "join two or three lowercase parts with `.`, the last a past participle, as in `stay.checked_in`; \
-                    use at most 100 characters";
+        let help = "join two or three parts of lowercase letters and `_` with `.`, the last a past participle, as in \
+                    `stay.checked_in`; use at most 100 characters";
         let name = key.matching(is_name, "an event type", help)?;
         let rust_name = name.to_upper_camel_case();
         let fields = value.fields("an event type", keys::EVENT_TYPE)?;

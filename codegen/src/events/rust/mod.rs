@@ -14,16 +14,12 @@ use crate::emit::markdown;
 use crate::emit::rust::print::{self, ident as name};
 use crate::model::Runtime;
 
-pub(super) fn module(events: &Events, runtime: Runtime) -> TokenStream {
+pub(super) fn module(events: &Events, runtime: Runtime) -> String {
     let (runtime, derive) = match runtime {
         Runtime::Kit => (quote!(hephkit), quote!(hephkit::Closed)),
         Runtime::Core => (quote!(crate), quote!(hephkit_macros::Closed)),
     };
-    let (event_type, data) = (choice::event_type(events), dispatch::data(events));
-    let forms = events.forms().map(|form| object::object(form.data, Some(form)));
-    let objects = events.objects.iter().map(|it| object::object(it, None));
-    let choices = events.choices.iter().map(|it| choice::choice(it));
-    quote! {
+    let imports = quote! {
         //! The event types, their data, and the values that the data is built from.
 
         use #runtime as runtime;
@@ -34,13 +30,16 @@ pub(super) fn module(events: &Events, runtime: Runtime) -> TokenStream {
         pub use runtime::__private::events::{
             Date, ForeignId, Id, Instant, InvalidText, Keyword, Pseudonym, StaffPseudonym, Timestamp, Uri,
         };
-
-        #event_type
-        #data
-        #(#forms)*
-        #(#objects)*
-        #(#choices)*
-    }
+    };
+    [
+        print::items(imports),
+        print::items(choice::event_type(events)),
+        print::items(dispatch::data(events)),
+        print::many_items(&Vec::from_iter(events.forms()), |&form| object::object(form.data, Some(form))),
+        print::many_items(&events.objects, |it| object::object(it, None)),
+        print::many_items(&events.choices, |it| choice::choice(it)),
+    ]
+    .concat()
 }
 
 fn doc(markdown: &str) -> TokenStream {
