@@ -4,7 +4,7 @@
 mod conformance;
 mod full_disk;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
-#[path = "../../../../bench/src/bin/hos/hotels.rs"]
+#[path = "../../../../bench/src/bin/events/hotels.rs"]
 mod hotels;
 mod kill;
 mod limits;
