@@ -34,6 +34,18 @@ fn objects_of_every_length_around_the_switch_of_method_are_ordered() {
 }
 
 #[test]
+fn escapes_are_found_at_every_distance_from_each_other_and_from_the_end() {
+    for (between, after) in (0..140).flat_map(|between| [0, 1, 57, 63, 64].map(|after| (between, after))) {
+        let (between, after) = ("x".repeat(between), "y".repeat(after));
+        let given = format!(r#""\/{between}\ud83d\ude42\\\u0022{after}""#);
+        assert_eq!(canonical(&given), format!(r#""/{between}🙂\\\"{after}""#));
+        for broken in [&given[..given.len() - 1], &format!("\"\\n{between}\n{after}\"")] {
+            assert!(canonicalize(broken.as_bytes()).is_err(), "{broken}");
+        }
+    }
+}
+
+#[test]
 fn names_that_share_a_megabyte_do_not_exhaust_the_stack() {
     let prefix = "n".repeat(1 << 20);
     let given = format!(r#"{{"{prefix}b":1,"{prefix}a":2}}"#);
