@@ -15,11 +15,15 @@ const SHOW_MESSAGES: &str = "HEPHKIT_PANIC_MESSAGES";
 
 /// Takes the place of the process's panic hook, except for the code that starts the program or drives a test.
 pub(super) fn report_in_the_log() {
-    let (earlier_hook, starter) = (panic::take_hook(), thread::current().id());
+    let (earlier_hook, starter) = (panic::take_hook(), thread::current());
+    // A program starts on `main`. A test harness gives each test a thread with the test's name, and any may come here.
+    let is_a_test = starter.name().is_some_and(|name| name != "main");
     let shows_messages = env::var_os(SHOW_MESSAGES).is_some_and(|value| value == "1");
     panic::set_hook(Box::new(move |panic| {
         let trace_id = Context::map_current(trace_id_in);
-        let is_at_work = trace_id.is_some() || tokio::task::try_id().is_some() || thread::current().id() != starter;
+        let thread = thread::current();
+        let is_driver = thread.id() == starter.id() || is_a_test && thread.name().is_some();
+        let is_at_work = trace_id.is_some() || tokio::task::try_id().is_some() || !is_driver;
         if is_at_work {
             // A log that cannot be written has nowhere to say so.
             let _ = line(panic, trace_id).write_to(io::stdout());

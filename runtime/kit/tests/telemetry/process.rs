@@ -171,3 +171,15 @@ async fn a_panic_at_work_is_logged_with_its_place_and_its_message_goes_nowhere()
     let (_, errors) = run(panicking_service(), &[(SHOW_PANICS, "1")]).await;
     assert_eq!(errors.matches(ADA).count(), 3, "{errors}");
 }
+
+#[tokio::test]
+async fn the_other_tests_of_a_suite_keep_their_messages() {
+    let suite = async {
+        let _telemetry = telemetry::init("hotel")?;
+        let next_test = std::thread::Builder::new().name("rooms::are_counted".into());
+        next_test.spawn(|| panic!("one room too many")).unwrap().join().unwrap_err();
+        Ok(())
+    };
+    let (output, errors) = run(suite, &[]).await;
+    assert!(errors.contains("one room too many") && !output.contains("hephkit::panic"), "{output}{errors}");
+}
