@@ -12,6 +12,9 @@ use crate::yaml::{Fields, Unique, Value};
 /// The members that RFC 9457 and heph-spec 1.2 define.
 const STANDARD_MEMBERS: [&str; 7] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
 
+/// How many unknown replacements get a suggestion, which takes a comparison with each live code.
+const MAX_SUGGESTIONS: usize = 100;
+
 /// Reads the registry of the catalogue that `settings` describe, naming codes for the one with `home_prefix`.
 pub(crate) fn read(
     root: Value<'_>,
@@ -26,8 +29,9 @@ pub(crate) fn read(
     for entry in included {
         registry.known.entry(&entry.code).or_insert_with(|| entry.retired.map(|_| entry.origin.key("retired")));
     }
+    let mut unknown = 0;
     for replacement in registry.replacements.iter().take_while(|_| !root.is_given_up()) {
-        registry.check_replacement(*replacement);
+        registry.check_replacement(*replacement, &mut unknown);
     }
     for fault in clashes(&entries, included) {
         root.report(fault);
@@ -105,7 +109,7 @@ impl<'a> Registry<'a> {
         Some(code.to_owned())
     }
 
-    fn check_replacement(&self, value: Value<'a>) {
+    fn check_replacement(&self, value: Value<'a>, unknown: &mut usize) {
         let code = value.as_text().unwrap_or_default();
         let live = self.known.iter().filter(|(_, retired)| retired.is_none()).map(|(code, _)| *code);
         match self.known.get(code) {
@@ -116,11 +120,15 @@ impl<'a> Registry<'a> {
                     .at(retired.clone(), "it is retired here")
                     .help("name a live code"),
             ),
-            None => value.report(
-                Diagnostic::error(format!("`replaced_by` names `{code}`, which is not registered"))
-                    .at(value.place(), "")
-                    .suggest(code, live, "name a live code, or add this one"),
-            ),
+            None => {
+                *unknown += 1;
+                let candidates = live.take_while(|_| *unknown <= MAX_SUGGESTIONS);
+                value.report(
+                    Diagnostic::error(format!("`replaced_by` names `{code}`, which is not registered"))
+                        .at(value.place(), "")
+                        .suggest(code, candidates, "name a live code, or add this one"),
+                );
+            }
         }
     }
 }

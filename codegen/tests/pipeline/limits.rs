@@ -75,6 +75,14 @@ fn a_file_is_given_up_after_1000_faults() {
 }
 
 #[test]
+fn a_code_is_suggested_for_100_unknown_replacements() {
+    let retired = |number| entry(&format!("ACME-OLD-{number}")) + "  retired: 0.1.0\n  replaced_by: ACME-PAY-403\n";
+    let entries = entry("ACME-PAY-402") + &(100..201).map(retired).collect::<String>();
+    let printed = Project::new().with("spec/errors.yaml", entries).run("diff --format github", 1);
+    assert_eq!(["which is not registered", "did you mean"].map(|text| printed.matches(text).count()), [101, 100]);
+}
+
+#[test]
 fn a_release_is_recorded_only_if_its_lock_can_be_read_again() {
     let catalogue = |hint: &str| {
         let entries = (100..400).map(|number| entry(&format!("ACME-PAY-{number}")).replace("Pay.", hint));
