@@ -7,7 +7,10 @@ use std::time::Duration;
 use hephkit_hos::consumer::Disposition::Applied;
 use hephkit_hos::consumer::{Projection, ProjectionError, Step};
 use hephkit_hos::{Consumer, Store};
+use sqlx::postgres::PgConnectOptions;
 use sqlx::{Executor, PgPool, SqlitePool};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Notify;
 
 use crate::fixtures::*;
@@ -114,4 +117,54 @@ async fn a_consumer_that_freezes_does_not_hold_its_property_for_ever() {
     assert_eq!(tokio::time::timeout(Duration::from_mins(2), deliver(&other, &second)).await.unwrap(), [Applied]);
     assert!(under_way.await.is_err());
     assert_eq!(frozen.deliver(&first).await.unwrap().disposition, Applied);
+}
+
+/// Passes a connection on until the client says `swallowed`, then tells `silenced` and never answers again.
+async fn relay(mut client: TcpStream, mut server: TcpStream, silenced: Arc<Notify>) -> std::io::Result<u64> {
+    let (mut up, mut down) = ([0; 8192], [0; 8192]);
+    loop {
+        tokio::select! {
+            Ok(length @ 1..) = client.read(&mut up) => {
+                if String::from_utf8_lossy(&up[..length]).contains("swallowed") {
+                    break;
+                }
+                server.write_all(&up[..length]).await?;
+            }
+            Ok(length @ 1..) = server.read(&mut down) => client.write_all(&down[..length]).await?,
+            else => return Ok(0),
+        }
+    }
+    drop(server);
+    silenced.notify_one();
+    tokio::io::copy(&mut client, &mut tokio::io::sink()).await
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn connections_that_go_silent_are_given_up_and_replaced() {
+    let (url, silenced) = (crate::scratch::postgres("hos_silent").await, Arc::<Notify>::default());
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let relayed = format!("{url}&sslmode=disable&host=127.0.0.1&port={}", listener.local_addr().unwrap().port());
+    let (options, tell) = (url.parse::<PgConnectOptions>().unwrap(), silenced.clone());
+    tokio::spawn(async move {
+        while let Ok((client, _)) = listener.accept().await {
+            let server = TcpStream::connect((options.get_host(), options.get_port())).await.unwrap();
+            tokio::spawn(relay(client, server, tell.clone()));
+        }
+    });
+    let consumer = consumer(&Store::open(&relayed).await.unwrap()).await;
+
+    let lost = delivery(&housekeeping(FLOORS, "swallowed", 9, "clean"));
+    for _connection in 0..4 {
+        let skip_the_wait = async {
+            silenced.notified().await;
+            tokio::time::pause();
+        };
+        let attempt = async { tokio::join!(consumer.deliver(&lost), skip_the_wait).0 };
+        let error = tokio::time::timeout(Duration::from_mins(5), attempt).await.unwrap().unwrap_err();
+        assert!(error.to_string().contains("no answer within"), "{error}");
+        tokio::time::sleep(Duration::from_mins(1)).await;
+        tokio::time::resume();
+    }
+    assert_eq!(deliver(&consumer, &[housekeeping(FLOORS, "1", 9, "clean")]).await, [Applied]);
 }

@@ -1,6 +1,8 @@
 //! All that differs between SQLite and PostgreSQL but their tables. Statements are written once, with `?` for values.
 
 use std::iter;
+#[cfg(feature = "postgres")]
+use std::{io, time::Duration};
 
 use sqlx::AssertSqlSafe;
 
@@ -21,6 +23,13 @@ const POSTGRES_BEGIN: &str = "
     SET LOCAL idle_in_transaction_session_timeout = '30s';
     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
 
+/// How long a statement of a writer waits for PostgreSQL's answer. It may be queueing behind a consumer that has frozen.
+#[cfg(feature = "postgres")]
+const WRITE_PATIENCE: Duration = Duration::from_mins(2);
+/// A reader's may have to scan the whole log.
+#[cfg(feature = "postgres")]
+const READ_PATIENCE: Duration = Duration::from_mins(10);
+
 pub enum Pool {
     /// One connection does all the writing: each has its own cache of pages, which another's commit empties.
     #[cfg(feature = "sqlite")]
@@ -34,7 +43,7 @@ pub enum Connection {
     #[cfg(feature = "sqlite")]
     Sqlite(sqlx::SqliteTransaction<'static>),
     #[cfg(feature = "postgres")]
-    Postgres(sqlx::PgTransaction<'static>),
+    Postgres(sqlx::PgTransaction<'static>, Duration),
 }
 
 /// A value to bind.
@@ -64,6 +73,17 @@ row_trait!(SqliteRow, "sqlite", sqlx::sqlite::SqliteRow);
 row_trait!(PostgresRow, "postgres", sqlx::postgres::PgRow);
 
 impl Pool {
+    /// A pool like `pool` that drops a silent connection. sqlx would wait on it for ever, and so lose its place in the pool.
+    #[cfg(feature = "postgres")]
+    pub async fn postgres(pool: sqlx::PgPool) -> Self {
+        let patience = pool.options().get_acquire_timeout();
+        let options = pool.options().clone().after_release(move |connection, _| {
+            Box::pin(async move { within(patience, sqlx::Connection::ping(connection)).await.map(|()| true) })
+        });
+        pool.close().await;
+        Self::Postgres(options.connect_lazy_with((*pool.connect_options()).clone()))
+    }
+
     /// Begins a transaction that sees the database as of one moment, and keeps no writer waiting.
     pub async fn begin_read(&self) -> sqlx::Result<Connection> {
         match self {
@@ -71,7 +91,7 @@ impl Pool {
             Self::Sqlite { readers, .. } => readers.begin().await.map(Connection::Sqlite),
             #[cfg(feature = "postgres")]
             Self::Postgres(pool) => {
-                pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await.map(Connection::Postgres)
+                begin_postgres(pool, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", READ_PATIENCE).await
             }
         }
     }
@@ -81,7 +101,7 @@ impl Pool {
             #[cfg(feature = "sqlite")]
             Self::Sqlite { writer, .. } => writer.begin_with(SQLITE_BEGIN).await.map(Connection::Sqlite),
             #[cfg(feature = "postgres")]
-            Self::Postgres(pool) => pool.begin_with(POSTGRES_BEGIN).await.map(Connection::Postgres),
+            Self::Postgres(pool) => begin_postgres(pool, POSTGRES_BEGIN, WRITE_PATIENCE).await,
         }
     }
 
@@ -107,18 +127,18 @@ impl Connection {
                     Cell::Text(value) => query.bind(value),
                     Cell::Bytes(value) => query.bind(value),
                 });
-                query.fetch_all(&mut **$transaction).await
+                query.fetch_all(&mut **$transaction)
             }};
         }
         match self {
             // Not numbered: SQLite looks each numbered parameter up in a list of all of them.
             #[cfg(feature = "sqlite")]
-            Self::Sqlite(transaction) => fetch_all!(sql, transaction),
+            Self::Sqlite(transaction) => fetch_all!(sql, transaction).await,
             #[cfg(feature = "postgres")]
-            Self::Postgres(transaction) => {
+            Self::Postgres(transaction, patience) => {
                 let number = |(index, text)| if index == 0 { String::from(text) } else { format!("${index}{text}") };
                 let numbered: String = sql.split('?').enumerate().map(number).collect();
-                fetch_all!(numbered, transaction)
+                within(*patience, fetch_all!(numbered, transaction)).await
             }
         }
     }
@@ -161,7 +181,19 @@ impl Connection {
             #[cfg(feature = "sqlite")]
             Self::Sqlite(transaction) => transaction.commit().await,
             #[cfg(feature = "postgres")]
-            Self::Postgres(transaction) => transaction.commit().await,
+            Self::Postgres(transaction, patience) => within(patience, transaction.commit()).await,
         }
     }
+}
+
+#[cfg(feature = "postgres")]
+async fn begin_postgres(pool: &sqlx::PgPool, sql: &'static str, patience: Duration) -> sqlx::Result<Connection> {
+    Ok(Connection::Postgres(within(patience, pool.begin_with(sql)).await?, patience))
+}
+
+/// A server that has gone, or a network that drops its packets, gives no error of its own.
+#[cfg(feature = "postgres")]
+async fn within<T>(patience: Duration, answer: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    let silence = |_| io::Error::new(io::ErrorKind::TimedOut, format!("no answer within {patience:?}"));
+    tokio::time::timeout(patience, answer).await.map_err(silence)?
 }

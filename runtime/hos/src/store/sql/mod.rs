@@ -32,7 +32,7 @@ impl Sql {
     pub async fn postgres(url: &hephkit::database::PostgresUrl) -> Result<Self, OpenError> {
         let pool = hephkit::database::postgres::connect(url, CONNECTIONS).await?;
         hephkit::database::postgres::migrate(&pool, &schema::POSTGRES).await?;
-        Ok(Self(Pool::Postgres(pool)))
+        Ok(Self(Pool::postgres(pool).await))
     }
 
     pub async fn close(&self) {
