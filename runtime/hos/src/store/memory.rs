@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use foldhash::HashMap;
 use tokio::sync::Mutex as AsyncMutex;
 
-use super::{Logged, PAGE, Raised, Scope, Selection, StoreError, Writes, now};
+use super::{Logged, PAGE, Raised, Scope, Selection, StoreError, Writes, now, page_room};
 use crate::consumer::{Delivery, Identity};
 use crate::state::{Ledger, Place, Property};
 
@@ -102,7 +102,8 @@ impl Memory {
             Selection::KeptBefore(time) => entry.kept_since < time,
         };
         let rest = &log[log.partition_point(|entry| entry.logged.seq <= after)..];
-        Ok(rest.iter().filter(is_selected).take(PAGE).map(|entry| entry.logged.clone()).collect())
+        let (page, mut fits) = (rest.iter().filter(is_selected).take(PAGE), page_room());
+        Ok(page.map(|entry| entry.logged.clone()).take_while(|logged| fits(logged.json.len())).collect())
     }
 
     pub async fn situations(&self, scope: &Scope, after: u64) -> Result<Vec<Raised>, StoreError> {

@@ -29,6 +29,17 @@ use memory::Memory;
 
 /// The most rows that one read of the log or of the situations gives.
 const PAGE: usize = 1000;
+/// The most JSON in one page of the log, but for a first event that is larger on its own.
+const PAGE_BYTES: usize = 16 << 20;
+
+/// Given the size of each entry of the log in turn, tells whether it is still within the page.
+fn page_room() -> impl FnMut(usize) -> bool {
+    let mut bytes = 0;
+    move |size| {
+        bytes += size;
+        bytes == size || bytes <= PAGE_BYTES
+    }
+}
 
 /// Runs `$body` on whichever backend `$backend` is. The two have the same methods.
 macro_rules! on_backend {

@@ -28,6 +28,7 @@ on_every_store!(
     a_purge_keeps_the_state_and_makes_redelivery_harmless,
     nothing_is_purged_within_retention,
     the_log_replays_by_period_and_scope,
+    large_events_replay_16_mib_at_a_time,
     situations_are_read_by_cursor_and_scope,
 );
 
@@ -259,4 +260,22 @@ async fn situations_are_read_by_cursor_and_scope(home: Home) {
     };
     assert_eq!((cursors("harbour", 1).await, cursors("rival", 1).await), (vec![2], vec![3, 4]));
     assert!(cursors("rival", u64::MAX).await.is_empty());
+}
+
+async fn large_events_replay_16_mib_at_a_time(home: Home) {
+    let store = home.open().await;
+    let sized = |index: usize| {
+        let mut event = housekeeping(FLOORS, &index.to_string(), 9, "clean");
+        event["data"]["extensions"] = json!({ "com.example": { "note": "x".repeat(index % 2 * 1_000_000) } });
+        event
+    };
+    let events = Vec::from_iter((0..36).map(sized));
+    deliver(&consumer(&store).await, &events).await;
+    let first = store.export(Scope::default(), Period::default()).next_lines().await.unwrap().unwrap();
+    assert_eq!(first.len() >> 20, 15);
+    assert!(log(&store).await == events);
+
+    store.set_retention(Duration::ZERO).await.unwrap();
+    let purged = store.purge().await.unwrap();
+    assert_eq!((purged.events, purged.kept), (35, 1));
 }

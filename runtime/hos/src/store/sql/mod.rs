@@ -5,9 +5,10 @@ mod entities;
 mod schema;
 mod writer;
 
+use foldhash::HashMap;
 use tokio::sync::Mutex;
 
-use super::{Cause, Logged, OpenError, PAGE, Raised, Scope, Selection, StoreError};
+use super::{Cause, Logged, OpenError, PAGE, PAGE_BYTES, Raised, Scope, Selection, StoreError, page_room};
 use crate::consumer::Parts;
 use crate::state::{Ledger, Place, Property};
 use connection::Cell::{self, Integer, Text};
@@ -78,8 +79,27 @@ impl Sql {
             // A purge removes or renews each entry that it reads, so it has no need of `after`.
             Selection::KeptBefore(time) => ("kept_since < ? ORDER BY kept_since, seq".into(), vec![Integer(time)]),
         };
-        let sql = format!("SELECT seq, undeclared, occurred, body FROM hos_events WHERE {condition} LIMIT {PAGE}");
-        Ok(self.select(&sql, cells).await?.into_iter().map(logged).collect())
+        // A large event comes only once it is known to fit the page.
+        const SMALL: usize = PAGE_BYTES / PAGE;
+        let sql = format!(
+            "SELECT seq, undeclared, occurred, CASE WHEN length(body) <= {SMALL} THEN body END, length(body)
+             FROM hos_events WHERE {condition} LIMIT {PAGE}"
+        );
+        let mut connection = self.0.begin_read().await?;
+        let mut rows = connection.query::<(i64, i64, i64, Option<Vec<u8>>, i32)>(&sql, cells).await?;
+        let mut fits = page_room();
+        rows.retain(|&(.., size)| fits(size.unsigned_abs() as usize));
+        let large: Vec<_> =
+            rows.iter().filter(|(.., json, _)| json.is_none()).map(|&(seq, ..)| [Integer(seq)]).collect();
+        let large = connection.query_rows("SELECT seq, body FROM hos_events WHERE seq IN ({})", large.into_iter());
+        let mut large: HashMap<i64, Vec<u8>> = large.await?.into_iter().collect();
+        connection.commit().await?;
+
+        let whole = rows.into_iter().map(|(seq, undeclared, occurred, json, _)| {
+            let json = json.or_else(|| large.remove(&seq)).ok_or(sqlx::Error::RowNotFound)?;
+            Ok(logged((seq, undeclared, occurred, json)))
+        });
+        whole.collect()
     }
 
     pub async fn situations(&self, scope: &Scope, after: u64) -> Result<Vec<Raised>, StoreError> {
