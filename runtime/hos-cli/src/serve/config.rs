@@ -13,6 +13,7 @@ use hephkit_hos::data::{Id, Uri};
 use hephkit_hos::retrieval::{Access, Client, Location, Refresher};
 use serde::Deserialize;
 
+use super::yaml_limits;
 use crate::input::{self, MAX_FILE_MIB};
 use crate::outcome::Failure;
 
@@ -92,7 +93,8 @@ pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
     if let Some(line) = yaml.split(|&byte| byte == b'\n').position(is_indented_with_a_tab) {
         return Err(fault(&format_args!("line {} starts with a tab; indent with spaces", line + 1)));
     }
-    // The typed read goes first: it names the line of a fault, and stops before a stray alias is written out.
+    yaml_limits::check(&yaml).map_err(|error| fault(&error))?;
+    // The typed read goes first, since it names the line of a fault.
     let file: File = serde_yaml::from_slice(&yaml).map_err(|error| fault(&error))?;
     // Only an untyped one refuses a key that is written twice.
     serde_yaml::from_slice::<serde_yaml::Value>(&yaml).map_err(|error| fault(&error))?;

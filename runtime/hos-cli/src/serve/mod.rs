@@ -5,6 +5,7 @@ mod config;
 mod connections;
 mod endpoint;
 mod trust;
+mod yaml_limits;
 
 use std::io;
 use std::net::SocketAddr;

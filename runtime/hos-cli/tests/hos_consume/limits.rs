@@ -54,6 +54,31 @@ fn a_long_configuration_is_read_whole_or_refused() {
 }
 
 #[test]
+fn an_alias_in_the_configuration_counts_as_all_that_it_stands_for() {
+    let folder = Folder::new();
+    let write = |value: &str, aliases: usize| {
+        let secret = format!("[&a {value}{}]", ", *a".repeat(aliases));
+        folder.write(
+            "serve.yaml",
+            format!("properties: {{a: b}}\nproducers: {{c: {{source: 'urn:c', secret: {secret}}}}}"),
+        );
+    };
+    for (value, aliases) in [("x".repeat(1 << 20), 32), (format!("[{}]", "[],".repeat(2000)), 1100)] {
+        write(&value, 1);
+        assert_fails(&folder, "hos serve serve.yaml", 2, "producers.c.secret: write `{ env: NAME }`");
+        write(&value, aliases);
+        assert_fails(&folder, "hos serve serve.yaml", 2, "with any aliases written out, the file holds more than");
+    }
+}
+
+#[test]
+fn runaway_brackets_in_the_configuration_are_refused_unparsed() {
+    let folder = Folder::new();
+    folder.write("serve.yaml", format!("properties:\n  {}", "[".repeat(1 << 20)));
+    assert_fails(&folder, "hos serve serve.yaml", 2, "brackets nest more than 256 deep at line 2");
+}
+
+#[test]
 fn a_key_set_never_grows_past_what_a_consumer_reads() {
     let folder = Folder::new();
     let keys = format!(r#"{{"keys": [], "note": "{}"}}"#, "x".repeat((1 << 20) - 100));
