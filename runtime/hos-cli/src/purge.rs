@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     args.location.open_and(async |store| {
         args.retention.save(store).await?;
-        let purged @ Purged { events, kept, situations, .. } = store.purge().await?;
+        let purged @ Purged { events, kept, situations, .. } = args.retention.purge(store).await?;
         let mut out = Output::stdout();
         if args.json {
             out.json(&purged)?;

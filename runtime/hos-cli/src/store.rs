@@ -6,7 +6,7 @@ use hephkit::database::StoreUrl;
 use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::{self, Consumer};
 use hephkit_hos::data::{HousekeepingStatus, Id};
-use hephkit_hos::store::{OpenError, Scope, StoreError};
+use hephkit_hos::store::{OpenError, Purged, Scope, StoreError};
 use hephkit_hos::{Manifests, Store};
 use tokio::runtime::{Builder, Runtime};
 
@@ -56,7 +56,7 @@ pub struct Settings {
     #[arg(long, value_name = "STATUS")]
     ready: Vec<HousekeepingStatus>,
     #[command(flatten)]
-    retention: Retention,
+    pub retention: Retention,
 }
 
 impl Settings {
@@ -75,19 +75,31 @@ impl Settings {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
 pub struct Retention {
-    /// How long events and situations stay after their receipt; the store remembers this [at first: 30]
+    /// How long events and situations stay after their receipt; the store remembers 30 or more [at first: 30]
     #[arg(long, value_name = "DAYS")]
     retention_days: Option<u32>,
 }
 
 impl Retention {
-    pub async fn save(&self, store: &Store) -> Result<(), StoreError> {
-        match self.retention_days {
-            Some(days) => store.set_retention(Duration::from_hours(24) * days).await,
-            None => Ok(()),
+    pub async fn save(self, store: &Store) -> Result<(), StoreError> {
+        match self.given() {
+            Some(retention) if retention >= Store::DEFAULT_RETENTION => store.set_retention(retention).await,
+            _ => Ok(()),
         }
+    }
+
+    /// A short retention is not saved: later commands would forget ids that a producer may still replay.
+    pub async fn purge(self, store: &Store) -> Result<Purged, StoreError> {
+        match self.given() {
+            Some(retention) if retention < Store::DEFAULT_RETENTION => store.purge_older_than(retention).await,
+            _ => store.purge().await,
+        }
+    }
+
+    fn given(self) -> Option<Duration> {
+        self.retention_days.map(|days| Duration::from_hours(24) * days)
     }
 }
 

@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Outcome {
         }
         let unreadable;
         (totals.invalid, unreadable) = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
-        store.purge().await?;
+        args.settings.retention.purge(store).await?;
 
         let passed = totals.invalid + totals.clashes == 0;
         let mut out = Output::stdout();
@@ -84,10 +84,14 @@ pub fn run(args: Args) -> Outcome {
 fn read_all(files: &[PathBuf], Filling(queue): &Filling) -> (u64, usize) {
     let (mut invalid, mut unreadable) = (0, 0);
     let mut read = |file, path: &Path| -> Result<(), Failure> {
-        let mut lines = input::lines(path)?;
+        let (mut lines, mut is_in_document) = (input::lines(path)?, false);
         while let Some(line) = lines.next_line().map_err(|error| input::unreadable(path, error))? {
+            // An indented document is one fault, which is reported at its opening bracket.
+            let goes_on = is_in_document && matches!(line.json, Ok([b' ' | b'\t' | b'}' | b']', ..]));
+            is_in_document = matches!(line.json, Ok(b"{" | b"[")) || goes_on && !matches!(line.json, Ok(b"}" | b"]"));
             match line.delivery() {
                 Ok(delivery) => queue.push(delivery, (file, line.number)),
+                Err(_) if goes_on => {}
                 Err(faults) => {
                     invalid += 1;
                     warn(format_args!("{}:{}: {faults}", input::label(path), line.number));

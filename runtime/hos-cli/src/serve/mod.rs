@@ -19,7 +19,7 @@ use tokio::task::JoinSet;
 
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::warn;
-use crate::store::{Location, Settings};
+use crate::store::{Location, Retention, Settings};
 use trust::Trust;
 
 const PURGE_EVERY: Duration = Duration::from_hours(1);
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Outcome {
         let mut chores = JoinSet::new();
         let trust = Trust::gather(producers, store, &offer, &mut chores).await?;
         let consumer = args.settings.start(store, trust.manifests()).await?;
-        chores.spawn(purge_regularly(store.clone()));
+        chores.spawn(purge_regularly(store.clone(), args.settings.retention));
 
         let listener = TcpListener::bind(args.listen).await;
         let listener =
@@ -76,9 +76,9 @@ pub fn run(args: Args) -> Outcome {
     })
 }
 
-async fn purge_regularly(store: Store) {
+async fn purge_regularly(store: Store, retention: Retention) {
     loop {
-        match store.purge().await {
+        match retention.purge(&store).await {
             Ok(purged) => tracing::info!(purged.events, purged.kept, purged.situations, "purged"),
             Err(error) => tracing::error!("the purge failed: {error}"),
         }

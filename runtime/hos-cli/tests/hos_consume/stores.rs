@@ -97,6 +97,35 @@ fn export_and_import_give_the_same_state_also_after_a_purge() {
 }
 
 #[test]
+fn a_short_retention_holds_for_one_command_only() {
+    let folder = Folder::new();
+    folder.ok(&format!("hos ingest - {ALL} --retention-days 0; hos purge --retention-days 0"));
+    let ingest = format!("hos ingest */events.jsonl {ALL} --json");
+    folder.ok(&ingest);
+    assert_eq!(folder.ok(&ingest).json()["duplicate"], 75);
+    folder.ok(&format!("{ingest} --retention-days 0"));
+    assert!(folder.ok(&ingest).json()["duplicate"].as_u64() < Some(75));
+
+    folder.ok("hos purge --retention-days 90; hos purge --retention-days 29");
+    let url = format!("sqlite:{}", folder.path("hos.db").display());
+    let remembered = async { hephkit_hos::Store::open(&url).await.unwrap().retention().await.unwrap() };
+    assert_eq!(tokio::runtime::Runtime::new().unwrap().block_on(remembered), Duration::from_hours(90 * 24));
+}
+
+#[test]
+fn an_indented_event_is_one_fault() {
+    let folder = Folder::new();
+    let events = folder.events("late-checkout");
+    let indented = format!("{:#}", events[0].parse::<serde_json::Value>().unwrap());
+    folder.write("in.json", format!("{indented}\n {{}}\n{}\n", events[1]));
+    let run = folder.run(&format!("hos ingest in.json {ALL} --json"));
+    assert_eq!((run.code, json!([run.json()["applied"], run.json()["invalid"]])), (1, json!([1, 2])));
+    let first = run.stderr.lines().next().unwrap();
+    assert!(first.contains("in.json:1: ") && first.contains("one whole event on each line"), "{run:?}");
+    assert_eq!(run.stderr.matches("is not JSON").count(), 1, "{run:?}");
+}
+
+#[test]
 fn conflicts_are_shown_beside_the_authoritative_value() {
     let folder = Folder::new();
     folder.ok(&format!("head -n 12 late-checkout/events.jsonl | hos ingest - {ALL}"));

@@ -35,7 +35,8 @@ impl Store {
         Ok(self.setting(SETTING).await?.map_or(Self::DEFAULT_RETENTION, Duration::from_secs))
     }
 
-    /// Sets the retention, in whole seconds, for every user of the store: none can purge what another means to keep.
+    /// Sets the retention, in whole seconds, for every user of the store, so that no [purge](Self::purge) removes what
+    /// another user means to keep.
     ///
     /// # Errors
     ///
@@ -54,7 +55,16 @@ impl Store {
     ///
     /// If the database fails. What was removed until then stays removed.
     pub async fn purge(&self) -> Result<Purged, StoreError> {
-        let retention = i64::try_from(self.retention().await?.as_micros()).unwrap_or(i64::MAX);
+        self.purge_older_than(self.retention().await?).await
+    }
+
+    /// A [purge](Self::purge) that goes by `retention` in place of the store's own, which stays as it is.
+    ///
+    /// # Errors
+    ///
+    /// As [`purge`](Self::purge).
+    pub async fn purge_older_than(&self, retention: Duration) -> Result<Purged, StoreError> {
+        let retention = i64::try_from(retention.as_micros()).unwrap_or(i64::MAX);
         let before = now().saturating_sub(retention);
         let (mut purged, mut after) = (Purged::default(), 0);
         loop {
