@@ -32,6 +32,7 @@ fn a_type_added_to_the_registry_compiles_cleanly_and_validates() {
         "conformance",
         "generated",
         "macros",
+        "manual",
         "runtime",
         "spec",
         "xtask",
