@@ -7,10 +7,7 @@ use std::time::Duration;
 use hephkit_hos::consumer::Disposition::Applied;
 use hephkit_hos::consumer::{Projection, ProjectionError, Step};
 use hephkit_hos::{Consumer, Store};
-use sqlx::postgres::PgConnectOptions;
 use sqlx::{Executor, PgPool, SqlitePool};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Notify;
 
 use crate::fixtures::*;
@@ -106,12 +103,17 @@ async fn a_consumer_that_freezes_does_not_hold_its_property_for_ever() {
     let frozen = Consumer::builder(home.open().await).projection(Locked(locked.clone()));
     let (frozen, other) = (frozen.start(manifests()).await.unwrap(), consumer(&home.open().await).await);
     let first = delivery(&housekeeping(FLOORS, "1", 10, "clean"));
+    // Or it could run through to its commit in the one poll that takes the lock.
+    let Home::Database { url, .. } = &home else { unreachable!() };
+    let mut brake = PgPool::connect(url).await.unwrap().begin().await.unwrap();
+    brake.execute("LOCK hos_events IN SHARE MODE").await.unwrap();
     let mut under_way = pin!(frozen.deliver(&first));
     tokio::select! {
         biased;
         () = locked.notified() => {}
         _ = &mut under_way => unreachable!("it has yet to commit"),
     }
+    brake.rollback().await.unwrap();
 
     let second = [housekeeping(FLOORS, "2", 9, "dirty")];
     assert_eq!(tokio::time::timeout(Duration::from_mins(2), deliver(&other, &second)).await.unwrap(), [Applied]);
@@ -119,39 +121,10 @@ async fn a_consumer_that_freezes_does_not_hold_its_property_for_ever() {
     assert_eq!(frozen.deliver(&first).await.unwrap().disposition, Applied);
 }
 
-/// Passes a connection on until the client says `swallowed`, then tells `silenced` and never answers again.
-async fn relay(mut client: TcpStream, mut server: TcpStream, silenced: Arc<Notify>) -> std::io::Result<u64> {
-    let (mut up, mut down) = ([0; 8192], [0; 8192]);
-    loop {
-        tokio::select! {
-            Ok(length @ 1..) = client.read(&mut up) => {
-                if String::from_utf8_lossy(&up[..length]).contains("swallowed") {
-                    break;
-                }
-                server.write_all(&up[..length]).await?;
-            }
-            Ok(length @ 1..) = server.read(&mut down) => client.write_all(&down[..length]).await?,
-            else => return Ok(0),
-        }
-    }
-    drop(server);
-    silenced.notify_one();
-    tokio::io::copy(&mut client, &mut tokio::io::sink()).await
-}
-
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
 async fn connections_that_go_silent_are_given_up_and_replaced() {
-    let (url, silenced) = (crate::scratch::postgres("hos_silent").await, Arc::<Notify>::default());
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let relayed = format!("{url}&sslmode=disable&host=127.0.0.1&port={}", listener.local_addr().unwrap().port());
-    let (options, tell) = (url.parse::<PgConnectOptions>().unwrap(), silenced.clone());
-    tokio::spawn(async move {
-        while let Ok((client, _)) = listener.accept().await {
-            let server = TcpStream::connect((options.get_host(), options.get_port())).await.unwrap();
-            tokio::spawn(relay(client, server, tell.clone()));
-        }
-    });
+    let (relayed, silenced) = crate::relay::before(&crate::scratch::postgres("hos_silent").await).await;
     let consumer = consumer(&Store::open(&relayed).await.unwrap()).await;
 
     let lost = delivery(&housekeeping(FLOORS, "swallowed", 9, "clean"));

@@ -10,6 +10,8 @@ mod order;
 mod projections;
 mod races;
 mod random;
+#[path = "../../../kit/tests/database/relay.rs"]
+mod relay;
 #[path = "../../../kit/tests/database/scratch.rs"]
 mod scratch;
 mod suite;

@@ -3,6 +3,8 @@
 mod faults;
 mod leases;
 mod plain;
+#[path = "../database/relay.rs"]
+mod relay;
 mod requests;
 mod responses;
 #[path = "../database/scratch.rs"]

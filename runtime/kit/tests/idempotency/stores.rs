@@ -135,3 +135,20 @@ async fn a_postgres_that_refuses_connections_is_reported_without_waiting_for_a_t
     tokio::time::sleep(Duration::from_secs(1)).await;
     store.insert(&claim).await.unwrap();
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
+async fn postgres_replaces_a_connection_that_goes_silent() {
+    let (url, silenced) = crate::relay::before(&scratch::postgres("silent").await).await;
+    let pool = sqlx::postgres::PgPoolOptions::new().max_connections(1).connect(&url).await.unwrap();
+    let (store, day) = (PostgresStore::new(pool).await.unwrap(), Duration::from_hours(24));
+    let (lost, next) = (rival("swallowed", day, day), rival("next", day, day));
+    tokio::select! {
+        () = silenced.notified() => {}
+        _ = store.insert(&lost) => unreachable!("the relay keeps the answer"),
+    }
+    tokio::time::pause();
+    tokio::time::sleep(Duration::from_mins(2)).await;
+    tokio::time::resume();
+    assert!(matches!(store.insert(&next).await.unwrap(), Insertion::Created));
+}

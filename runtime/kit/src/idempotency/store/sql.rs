@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::pool::PoolConnection;
 use sqlx::query::Query;
 use sqlx::{Database, Encode, Executor, FromRow, IntoArguments, Pool, Type};
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::Mutex;
 
+use super::loan::Loan;
 use super::server::Server;
 use super::{Claim, Insertion, Outcome, Record, State, Store, StoreError, StoreFuture, Token};
 use crate::idempotency::Fingerprint;
@@ -80,14 +80,13 @@ impl<DB: Database> SqlStore<DB> {
         &self.pool
     }
 
-    /// A connection, and the turn to use it.
-    async fn acquire(&self) -> sqlx::Result<(PoolConnection<DB>, Option<MutexGuard<'_, ()>>)> {
+    async fn acquire(&self) -> sqlx::Result<Loan<'_, DB>> {
         match &*self.access {
             Access::File(queue) => {
                 let turn = queue.lock().await;
-                Ok((self.pool.acquire().await?, Some(turn)))
+                Ok(Loan::of_file(self.pool.acquire().await?, turn))
             }
-            Access::Server(server) => Ok((server.acquire(&self.pool).await?, None)),
+            Access::Server(server) => server.acquire(&self.pool).await.map(Loan::of_server),
         }
     }
 }
@@ -99,19 +98,21 @@ impl<DB: Dialect> SqlStore<DB> {
 }
 
 async fn change<DB: Dialect>(store: &SqlStore<DB>, sql: &'static str, values: &[Value<'_>]) -> Result<u64, StoreError> {
-    let (mut connection, _turn) = store.acquire().await?;
-    change_on::<DB>(&mut connection, sql, values).await
+    change_on(store.acquire().await?, sql, values).await
 }
 
 async fn change_on<DB: Dialect>(
-    connection: &mut DB::Connection,
+    mut loan: Loan<'_, DB>,
     sql: &'static str,
     values: &[Value<'_>],
 ) -> Result<u64, StoreError> {
     loop {
-        match DB::change(connection, sql, values).await {
+        match DB::change(loan.connection(), sql, values).await {
             Err(error) if DB::is_lost_race(&error) => {}
-            changed => return Ok(changed?),
+            changed => {
+                loan.end();
+                return Ok(changed?);
+            }
         }
     }
 }
@@ -122,8 +123,10 @@ impl<DB: Dialect> Store for SqlStore<DB> {
             let [scope, key, token] = identity(claim);
             let fingerprint = Value::Bytes(Some(claim.fingerprint.digest()));
             let values = [scope, key, token, fingerprint, millis(claim.lease), millis(claim.retention)];
-            let (mut connection, _turn) = self.acquire().await?;
-            let row = match DB::insert(&mut connection, &values).await {
+            let mut loan = self.acquire().await?;
+            let rows = DB::insert(loan.connection(), &values).await;
+            loan.end();
+            let row = match rows {
                 Err(error) if DB::is_lost_race(&error) => None,
                 rows => rows?.pop(),
             };
@@ -150,7 +153,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
             let renewed = match &*self.access {
                 Access::File(_) => change(self, DB::RENEW, &values).await?,
                 Access::Server(server) => {
-                    change_on::<DB>(&mut *server.acquire_urgently(&self.pool).await?, DB::RENEW, &values).await?
+                    change_on(Loan::of_server(server.acquire_urgently(&self.pool).await?), DB::RENEW, &values).await?
                 }
             };
             Ok(renewed > 0)
