@@ -19,7 +19,7 @@ pub fn attributes() {
     const TO_RUST: &str = "generate --only=rust";
     for (count, milliseconds, mebibytes) in WEAVER {
         let project = project("attributes", (0..count).map(attribute));
-        let [time, memory] = from_scratch(&project, TO_RUST, 11);
+        let [time, memory] = from_scratch(&project, TO_RUST, 200_000 / count);
         let (job, weaver) = (format!("{} attributes to Rust", grouped(count)), "weaver (stated)");
         Row::new(&job, time).against(weaver, Duration::from_millis(milliseconds).into()).target(4.0).print();
         Row::new(job + ", memory", memory).against(weaver, Figure::Bytes(mebibytes * 1048576.0)).target(2.0).print();
