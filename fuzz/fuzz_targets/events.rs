@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 
 use hephkit_fuzz::{Document, may_be_too_deep, rfc_8785};
 use hephkit_hos::data::Timestamp;
-use hephkit_hos::stream::{Line, StreamCheck};
-use hephkit_hos::stream::same_content;
+use hephkit_hos::stream::{Line, StreamCheck, same_content};
 use hephkit_hos::{Event, Fault, Manifest, Situation, validate};
 use jsonschema::Validator;
 use serde_json::Value;
