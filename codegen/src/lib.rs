@@ -18,7 +18,6 @@ pub mod audit;
 pub mod cli;
 pub mod diagnostic;
 pub mod emit;
-mod events;
 mod init;
 mod list_one;
 mod load;

@@ -2,6 +2,7 @@
 
 pub(crate) mod clients;
 mod docs;
+pub(crate) mod events;
 pub(crate) mod example;
 pub(crate) mod markdown;
 pub(crate) mod related;
@@ -24,7 +25,7 @@ pub(crate) const TARGETS: &[Target] = &[
     Target { name: "docs", emit: docs::emit },
     Target { name: "vectors", emit: vectors::emit },
     Target { name: "schemas", emit: schemas::emit },
-    Target { name: "events", emit: crate::events::emit },
+    Target { name: "events", emit: events::emit },
     Target { name: "openapi", emit: clients::openapi },
     Target { name: "typescript", emit: clients::typescript },
     Target { name: "python", emit: clients::python },

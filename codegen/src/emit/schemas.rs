@@ -11,7 +11,7 @@ const FILES: [(&str, Shape); 7] = [
     ("hephgen", Shape::Map(keys::SETTINGS)),
     ("errors", Shape::List(&Shape::Map(keys::ERROR))),
     ("attributes", Shape::List(&Shape::Map(keys::ATTRIBUTE))),
-    ("events", Shape::Map(crate::events::REGISTRY)),
+    ("events", Shape::Map(crate::load::events::keys::REGISTRY)),
     ("currencies", Shape::List(&Shape::Map(keys::CURRENCY))),
     ("currencies.source", Shape::Map(keys::PIN)),
     ("currencies.withdrawn", Shape::List(&Shape::Map(keys::WITHDRAWN_CURRENCY))),

@@ -3,6 +3,7 @@
 mod attributes;
 pub(crate) mod currencies;
 pub(crate) mod errors;
+pub(crate) mod events;
 mod include;
 pub(crate) mod keys;
 pub(crate) mod settings;
@@ -61,7 +62,7 @@ impl Project {
             errors::read(root, &settings, &settings.prefix, &included)
         })?;
         let attributes = self.read_registry(registries.attributes.as_deref(), &mut faults, attributes::read)?;
-        let events = self.read_registry(registries.events.as_deref(), &mut faults, crate::events::read)?;
+        let events = self.read_registry(registries.events.as_deref(), &mut faults, events::read)?;
         let currency_files = currencies::Files::read(self, &settings, &mut faults)?;
         faults.extend(currency_files.hand_edit(&settings));
 

@@ -3,6 +3,7 @@
 mod attribute;
 mod currency;
 mod error;
+pub(crate) mod events;
 mod settings;
 mod value_type;
 mod version;
@@ -11,13 +12,12 @@ mod waiver;
 pub use attribute::Attribute;
 pub use currency::{Currency, Pin, WithdrawnCurrency};
 pub use error::{ErrorEntry, Member};
+pub use events::Events;
 use serde::Serialize;
 pub use settings::{Registries, Runtime, Settings};
 pub use value_type::{Scalar, ValueType};
 pub use version::Version;
 pub use waiver::Waiver;
-
-pub use crate::events::Events;
 
 /// Everything that a project's registries say. Lists are in registry order, and empty for an absent registry.
 #[derive(Clone, Debug, Serialize)]

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{SearchEntry, Section, Site};
 use crate::diagnostic::Failure;
 use crate::emit::File;
-use crate::events::outline::{Outline, Page, Row};
+use crate::emit::events::outline::{Outline, Page, Row};
 use crate::model::Catalogue;
 
 pub(super) const SECTION: Section = Section {

@@ -6,6 +6,7 @@ mod faults;
 mod full_disk;
 mod golden;
 mod includes;
+mod layering;
 mod limits;
 #[path = "../project.rs"]
 mod project;

@@ -3,6 +3,7 @@
 mod attribute;
 mod currency;
 mod error_code;
+pub(super) mod events;
 pub(crate) mod print;
 mod table;
 mod ties;
@@ -68,7 +69,7 @@ pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Fa
     let modules: Vec<_> = MODULES.iter().filter(|module| (module.is_needed)(catalogue)).collect();
     let file = |name: &str, items: String| print::file(format!("src/{name}.rs"), &catalogue.settings, &items);
     let mut files: Vec<_> = modules.par_iter().map(|module| file(module.name, (module.emit)(catalogue))).collect();
-    let events = crate::events::rust_module(catalogue);
+    let events = events::module_file(catalogue);
     files.push(file("lib", root(catalogue, &modules, events.is_some())));
     files.extend(events);
     Ok(files)

@@ -1,6 +1,6 @@
 //! Reads spec/events.yaml.
 
-pub(super) mod keys;
+pub(crate) mod keys;
 mod members;
 mod types;
 
@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 use heck::ToUpperCamelCase;
 
-use super::model::{EventType, Events, Object, Primitive, ValueType};
 use crate::diagnostic::Diagnostic;
 use crate::load::is_run;
+use crate::model::events::{EventType, Events, Object, Primitive, ValueType};
 use crate::yaml::{Fields, Value};
 
 /// Names that the generated module defines or needs.

@@ -2,13 +2,13 @@
 
 use serde_json::{Map, Value, json};
 
-use super::model::{Events, Form, Object, Primitive, SUBJECTS, Shape};
+use crate::model::events::{Events, Form, Object, Primitive, SUBJECTS, Shape};
 
 const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 const ID: &str = "[A-Za-z0-9][A-Za-z0-9._~-]{0,127}";
 
 /// The schema of any event. Its formats are meant to be asserted.
-pub(super) fn event(events: &Events) -> Value {
+pub(crate) fn event(events: &Events) -> Value {
     let is_snapshot = json!({"required": ["hosdatamode"], "properties": {"hosdatamode": {"const": "snapshot"}}});
     let data_is = |form: Form<'_>| json!({"properties": {"data": {"$ref": format!("#/$defs/{}", form.name())}}});
     let per_type = events.types.iter().map(|event| {
@@ -65,7 +65,7 @@ pub(super) fn event(events: &Events) -> Value {
 }
 
 /// The schema of one type's `data`, which stands alone.
-pub(super) fn data(form: Form<'_>) -> Value {
+pub(crate) fn data(form: Form<'_>) -> Value {
     let mut schema = data_body(form);
     schema["$schema"] = DIALECT.into();
     schema
@@ -106,7 +106,7 @@ fn object(object: &Object) -> Value {
 }
 
 /// The rules between an object's members, as a list of schemas, if it has any.
-pub(super) fn rules(object: &Object) -> Option<Value> {
+pub(crate) fn rules(object: &Object) -> Option<Value> {
     let has = |name: &String| json!({"required": [name]});
     let mut rules = Vec::new();
     if !object.at_least_one.is_empty() {

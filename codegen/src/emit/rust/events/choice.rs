@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::{doc, name, variant};
 use crate::diagnostic::listed;
-use crate::events::model::{Choice, Events};
+use crate::model::events::{Choice, Events};
 
 pub(super) fn event_type(events: &Events) -> TokenStream {
     let values = Vec::from_iter(events.names());

@@ -5,7 +5,7 @@ use heck::ToUpperCamelCase;
 use super::types::{check, values};
 use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case, keys};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::events::model::{Member, Object, Primitive, Shape};
+use crate::model::events::{Member, Object, Primitive, Shape};
 use crate::yaml::{Unique, Value};
 
 /// With `extensions`, as many as a closed object can declare.

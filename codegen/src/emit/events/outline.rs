@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::example;
-use super::model::{Events, Form, Member, Object, Shape};
 use crate::diagnostic::{Place, listed};
 use crate::emit::pretty_json;
+use crate::model::events::{Events, Form, Member, Object, Shape};
 
 /// One event type, for a page.
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::model::{Form, Member, Object, Primitive, Shape};
+use crate::model::events::{Form, Member, Object, Primitive, Shape};
 
 /// JSON that keeps its members in registry order, whichever features serde_json was built with.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ impl Example {
 const SOURCE: &str = "urn:hos:example";
 
 /// A whole event whose data has every member.
-pub(super) fn event(form: Form<'_>) -> Example {
+pub(crate) fn event(form: Form<'_>) -> Example {
     let subject = |member: &Member| Some(format!("{}:{}", member.value.subject?, identifier(member)));
     let subjects = Vec::from_iter(form.data.members.iter().filter_map(subject)).join(" ");
     let mut attributes = vec![
@@ -58,12 +58,12 @@ pub(super) fn event(form: Form<'_>) -> Example {
 }
 
 /// An object with every member.
-pub(super) fn full(object: &Object) -> Example {
+pub(crate) fn full(object: &Object) -> Example {
     with_members(object, |_| true)
 }
 
 /// An object with few members: the required ones, and the first of each group of which it needs one.
-pub(super) fn least(object: &Object) -> Example {
+pub(crate) fn least(object: &Object) -> Example {
     let listings = object.members.iter().filter_map(|member| match &member.value.shape {
         Shape::Listing(choice) => choice.values.first(),
         _ => None,

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{doc, field, name, raw, rust_type, variant};
-use crate::events::model::{Choice, Form, Member, Object, Primitive, Shape};
-use crate::events::schema;
+use crate::emit::events::schema;
+use crate::model::events::{Choice, Form, Member, Object, Primitive, Shape};
 
 /// `form` is given for an event's data, which also takes `extensions`.
 pub(super) fn object(object: &Object, form: Option<Form<'_>>) -> TokenStream {

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::object::{Subject, checks};
 use super::{doc, field, name, variant};
-use crate::events::model::{Events, Form, Member, Primitive, Shape};
+use crate::model::events::{Events, Form, Member, Primitive, Shape};
 
 pub(super) fn data(events: &Events) -> TokenStream {
     let names = Vec::from_iter(events.forms().map(|form| name(&form.data.rust_name)));

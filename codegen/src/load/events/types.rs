@@ -6,8 +6,8 @@ use heck::ToUpperCamelCase;
 
 use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case, keys};
 use crate::diagnostic::{Diagnostic, listed};
-use crate::events::model::{Choice, Object, Primitive, SUBJECTS, Shape, ValueType};
 use crate::load::is_run;
+use crate::model::events::{Choice, Object, Primitive, SUBJECTS, Shape, ValueType};
 use crate::yaml::{Fields, Unique, Value};
 
 /// The keys that give a type its shape. It has exactly one.

@@ -5,11 +5,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{name, raw};
-use crate::events::example;
-use crate::events::model::{Events, Form, Member, Shape};
+use crate::emit::events::example;
 use crate::model::Runtime;
+use crate::model::events::{Events, Form, Member, Shape};
 
-pub(in crate::events) fn file(events: &Events, crate_path: &str, runtime: Runtime) -> TokenStream {
+pub(super) fn file(events: &Events, crate_path: &str, runtime: Runtime) -> TokenStream {
     let krate = name(crate_path);
     let runtime = if runtime == Runtime::Kit { name(runtime.crate_path()) } else { krate.clone() };
     let tests = events.forms().map(test);

@@ -3,18 +3,37 @@
 mod choice;
 mod dispatch;
 mod object;
-pub(super) mod tests;
+mod tests;
 
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::model::{Events, Primitive, Shape};
-use crate::emit::markdown;
 use crate::emit::rust::print::{self, ident as name};
-use crate::model::Runtime;
+use crate::emit::{File, markdown};
+use crate::model::events::{Events, Primitive, Shape};
+use crate::model::{Catalogue, Runtime};
 
-pub(super) fn module(events: &Events, runtime: Runtime) -> String {
+/// The generated crate's `events` module.
+pub(crate) fn module_file(catalogue: &Catalogue) -> Option<File> {
+    let items = module(&catalogue.events, runtime(catalogue)?);
+    Some(print::file("src/events.rs", &catalogue.settings, &items))
+}
+
+/// The tests of that module.
+pub(crate) fn tests_file(catalogue: &Catalogue) -> Option<File> {
+    let Catalogue { events, settings, .. } = catalogue;
+    let runtime = runtime(catalogue).filter(|_| settings.targets.contains(&"rust"))?;
+    let tests = print::items(tests::file(events, &settings.crate_path(), runtime));
+    Some(print::file("tests/events.rs", settings, &tests))
+}
+
+/// The crate that the generated event types are built on, if the catalogue has any.
+fn runtime(catalogue: &Catalogue) -> Option<Runtime> {
+    catalogue.settings.kit.filter(|_| !catalogue.events.is_empty())
+}
+
+fn module(events: &Events, runtime: Runtime) -> String {
     let (runtime, derive) = match runtime {
         Runtime::Kit => (quote!(hephkit), quote!(hephkit::Closed)),
         Runtime::Core => (quote!(crate), quote!(hephkit_macros::Closed)),

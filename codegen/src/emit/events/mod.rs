@@ -1,33 +1,15 @@
-//! The event registry: its model, its loader, and everything that is generated from it.
+//! What is generated from the event registry, other than Rust.
 
-mod example;
-mod load;
-mod model;
+pub(crate) mod example;
 pub(crate) mod outline;
-mod rust;
-mod schema;
+pub(crate) mod schema;
 
 use minijinja::context;
 use minijinja::value::Serde;
 
-pub(crate) use self::load::keys::REGISTRY;
-pub(crate) use self::load::read;
-pub use self::model::Events;
+use super::{File, Templates, notice, pretty_json, rust};
 use crate::diagnostic::Failure;
-use crate::emit::rust::print;
-use crate::emit::{File, Templates, notice, pretty_json};
-use crate::model::{Catalogue, Runtime};
-
-/// The crate that the generated event types are built on, if the catalogue has any.
-fn runtime(catalogue: &Catalogue) -> Option<Runtime> {
-    catalogue.settings.kit.filter(|_| !catalogue.events.is_empty())
-}
-
-/// The generated crate's `events` module, which the target `rust` writes.
-pub(crate) fn rust_module(catalogue: &Catalogue) -> Option<File> {
-    let items = rust::module(&catalogue.events, runtime(catalogue)?);
-    Some(print::file("src/events.rs", &catalogue.settings, &items))
-}
+use crate::model::Catalogue;
 
 /// The target `events`: pages, schemas, examples and tests.
 pub(crate) fn emit(catalogue: &Catalogue, templates: &Templates) -> Result<Vec<File>, Failure> {
@@ -54,9 +36,6 @@ pub(crate) fn emit(catalogue: &Catalogue, templates: &Templates) -> Result<Vec<F
         files.push(File::new(format!("docs/events/{}.md", page.name), text));
     }
 
-    if let Some(runtime) = runtime(catalogue).filter(|_| settings.targets.contains(&"rust")) {
-        let tests = print::items(rust::tests::file(events, &settings.crate_path(), runtime));
-        files.push(print::file("tests/events.rs", settings, &tests));
-    }
+    files.extend(rust::events::tests_file(catalogue));
     Ok(files)
 }

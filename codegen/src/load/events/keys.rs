@@ -1,7 +1,7 @@
 //! The keys of the event registry. The reader accepts exactly these, and the editors' JSON Schema is made from them.
 
-use crate::events::model::SUBJECTS;
 use crate::load::keys::{Key, Shape, optional, required};
+use crate::model::events::SUBJECTS;
 
 pub(crate) const REGISTRY: &[Key] = &[
     optional("types", Shape::Entries(&Shape::Map(SHARED_TYPE)), "The shared types, each above its first use."),
