@@ -43,10 +43,6 @@ impl hephkit_core::AttributeKey for crate::Attribute {
     }
 }
 
-hephkit_core::__private::inventory::submit!(
-    hephkit_core::__private::LinkedRegistry::of:: < crate ::Attribute > ()
-);
-
 impl hephkit_core::CallerSafe for crate::Attribute {}
 
 impl closed::ClosedValue<'_> for crate::Attribute {

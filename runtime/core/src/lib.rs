@@ -7,7 +7,6 @@ pub mod closed;
 pub mod events;
 #[doc(hidden)]
 pub mod json;
-mod linked;
 pub mod problem;
 mod registry;
 

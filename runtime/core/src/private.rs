@@ -1,11 +1,10 @@
 //! What the derives and the kit name. None of it is public API.
 
-pub use {http, inventory, serde, serde_json};
+pub use {http, serde, serde_json};
 
 pub use crate::closed;
 #[cfg(feature = "events")]
 pub use crate::events;
-pub use crate::linked::{LinkedRegistry, personal_names};
 pub use crate::problem::derive::*;
 pub use crate::problem::hook::Hook;
 pub use crate::problem::refusal::Refusal;

@@ -53,7 +53,7 @@ async fn main() -> ExitCode {
 }
 
 async fn serve(args: Args) -> Result<(), Box<dyn Error>> {
-    let _telemetry = hephkit::telemetry::init("payments")?;
+    let _telemetry = hephkit::telemetry::init("payments", hephkit::Attribute::ALL)?;
     let secret = std::env::var_os("PAYMENTS_WEBHOOK_SECRET").unwrap_or_else(|| DEMO_WEBHOOK_SECRET.into());
     let secret: Secret =
         secret.to_string_lossy().parse().map_err(|error| format!("PAYMENTS_WEBHOOK_SECRET: {error}"))?;

@@ -1,4 +1,4 @@
-//! A team's personal attributes are redacted by default. This package has both telemetry and a second catalogue.
+//! A team's personal attributes are redacted. This package has both telemetry and a second catalogue.
 
 use std::fs;
 
@@ -6,10 +6,10 @@ use hephkit::telemetry::{JsonLogs, Redaction};
 use tracing_subscriber::prelude::*;
 
 #[test]
-fn a_linked_catalogue_is_redacted_without_being_named() {
+fn a_generated_catalogue_is_redacted() {
     assert!(acme::Attribute::GuestEmail.is_pii());
     let log = tempfile::NamedTempFile::new().unwrap();
-    let layer = JsonLogs::new(Redaction::new()).with_writer(log.reopen().unwrap());
+    let layer = JsonLogs::new(Redaction::new(acme::Attribute::ALL)).with_writer(log.reopen().unwrap());
     tracing::subscriber::with_default(tracing_subscriber::registry().with(layer), || {
         tracing::info!(guest.email = "guest@example.com", room.number = 12);
     });

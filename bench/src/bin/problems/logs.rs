@@ -10,7 +10,8 @@ use tracing::dispatcher::with_default;
 use tracing_subscriber::prelude::*;
 
 pub fn rows() {
-    let ours = tracing_subscriber::registry().with(JsonLogs::new(Redaction::new()).with_writer(io::sink));
+    let ours = tracing_subscriber::registry()
+        .with(JsonLogs::new(Redaction::new(hephkit::Attribute::ALL)).with_writer(io::sink));
     let format = tracing_subscriber::fmt::layer().json().flatten_event(true).with_span_list(false);
     let peer = tracing_subscriber::registry().with(format.with_writer(io::sink));
     let [ours, peer] = race([Dispatch::new(ours), Dispatch::new(peer)].map(|subscriber| {

@@ -14,7 +14,8 @@ fn main() {
         ("extractor", layer::extractor),
         // Last but for the logs, since its subscriber stays.
         ("telemetry", || {
-            let _telemetry = hephkit::telemetry::init("bench").expect("the process has no subscriber yet");
+            let _telemetry =
+                hephkit::telemetry::init("bench", hephkit::Attribute::ALL).expect("the process has no subscriber yet");
             layer::on_a_success("`telemetry::init`");
             layer::floor();
         }),

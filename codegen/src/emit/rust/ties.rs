@@ -96,8 +96,6 @@ pub(super) fn runtime(catalogue: &Catalogue) -> String {
                     crate::Attribute::is_pii(self)
                 }
             }
-
-            #runtime::__private::inventory::submit!(#runtime::__private::LinkedRegistry::of::<crate::Attribute>());
         }
     });
     print::items(quote! {

@@ -41,7 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let producers = config::load(&args.config)?;
-    let _telemetry = hephkit::telemetry::init("hos").map_err(Failure::new)?;
+    let _telemetry = hephkit::telemetry::init("hos", hephkit::Attribute::ALL).map_err(Failure::new)?;
     args.location.create_and(async |store| {
         let (jobs, waiting) = mpsc::channel(committer::MOST_WAITING);
         let router = endpoint::router(&producers, jobs);

@@ -34,7 +34,8 @@ const MOVED_FIELDS: [&str; 5] = ["field.timestamp", "field.level", "field.target
 /// use hephkit::telemetry::{JsonLogs, Redaction};
 /// use tracing_subscriber::prelude::*;
 ///
-/// tracing_subscriber::registry().with(JsonLogs::new(Redaction::new()).with_writer(std::io::stderr)).init();
+/// let logs = JsonLogs::new(Redaction::new(hephkit::Attribute::ALL)).with_writer(std::io::stderr);
+/// tracing_subscriber::registry().with(logs).init();
 /// ```
 #[derive(Debug)]
 pub struct JsonLogs<W = fn() -> io::Stdout> {

@@ -4,7 +4,7 @@
 //! [`Redaction::wrap`] and [`trace_problems`].
 //!
 //! ```
-//! let _telemetry = hephkit::telemetry::init("payments")?;
+//! let _telemetry = hephkit::telemetry::init("payments", hephkit::Attribute::ALL)?;
 //!
 //! // The line has `"user.id":"[redacted]"`.
 //! tracing::info!(user.id = "ada@example.com", "signed in");

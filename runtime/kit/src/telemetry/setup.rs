@@ -13,8 +13,11 @@ use tracing_subscriber::layer::{Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
 use super::{JsonLogs, Redaction, otlp, panics, trace_problems};
+use crate::AttributeKey;
 
 /// Sets up JSON logs on standard output, traces and metrics for the whole process.
+///
+/// `attributes` is your catalogue's `Attribute::ALL`. Those marked `pii` are redacted, and so are the kit's own.
 ///
 /// `RUST_LOG` filters the logs, and is `info` by default. Traces and metrics are exported over OTLP only if the
 /// standard `OTEL_` variables ask for it. `service` is the service's name unless those give another.
@@ -25,11 +28,11 @@ use super::{JsonLogs, Redaction, otlp, panics, trace_problems};
 /// # Errors
 ///
 /// If the variables ask for something that cannot be done, or the process has a subscriber already.
-pub fn init(service: &str) -> Result<Telemetry, InitError> {
-    init_with(service, Redaction::new())
+pub fn init(service: &str, attributes: &[impl AttributeKey]) -> Result<Telemetry, InitError> {
+    init_with(service, Redaction::new(attributes))
 }
 
-/// Does what [`init`] does, with a `redaction` that also covers attributes which no generated catalogue lists.
+/// Does what [`init`] does, with a `redaction` that covers more than one catalogue.
 ///
 /// # Errors
 ///

@@ -13,7 +13,7 @@ use tracing_subscriber::fmt::MakeWriter;
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::{EnvFilter, registry};
 
-use crate::Hotel;
+use crate::HOTEL;
 
 #[derive(Clone, Default)]
 pub struct Log(Arc<Mutex<Vec<u8>>>);
@@ -81,7 +81,7 @@ impl Capture {
     /// Catches what this thread does, under one filter for the whole subscriber.
     pub fn start(filter: &str) -> Self {
         hephkit::telemetry::trace_problems();
-        let (log, spans, redaction) = (Log::default(), Spans::default(), Redaction::new().with::<Hotel>());
+        let (log, spans, redaction) = (Log::default(), Spans::default(), Redaction::new(HOTEL));
         let provider = SdkTracerProvider::builder().with_simple_exporter(redaction.wrap(spans.clone())).build();
         let subscriber = registry()
             .with(tracing_opentelemetry::layer().with_tracer(provider.tracer("test")))

@@ -24,6 +24,8 @@ enum Hotel {
     RoomNumber,
 }
 
+const HOTEL: &[Hotel] = Hotel::ALL;
+
 impl AttributeKey for Hotel {
     const ALL: &[Self] = &[Self::GuestEmail, Self::RoomNumber];
 

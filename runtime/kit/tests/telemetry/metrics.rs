@@ -10,7 +10,7 @@ use opentelemetry_sdk::metrics::data::ResourceMetrics;
 use opentelemetry_sdk::metrics::exporter::PushMetricExporter;
 use opentelemetry_sdk::metrics::{SdkMeterProvider, Temporality};
 
-use crate::{ADA, Hotel};
+use crate::{ADA, HOTEL};
 
 /// The `Debug` text of each exported metric.
 #[derive(Clone, Default)]
@@ -39,7 +39,7 @@ impl PushMetricExporter for Exported {
 fn export(measure: impl FnOnce(opentelemetry::metrics::Meter)) -> Vec<String> {
     let exported = Exported::default();
     let provider = SdkMeterProvider::builder().with_periodic_exporter(exported.clone()).build();
-    measure(Redaction::new().with::<Hotel>().wrap(provider.clone()).meter("test"));
+    measure(Redaction::new(HOTEL).wrap(provider.clone()).meter("test"));
     provider.force_flush().unwrap();
     exported.0.lock().unwrap().clone()
 }

@@ -3,7 +3,7 @@
 use axum::Router;
 use axum::routing::get;
 use hephkit::http::ProblemLayer;
-use hephkit::telemetry::{self, InitError, Redaction};
+use hephkit::telemetry::{self, InitError};
 use http::{Request, StatusCode};
 use opentelemetry::KeyValue;
 use opentelemetry_proto::tonic::collector::metrics::v1::ExportMetricsServiceRequest;
@@ -14,14 +14,14 @@ use serde_json::Value;
 use crate::collector::Collector;
 use crate::names::assert_conventional;
 use crate::requests::{routes, send};
-use crate::{ADA, Hotel, TRACE_ID, TRACEPARENT};
+use crate::{ADA, HOTEL, TRACE_ID, TRACEPARENT};
 
 const AS_SERVICE: &str = "HEPHKIT_TEST_AS_SERVICE";
 const SHOW_PANICS: &str = "HEPHKIT_PANIC_MESSAGES";
 
 async fn service() -> Result<(), InitError> {
-    let _telemetry = telemetry::init_with("hotel", Redaction::new().with::<Hotel>())?;
-    assert!(matches!(telemetry::init("again"), Err(InitError::AlreadySet)));
+    let _telemetry = telemetry::init("hotel", HOTEL)?;
+    assert!(matches!(telemetry::init("again", HOTEL), Err(InitError::AlreadySet)));
 
     let request = Request::get("/guests/7").header("traceparent", TRACEPARENT);
     assert_eq!(send(routes().layer(ProblemLayer::new()), request).await["trace_id"], TRACE_ID);
@@ -37,7 +37,7 @@ async fn panicking_service() -> Result<(), InitError> {
         panic!("no guest {ADA}");
     }
 
-    let _telemetry = telemetry::init("hotel")?;
+    let _telemetry = telemetry::init("hotel", HOTEL)?;
     let app = Router::new().route("/", get(fail)).layer(ProblemLayer::new());
     assert_eq!(send(app, Request::get("/").header("traceparent", TRACEPARENT)).await["code"], "HEPH-GEN-500");
     tokio::spawn(fail()).await.unwrap_err();
@@ -175,7 +175,7 @@ async fn a_panic_at_work_is_logged_with_its_place_and_its_message_goes_nowhere()
 #[tokio::test]
 async fn the_other_tests_of_a_suite_keep_their_messages() {
     let suite = async {
-        let _telemetry = telemetry::init("hotel")?;
+        let _telemetry = telemetry::init("hotel", HOTEL)?;
         let next_test = std::thread::Builder::new().name("rooms::are_counted".into());
         next_test.spawn(|| panic!("one room too many")).unwrap().join().unwrap_err();
         Ok(())

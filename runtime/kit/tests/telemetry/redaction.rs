@@ -8,7 +8,7 @@ use tracing_subscriber::prelude::*;
 use tracing_subscriber::{Layer, Registry, fmt, registry};
 
 use crate::capture::{Capture, Log, subscribe, values};
-use crate::{ADA, Hotel};
+use crate::{ADA, HOTEL};
 
 #[instrument]
 fn look_up(user_id: &str) {
@@ -70,7 +70,7 @@ fn a_wrapped_layer_of_any_format_differs_only_in_the_personal_values() {
     };
     for format in formats {
         let (plain, redacted) = (Log::default(), Log::default());
-        for layer in [format(plain.clone()), Redaction::new().with::<Hotel>().wrap(format(redacted.clone())).boxed()] {
+        for layer in [format(plain.clone()), Redaction::new(HOTEL).wrap(format(redacted.clone())).boxed()] {
             let _subscriber = subscribe(registry().with(layer));
             record_personal_data();
         }

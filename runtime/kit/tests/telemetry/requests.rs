@@ -101,7 +101,7 @@ async fn the_trace_is_followed_when_a_filter_drops_the_request_span() {
 #[tokio::test]
 async fn the_trace_is_followed_by_a_subscriber_that_only_logs() {
     let (json, text) = (Log::default(), Log::default());
-    let layers = JsonLogs::new(Redaction::new()).with_writer(json.clone());
+    let layers = JsonLogs::new(Redaction::new(hephkit::Attribute::ALL)).with_writer(json.clone());
     let layers = layers.and_then(tracing_subscriber::fmt::layer().with_writer(text.clone()));
     let _subscriber = subscribe(tracing_subscriber::registry().with(layers));
     send(app(), traced()).await;

@@ -78,10 +78,6 @@ impl hephkit::AttributeKey for crate::Attribute {
     }
 }
 
-hephkit::__private::inventory::submit!(
-    hephkit::__private::LinkedRegistry::of:: < crate ::Attribute > ()
-);
-
 impl hephkit::CallerSafe for crate::Attribute {}
 
 impl closed::ClosedValue<'_> for crate::Attribute {

@@ -6,7 +6,6 @@ mod spans;
 
 use std::sync::Arc;
 
-use crate::__private::{LinkedRegistry, personal_names};
 use crate::{Attribute, AttributeKey};
 
 /// What stands in for a personal value in a log or a span.
@@ -23,17 +22,16 @@ pub struct Redaction {
 }
 
 impl Redaction {
-    /// Covers the `pii` attributes of the kit's registry, and of every catalogue in the program that was generated with
-    /// `kit`.
-    pub fn new() -> Self {
-        Self { names: LinkedRegistry::personal_names().into() }.with::<Attribute>()
+    /// Covers those of `attributes` that are marked `pii`, and the kit's own. Pass your catalogue's `Attribute::ALL`.
+    pub fn new(attributes: &[impl AttributeKey]) -> Self {
+        Self { names: Arc::default() }.with(Attribute::ALL).with(attributes)
     }
 
-    /// Also covers those of `A`, for which you implement [`AttributeKey`] by hand.
+    /// Also covers the `pii` attributes of another catalogue.
     #[must_use]
-    pub fn with<A: AttributeKey>(self) -> Self {
+    pub fn with(self, attributes: &[impl AttributeKey]) -> Self {
         let mut names = self.names.to_vec();
-        names.extend(personal_names::<A>());
+        names.extend(attributes.iter().filter(|attribute| attribute.is_pii()).map(|attribute| attribute.name()));
         names.sort_by(|a, b| folded(a).cmp(folded(b)));
         Self { names: names.into() }
     }
@@ -53,7 +51,8 @@ impl Redaction {
     /// use hephkit::telemetry::Redaction;
     /// use tracing_subscriber::prelude::*;
     ///
-    /// tracing_subscriber::registry().with(Redaction::new().wrap(tracing_subscriber::fmt::layer())).init();
+    /// let redaction = Redaction::new(hephkit::Attribute::ALL);
+    /// tracing_subscriber::registry().with(redaction.wrap(tracing_subscriber::fmt::layer())).init();
     /// ```
     pub fn wrap<T>(&self, inner: T) -> Redacted<T> {
         Redacted { inner, redaction: self.clone() }
@@ -61,12 +60,6 @@ impl Redaction {
 
     pub(super) fn covers(&self, name: &str) -> bool {
         self.names.binary_search_by(|covered| folded(covered).cmp(folded(name))).is_ok()
-    }
-}
-
-impl Default for Redaction {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
