@@ -7,7 +7,7 @@ use crate::model::events::{Form, Member, Object, Primitive, Shape};
 
 /// JSON that keeps its members in registry order, whichever features serde_json was built with.
 #[derive(Clone)]
-pub(super) enum Example {
+pub(crate) enum Example {
     Scalar(Value),
     List(Vec<Example>),
     Object(Vec<(String, Example)>),
