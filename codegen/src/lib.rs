@@ -14,16 +14,25 @@
 //! # Ok::<(), hephkit_codegen::diagnostic::Failure>(())
 //! ```
 
+// The stages have items that only some command uses. The full build reports those that none does.
+#![cfg_attr(not(feature = "full"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "full")]
 pub mod audit;
+#[cfg(feature = "cli")]
 pub mod cli;
 pub mod diagnostic;
 pub mod emit;
+#[cfg(feature = "full")]
 mod init;
+#[cfg(feature = "full")]
 mod list_one;
 mod load;
 pub mod model;
 mod permanence;
+#[cfg(feature = "full")]
 mod serve;
+#[cfg(feature = "full")]
 mod site;
 pub mod write;
 mod yaml;

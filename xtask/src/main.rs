@@ -2,8 +2,10 @@
 
 mod bench;
 mod ci;
+mod forward;
 mod shell;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -12,7 +14,7 @@ use hephkit_codegen::{BuiltIn, Project};
 
 /// hephgen's commands on this repository, and its chores
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
+#[command(bin_name = "cargo xtask", after_help = "Any other command of hephgen works too, and builds it first.")]
 struct Arguments {
     #[command(flatten)]
     options: Options,
@@ -31,6 +33,9 @@ enum Task {
         /// The areas to time [default: all]
         areas: Vec<String>,
     },
+    /// The rest of hephgen's commands, whose dependencies would double the time of a first `cargo xtask generate`.
+    #[command(external_subcommand)]
+    Forwarded(#[expect(dead_code, reason = "the whole command line is passed on")] Vec<OsString>),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +45,7 @@ fn main() -> ExitCode {
             let repository = Project::new(shell::root()).with_heph(BuiltIn::At(shell::root().to_owned()));
             return command.run(options, repository, Arguments::command);
         }
+        Task::Forwarded(_) => return forward::run(&options).unwrap_or_else(shell::Failure::report),
         Task::Ci => ci::run(),
         Task::Bench { areas } => bench::run(&areas),
     };

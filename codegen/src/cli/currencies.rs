@@ -7,8 +7,8 @@ use crate::Project;
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::list_one::{self, Provenance};
 use crate::load::currencies::{Files, Paths};
-use crate::model::Settings;
-use crate::write::replace_file;
+use crate::model::{Settings, currency_row};
+use crate::write::{RunLock, replace_file};
 
 #[derive(clap::Args, Debug)]
 pub struct VerifySource {
@@ -49,6 +49,7 @@ impl VerifySource {
 
 impl Transcribe {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let _turn = RunLock::exclusive(project)?;
         let settings = project.settings()?;
         let bytes = Source::read_bytes(&self.file)?;
         let old = read(project, &settings)?;
@@ -69,7 +70,7 @@ fn read(project: &Project, settings: &Settings) -> Result<Files, Failure> {
 }
 
 fn mirror(text: &str) -> Result<String, &'static str> {
-    list_one::is_mirror(text)
+    currency_row::is_mirror(text)
         .then(|| text.to_owned())
         .ok_or("write a package and its version, as in iso4217==1.16.20260101")
 }

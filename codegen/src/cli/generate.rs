@@ -12,7 +12,7 @@ use crate::load::currencies::unpinned;
 use crate::load::settings::generator_mismatch;
 use crate::model::Catalogue;
 use crate::permanence;
-use crate::write::{Change, Plan, Scope};
+use crate::write::{Change, Plan, RunLock, Scope};
 
 #[derive(clap::Args, Debug, Default)]
 pub struct Generate {
@@ -39,6 +39,7 @@ struct Selection {
 
 impl Generate {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let _turn = RunLock::exclusive(project)?;
         let catalogue = admit(project, None)?;
         let (changes, summary) = self.write(project, &catalogue)?;
         console.succeed_despite(unpinned(&catalogue), &changes, &summary)
@@ -70,6 +71,7 @@ impl Generate {
 
 impl Check {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let _turn = RunLock::shared(project);
         let catalogue = admit(project, self.against.as_deref())?;
         let outputs = self.selection.emit(project, &catalogue)?;
         let plan = self.selection.plan(project, &catalogue, &outputs)?;

@@ -1,12 +1,20 @@
 //! The commands, for `hephgen` and for any wrapper that flattens them beside its own.
 
+#[cfg(feature = "full")]
 mod audit;
 mod console;
+#[cfg(feature = "full")]
 mod currencies;
+#[cfg(feature = "full")]
+mod diff;
+#[cfg(feature = "full")]
 mod explain;
 mod generate;
+#[cfg(feature = "full")]
 mod init;
+mod locate;
 mod release;
+#[cfg(feature = "full")]
 mod site;
 
 use std::path::PathBuf;
@@ -20,9 +28,9 @@ use crate::diagnostic::{Failure, Format};
 /// The options that every command takes.
 #[derive(clap::Args, Debug)]
 pub struct Options {
-    /// Run on the project in DIR, the folder that holds spec/
+    /// Run on the project in DIR, the folder that holds spec/ [default: the nearest, from here up]
     #[arg(short = 'C', value_name = "DIR", global = true)]
-    directory: Option<PathBuf>,
+    pub directory: Option<PathBuf>,
     /// How to report
     #[arg(long, value_enum, default_value_t, global = true)]
     format: Format,
@@ -33,6 +41,7 @@ pub struct Options {
 #[non_exhaustive]
 pub enum Command {
     /// Start a catalogue: settings, a registry and the generated crate's manifest
+    #[cfg(feature = "full")]
     Init(init::Init),
     /// Validate the registries, write what changed, and remove what is no longer generated
     Generate(generate::Generate),
@@ -41,20 +50,28 @@ pub enum Command {
     /// Record the registries in spec/released.lock, which makes their entries permanent
     Release(release::Release),
     /// Print the changes since the last release as Markdown, each marked compatible or breaking
-    Diff(release::Diff),
+    #[cfg(feature = "full")]
+    Diff(diff::Diff),
     /// Check that List One hashes to the pin, and that the currency registry is exactly what it derives to
+    #[cfg(feature = "full")]
     VerifySource(currencies::VerifySource),
     /// Rewrite the currency registry and its pin from an edition of List One
+    #[cfg(feature = "full")]
     Transcribe(currencies::Transcribe),
     /// Build the static site, with a page at every `type` URL
+    #[cfg(feature = "full")]
     Site(site::Site),
     /// Serve the site on this machine, and rebuild it on every save
+    #[cfg(feature = "full")]
     Serve(site::Serve),
     /// Print a code's entry and guidance
+    #[cfg(feature = "full")]
     Explain(explain::Explain),
     /// Check recorded HTTP responses against the catalogue
+    #[cfg(feature = "full")]
     Audit(audit::Audit),
     /// Print a completion script for a shell
+    #[cfg(feature = "full")]
     Completions {
         /// The shell to complete in
         shell: clap_complete::Shell,
@@ -63,30 +80,48 @@ pub enum Command {
 
 impl Command {
     /// Runs on `project`, or on the one that `-C` names, and reports. `grammar` describes the whole program.
+    #[cfg_attr(not(feature = "full"), expect(unused_variables, reason = "only `completions` needs the grammar"))]
     pub fn run(self, options: Options, project: Project, grammar: fn() -> clap::Command) -> ExitCode {
-        let project = match options.directory {
-            Some(directory) => project.at(directory),
-            None => project,
-        };
         let console = Console { format: options.format };
+        let located = match self {
+            #[cfg(feature = "full")]
+            Self::Init(_) => locate::new_project(project, options.directory),
+            #[cfg(feature = "full")]
+            Self::Completions { .. } => Ok(project),
+            _ => locate::existing_project(project, options.directory),
+        };
+        let project = match located {
+            Ok(project) => project,
+            Err(failure) => return console.fail(&failure),
+        };
         let outcome = match self {
+            #[cfg(feature = "full")]
             Self::Init(command) => command.run(&project, console),
             Self::Generate(command) => command.run(&project, console),
             Self::Check(command) => command.run(&project, console),
             Self::Release(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::Diff(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::VerifySource(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::Transcribe(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::Site(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::Serve(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::Explain(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
             Self::Audit(command) => return command.run(&project, console).unwrap_or_else(|it| console.fail(&it)),
+            #[cfg(feature = "full")]
             Self::Completions { shell } => completions(shell, grammar(), console),
         };
         outcome.map_or_else(|failure| console.fail(&failure), |()| ExitCode::SUCCESS)
     }
 }
 
+#[cfg(feature = "full")]
 fn completions(shell: clap_complete::Shell, mut grammar: clap::Command, console: Console) -> Result<(), Failure> {
     let (name, mut script) = (grammar.get_name().to_owned(), Vec::new());
     clap_complete::generate(shell, &mut grammar, name, &mut script);

@@ -1,12 +1,9 @@
-//! `release` and `diff`.
-
-use std::path::PathBuf;
-
-use serde_json::json;
+//! `release`.
 
 use super::{Console, generate};
-use crate::diagnostic::{Failure, Format};
+use crate::diagnostic::Failure;
 use crate::model::Version;
+use crate::write::RunLock;
 use crate::{Project, permanence};
 
 #[derive(clap::Args, Debug)]
@@ -15,15 +12,9 @@ pub struct Release {
     version: Version,
 }
 
-#[derive(clap::Args, Debug)]
-pub struct Diff {
-    /// Compare with this lock [default: spec/released.lock]
-    #[arg(long, value_name = "FILE")]
-    against: Option<PathBuf>,
-}
-
 impl Release {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let _turn = RunLock::exclusive(project)?;
         let catalogue = generate::load(project)?;
         // A release is permanent, so one that is going to report failure must not be recorded.
         let regenerate = generate::Generate::default();
@@ -45,17 +36,5 @@ impl Release {
             changes.push(format!("set `version: {}` in the settings", self.version));
         }
         console.succeed(&changes, &format!("released {}", self.version))
-    }
-}
-
-impl Diff {
-    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
-        let summary = permanence::diff(project, &project.load()?, self.against.as_deref())?;
-        console.print(&match (console.format, summary) {
-            (Format::Json, Some(summary)) => format!("{}\n", json!(summary)),
-            (Format::Json, None) => format!("{}\n", json!({"changes": [], "released": null})),
-            (_, Some(summary)) => summary.to_string(),
-            (_, None) => "Nothing has been released yet.\n".to_owned(),
-        })
     }
 }

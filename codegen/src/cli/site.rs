@@ -6,7 +6,7 @@ use super::Console;
 use crate::diagnostic::{Failure, counted, shown};
 use crate::emit::{Output, Templates};
 use crate::site::{self, Layout};
-use crate::write::{Plan, Scope};
+use crate::write::{Plan, RunLock, Scope};
 use crate::{Project, permanence, serve};
 
 #[derive(clap::Args, Debug)]
@@ -28,6 +28,7 @@ pub struct Serve {
 
 impl Site {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
+        let _turn = RunLock::exclusive(project)?;
         let catalogue = project.load()?;
         // Or a rebuild would remove the page at a released `type` URL.
         permanence::check(project, &catalogue)?;

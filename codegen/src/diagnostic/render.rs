@@ -10,7 +10,8 @@ use super::{Diagnostic, Place, Severity};
 const CONTEXT_BYTES: usize = 400;
 
 /// How commands report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// As rustc does, with the source line underlined
     #[default]

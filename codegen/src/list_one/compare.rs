@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::edition::Edition;
-use super::{Row, sha256};
 use crate::diagnostic::{Diagnostic, Failure, Place};
 use crate::load::currencies::Files;
 use crate::model::Pin;
+use crate::model::currency_row::{Row, sha256};
 
 /// How two lists differ in one code.
 pub(super) enum Difference<'a> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use roxmltree::{Document, Node};
 
-use super::{Row, is_code, is_date, is_numeric, tidy};
 use crate::diagnostic::{Diagnostic, Failure, Source};
+use crate::model::currency_row::{Row, is_code, is_date, is_numeric, tidy};
 
 const NOT_LIST_ONE: &str = "give the XML form of List One, as its publisher serves it";
 

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::sha256;
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::model::Pin;
+use crate::model::currency_row::sha256;
 use crate::write::replace_file;
 
 const CACHE: &str = "target/hephgen";

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::compare::{Difference, differences};
 use super::edition::Edition;
-use super::{Row, digest, sha256};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::emit::File;
 use crate::load::currencies::{Files, Paths};
+use crate::model::currency_row::{Row, digest, sha256};
 use crate::model::{Pin, Settings};
 use crate::yaml::quoted;
 

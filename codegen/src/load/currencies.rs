@@ -4,7 +4,7 @@ use heck::ToUpperCamelCase;
 
 use super::{Project, is_run, keys, url};
 use crate::diagnostic::{Diagnostic, Failure};
-use crate::list_one::{self, Row};
+use crate::model::currency_row::{self, Row};
 use crate::model::{Catalogue, Currency, Pin, Settings, WithdrawnCurrency};
 use crate::yaml::{Fields, Unique, Value};
 
@@ -62,7 +62,7 @@ impl Files {
     /// Whether the entries are no longer those that `transcribe` wrote.
     pub fn is_edited(&self) -> bool {
         let recorded = self.pin.as_ref().and_then(|pin| pin.registry_sha256.as_ref());
-        self.is_whole && recorded.is_some_and(|recorded| *recorded != list_one::digest(&self.rows()))
+        self.is_whole && recorded.is_some_and(|recorded| *recorded != currency_row::digest(&self.rows()))
     }
 
     /// The faults that only editing these files by hand can cause.
@@ -129,11 +129,11 @@ fn withdrawn(root: Value<'_>) -> Vec<WithdrawnCurrency> {
 /// The code, the numeric code and the name.
 fn identity<'a>(fields: &Fields<'a>, codes: &mut Unique<'a>) -> Option<(String, String, String)> {
     let code = fields.required("code").and_then(|value| {
-        let code = value.matching(list_one::is_code, "a currency code", "use three capital ASCII letters")?;
+        let code = value.matching(currency_row::is_code, "a currency code", "use three capital ASCII letters")?;
         codes.insert(code, value).map(|()| code)
     });
     let numeric = fields.required("numeric").and_then(|value| {
-        value.matching(list_one::is_numeric, "a numeric code", "write three digits in quotes, as in \"036\"")
+        value.matching(currency_row::is_numeric, "a numeric code", "write three digits in quotes, as in \"036\"")
     });
     let name = fields.required("name").and_then(name);
     Some((code?.to_owned(), numeric?.to_owned(), name?))
@@ -141,7 +141,7 @@ fn identity<'a>(fields: &Fields<'a>, codes: &mut Unique<'a>) -> Option<(String, 
 
 /// A proper name holds no ` #`, so a comment after one is only a comment.
 fn name(value: Value<'_>) -> Option<String> {
-    value.printable().map(list_one::tidy)
+    value.printable().map(currency_row::tidy)
 }
 
 fn pin(root: Value<'_>) -> Option<Pin> {
@@ -153,9 +153,9 @@ fn pin(root: Value<'_>) -> Option<Pin> {
     let published = fields.required("published").and_then(date);
     let digest = fields.required("sha256").and_then(sha256);
     let bytes = fields.required("bytes").and_then(|value| value.integer(1..=1 << 40));
-    let mirror = fields
-        .optional("mirror")
-        .and_then(|value| value.matching(list_one::is_mirror, "a Python package and version", "write `name==version`"));
+    let mirror = fields.optional("mirror").and_then(|value| {
+        value.matching(currency_row::is_mirror, "a Python package and version", "write `name==version`")
+    });
     Some(Pin {
         retrieved: fields.optional("retrieved").and_then(Value::scalar).map(owned),
         amendment: fields.optional("amendment").and_then(Value::scalar).map(owned),
@@ -174,7 +174,7 @@ fn pin(root: Value<'_>) -> Option<Pin> {
 }
 
 fn date(value: Value<'_>) -> Option<String> {
-    value.matching(list_one::is_date, "a date", "write it as `2026-01-01`").map(str::to_owned)
+    value.matching(currency_row::is_date, "a date", "write it as `2026-01-01`").map(str::to_owned)
 }
 
 fn sha256(value: Value<'_>) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod currency;
+pub(crate) mod currency_row;
 mod error;
 pub(crate) mod events;
 mod settings;

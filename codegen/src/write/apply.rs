@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Change, Plan, manifest};
+use super::{Change, Plan, RunLock, manifest};
 use crate::diagnostic::Failure;
 
 /// Files are written here and then renamed, so all that a killed run leaves behind is in one known place.
@@ -21,7 +21,7 @@ impl Plan<'_> {
             return Ok(());
         }
         create_folder(&self.folder)?;
-        let _turn = wait_for_other_runs(&self.folder)?;
+        let _turn = RunLock::on_folder(&self.folder);
         remove_staging(&staging)?;
         create_folder(&staging)?;
         // Also after a failure, which on a full disk leaves half a file there.
@@ -79,23 +79,6 @@ impl Plan<'_> {
     }
 }
 
-/// Replaces or creates one file atomically, for files that are not a target's output. Equal bytes are left alone.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let replace = || {
-        if fs::read(path).is_ok_and(|found| found == bytes) {
-            return Ok(());
-        }
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // tempfile's own files are private to the user; these get the usual permissions.
-        let mut staged = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        staged.as_file_mut().write_all(bytes)?;
-        staged.as_file().sync_all()?;
-        staged.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    replace().map_err(|error: io::Error| Failure::io("write", path, error))
-}
-
 fn put(staged: &Path, path: &Path, text: &str) -> Result<(), Failure> {
     fs::write(staged, text).and_then(|()| fs::rename(staged, path)).map_err(|error| Failure::io("write", path, error))
 }
@@ -108,12 +91,6 @@ fn remove_staging(staging: &Path) -> Result<(), Failure> {
     unless_gone(fs::remove_dir_all(staging)).map_err(|error| Failure::io("remove", staging, error))
 }
 
-fn unless_gone(removal: io::Result<()>) -> io::Result<()> {
+pub(super) fn unless_gone(removal: io::Result<()>) -> io::Result<()> {
     removal.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
-}
-
-/// Locks the folder until the result is dropped. Only Unix can lock a folder, and not on every file system.
-fn wait_for_other_runs(folder: &Path) -> Result<Option<fs::File>, Failure> {
-    let handle = cfg!(unix).then(|| fs::File::open(folder)).transpose();
-    Ok(handle.map_err(|error| Failure::io("open", folder, error))?.filter(|handle| handle.lock().is_ok()))
 }

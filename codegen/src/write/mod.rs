@@ -13,14 +13,17 @@
 
 mod apply;
 mod manifest;
+mod replace;
+mod run_lock;
 
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use apply::replace_file;
 use manifest::Manifest;
 use rayon::prelude::*;
+pub(crate) use replace::replace_file;
+pub(crate) use run_lock::RunLock;
 
 use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, read_file_at_most};
 use crate::emit::{File, MARKER, Output};
@@ -106,6 +109,7 @@ impl<'a> Plan<'a> {
     }
 
     /// One fault for each difference, with the `command` that mends it. The first few stale files have a diff.
+    #[cfg(feature = "cli")]
     pub fn drift(&self, command: &str) -> Vec<Diagnostic> {
         // One edit makes a dozen files stale, and their diffs all say the same.
         const MAX_DIFFS: usize = 3;
@@ -169,6 +173,7 @@ fn in_the_way(path: &Path, reason: &str) -> Failure {
 }
 
 /// The start of a unified diff. A wholly rewritten table would otherwise bury every other fault.
+#[cfg(feature = "cli")]
 fn diff(found: &str, wanted: &str) -> String {
     const MAX_LINES: usize = 60;
     let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(found, wanted);

@@ -26,7 +26,6 @@ const ORDER: &[&str] = &[
 /// Backward imports that are still to be mended.
 const PENDING: &[(&str, &str)] = &[
     ("load", "emit"),
-    ("load", "list_one"),
     ("permanence", "emit"),
     ("permanence", "write"),
     ("emit", "write"),
