@@ -24,13 +24,8 @@ const ORDER: &[&str] = &[
 ];
 
 /// Backward imports that are still to be mended.
-const PENDING: &[(&str, &str)] = &[
-    ("load", "emit"),
-    ("permanence", "emit"),
-    ("permanence", "write"),
-    ("emit", "write"),
-    ("serve", "cli"),
-];
+const PENDING: &[(&str, &str)] =
+    &[("load", "emit"), ("permanence", "emit"), ("permanence", "write"), ("emit", "write"), ("serve", "cli")];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

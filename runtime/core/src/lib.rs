@@ -7,6 +7,7 @@ pub mod closed;
 pub mod events;
 #[doc(hidden)]
 pub mod json;
+mod pii;
 pub mod problem;
 mod registry;
 
@@ -15,5 +16,6 @@ mod registry;
 pub mod __private;
 
 pub use closed::Closed;
+pub use pii::Pii;
 pub use problem::{CallerSafe, Problem, TraceId};
 pub use registry::{AttributeKey, Code, Entry};

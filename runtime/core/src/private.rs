@@ -5,6 +5,7 @@ pub use {http, serde, serde_json};
 pub use crate::closed;
 #[cfg(feature = "events")]
 pub use crate::events;
+pub use crate::pii::REDACTED;
 pub use crate::problem::derive::*;
 pub use crate::problem::hook::Hook;
 pub use crate::problem::refusal::Refusal;

@@ -21,8 +21,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `axum` | problems as axum responses, the closed JSON extractor and the idempotency layer; implies `idempotency` |
-//! | `idempotency` | idempotent operations and their memory store, on tokio |
+//! | `axum` | problems as axum responses, and the extractors; implies `idempotency` |
+//! | `idempotency` | idempotent operations, their tower layer and their memory store, on tokio |
 //! | `sqlite`, `postgres` | those idempotency stores, on sqlx |
 //! | `telemetry` | JSON logs and OpenTelemetry |
 //! | `events` | what the types generated from an event registry need |
@@ -39,9 +39,10 @@ pub mod money;
 pub mod provenance;
 #[cfg(feature = "telemetry")]
 pub mod telemetry;
+mod trace;
 pub mod webhook;
 
-pub use hephkit_core::{AttributeKey, CallerSafe, Closed, Code, Entry, Problem, TraceId, closed, problem};
+pub use hephkit_core::{AttributeKey, CallerSafe, Closed, Code, Entry, Pii, Problem, TraceId, closed, problem};
 #[doc(hidden)]
 pub use hephkit_generated::__private;
 pub use hephkit_generated::{Attribute, Currency, ErrorCode, WithdrawnCurrency};

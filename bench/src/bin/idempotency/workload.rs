@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use axum::body::{Body, Bytes, to_bytes};
 use hephkit::idempotency::store::{Claim, Outcome, Store, Token};
-use hephkit::idempotency::{Fingerprint, Idempotency, IdempotencyLayer};
+use hephkit::idempotency::{BufferedBody, Fingerprint, Idempotency, IdempotencyLayer};
 use http::{HeaderValue, Request, Response, StatusCode, header};
 use tower::util::BoxCloneService;
 use tower::{Layer, Service, ServiceExt};
@@ -54,7 +54,8 @@ pub fn bare_app() -> App {
 pub fn app(store: impl Store) -> App {
     let idempotency = Idempotency::builder(store).store_timeout(Duration::from_mins(1)).build().unwrap();
     let layer = IdempotencyLayer::per_tenant(&idempotency, |tenant: &Tenant| tenant.0.to_owned());
-    BoxCloneService::new(layer.layer(tower::service_fn(handler)))
+    let inner = tower::service_fn(handler).map_request(|request: Request<BufferedBody>| request.map(Body::new));
+    layer.layer(inner).map_response(|response| response.map(Body::new)).boxed_clone()
 }
 
 pub async fn send(app: &mut App, request: Request<Body>) {

@@ -51,12 +51,12 @@ pub fn floor() {
     Row::new("A request through the layer: `telemetry::init`", ours).against("a span alone", floor).print();
 }
 
-fn succeed(_: Request<()>) -> Ready<Result<Response<()>, Infallible>> {
-    ready(Ok(Response::new(())))
+fn succeed(_: Request<()>) -> Ready<Result<Response<String>, Infallible>> {
+    ready(Ok(Response::new(String::new())))
 }
 
 pub fn on_an_error() {
-    let mut bare = service_fn(async |_| Response::builder().status(StatusCode::NOT_FOUND).body(()));
+    let mut bare = service_fn(async |_| Response::builder().status(StatusCode::NOT_FOUND).body(String::new()));
     let mut layered = ProblemLayer::new().layer(bare);
     let [without, with] = race([
         Contender::new(|| answer(&mut bare, Request::new(()))),

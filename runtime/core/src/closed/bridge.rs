@@ -20,7 +20,7 @@ const RAW_VALUE: &str = "$serde_json::private::RawValue";
 /// YAML and TOML do. It is the whole body of a hand-written `Deserialize`.
 pub fn deserialize<'de, T: Closed<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let value = read_document(Reader::over(json_text(deserializer)?));
-    value.inspect_err(|error| Refusal::note(error.code())).map_err(D::Error::custom)
+    value.inspect_err(|error| Refusal::note(error.code(), error)).map_err(D::Error::custom)
 }
 
 fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cow<'de, str>, D::Error> {

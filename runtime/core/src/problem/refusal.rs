@@ -1,37 +1,62 @@
 //! Carries the code of a closed type's refusal past serde, whose errors are only text.
 //!
-//! axum's own `Json` answers bad money with a bare 422. heph-spec 3.2 wants HEPH-MONEY-422, and by the time that the
-//! answer reaches the layer its text may be compressed.
+//! axum's own `Json` answers bad money with a bare 422, where heph-spec 3.2 wants HEPH-MONEY-422. The text of that
+//! answer cannot carry the code: a request can forge text, and text cannot lead to the entry of a team's own catalogue.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::fmt::Display;
 
 use crate::Entry;
 
+/// Enough to tell one message from another, and short enough to be found in the start of a body.
+const MESSAGE_CHARS: usize = 100;
+
 thread_local! {
-    /// `None` unless [`Refusal::watch`] is running.
-    static WATCHED: Cell<Option<Refusal>> = const { Cell::new(None) };
+    static WATCH: RefCell<Watch> = const { RefCell::new(Watch::Off) };
 }
 
-/// The code with which a closed type last refused what serde gave it, in the course of one request.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Refusal(Option<&'static Entry>);
+enum Watch {
+    Off,
+    On(Option<Refusal>),
+}
+
+/// A closed type refused what serde gave it. Whoever called serde may have dealt with that and gone on.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    /// The code of the fault.
+    pub code: &'static Entry,
+    message: String,
+}
 
 impl Refusal {
-    /// Runs a step of the request, and keeps any refusal in it.
+    /// Runs a step of a request, and gives the last refusal in it too.
     #[inline]
-    pub fn watch<T>(&mut self, step: impl FnOnce() -> T) -> T {
-        let outer = WATCHED.replace(Some(*self));
+    pub fn watch<T>(step: impl FnOnce() -> T) -> (T, Option<Self>) {
+        let outer = WATCH.replace(Watch::On(None));
         let result = step();
-        *self = WATCHED.replace(outer).unwrap_or_default();
-        result
+        match WATCH.replace(outer) {
+            Watch::On(refusal) => (result, refusal),
+            Watch::Off => (result, None),
+        }
     }
 
-    /// The code so far, of the request that is being watched.
-    pub fn code() -> Option<&'static Entry> {
-        WATCHED.get()?.0
+    /// The last refusal so far in the step that is being watched.
+    pub fn latest() -> Option<Self> {
+        WATCH.with_borrow(|watch| match watch {
+            Watch::On(refusal) => refusal.clone(),
+            Watch::Off => None,
+        })
     }
 
-    pub(crate) fn note(code: &'static Entry) {
-        WATCHED.set(WATCHED.get().map(|_| Self(Some(code))));
+    /// Whether `text` reports this refusal, as the rejection of an extractor does.
+    pub fn is_reported_in(&self, text: &str) -> bool {
+        text.contains(&self.message)
+    }
+
+    pub(crate) fn note(code: &'static Entry, message: &impl Display) {
+        if WATCH.with_borrow(|watch| matches!(watch, Watch::On(_))) {
+            let message = message.to_string().chars().take(MESSAGE_CHARS).collect();
+            WATCH.set(Watch::On(Some(Self { code, message })));
+        }
     }
 }

@@ -5,12 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use bytes::Bytes;
-use hephkit_core::__private::Refusal;
-use http::{Response, header};
+use http::Response;
+use http::response::Parts;
+use http_body::Body;
 use http_body_util::LengthLimitError;
 use pin_project_lite::pin_project;
 
+use super::error_text::BodyStart;
 use super::timer::{self, Timer};
 use super::{Exchange, ResponseBody};
 use crate::body::BoxError;
@@ -18,19 +19,19 @@ use crate::{ErrorCode, Problem};
 
 pin_project! {
     /// The future of [`ProblemService`](super::ProblemService).
-    pub struct ResponseFuture<F> {
+    pub struct ResponseFuture<F, B> {
         #[pin]
         inner: Option<F>,
         // The answer when the inner service could not be called.
         unstarted: Option<Box<Problem>>,
+        // An error whose body is being read before it is replaced.
+        reading: Option<Box<(Parts, BodyStart<B>)>>,
         exchange: Exchange,
-        refusal: Refusal,
         timer: Timer,
-        is_head: bool,
     }
 
     // When the caller hangs up, whatever the abandoned work does as it is dropped still belongs to the request.
-    impl<F> PinnedDrop for ResponseFuture<F> {
+    impl<F, B> PinnedDrop for ResponseFuture<F, B> {
         fn drop(this: Pin<&mut Self>) {
             let mut this = this.project();
             if this.inner.is_some() {
@@ -40,43 +41,57 @@ pin_project! {
     }
 }
 
-impl<F> ResponseFuture<F> {
-    pub(super) fn new(started: Result<F, Box<Problem>>, exchange: Exchange, timer: Timer, is_head: bool) -> Self {
+impl<F, B> ResponseFuture<F, B> {
+    pub(super) fn new(started: Result<F, Box<Problem>>, exchange: Exchange, timer: Timer) -> Self {
         let (inner, unstarted) = match started {
             Ok(inner) => (Some(inner), None),
             Err(problem) => (None, Some(problem)),
         };
-        Self { inner, unstarted, exchange, refusal: Refusal::default(), timer, is_head }
+        Self { inner, unstarted, reading: None, exchange, timer }
     }
 }
 
-impl<F, B, E> Future for ResponseFuture<F>
+impl<F, B, E> Future for ResponseFuture<F, B>
 where
     F: Future<Output = Result<Response<B>, E>>,
+    B: Body,
     E: Into<BoxError>,
 {
     type Output = Result<Response<ResponseBody<B>>, Infallible>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let mut this = self.project();
-        let step = || {
-            let outcome = match this.inner.as_mut().as_pin_mut() {
-                Some(inner) => ready!(poll_guarded(inner, this.timer, cx)),
-                None => Err(*this.unstarted.take().expect("a future is not polled once it is ready")),
-            };
-            this.inner.set(None);
-
-            let (mut head, mut body) = match outcome {
-                Ok(response) => response.map(ResponseBody::passed).into_parts(),
-                Err(problem) => Response::from(problem).map(ResponseBody::problem).into_parts(),
-            };
-            if let Some(problem) = this.exchange.end(&mut head) {
-                head.headers.insert(header::CONTENT_LENGTH, problem.len().into());
-                body = ResponseBody::problem(if *this.is_head { Bytes::new() } else { problem });
-            }
+        let exchange = &*this.exchange;
+        let end = |mut head, body| {
+            let body = exchange.end(&mut head).map_or(body, ResponseBody::problem);
             Poll::Ready(Ok(Response::from_parts(head, body)))
         };
-        this.exchange.in_scope(|| this.refusal.watch(step))
+        exchange.in_scope(|| {
+            let mut reading = match this.reading.take() {
+                Some(reading) => reading,
+                None => {
+                    let outcome = match this.inner.as_mut().as_pin_mut() {
+                        Some(inner) => ready!(poll_guarded(inner, this.timer, cx)),
+                        None => Err(*this.unstarted.take().expect("a future is not polled once it is ready")),
+                    };
+                    this.inner.set(None);
+                    match outcome.map(Response::into_parts) {
+                        Ok((head, body)) if exchange.wants_body(&head) => Box::new((head, BodyStart::of(body))),
+                        Ok((head, body)) => return end(head, ResponseBody::passed(body)),
+                        Err(problem) => {
+                            let (head, body) = Response::from(problem).into_parts();
+                            return end(head, ResponseBody::problem(body));
+                        }
+                    }
+                }
+            };
+            let Poll::Ready(start) = Pin::new(&mut reading.1).poll(cx) else {
+                *this.reading = Some(reading);
+                return Poll::Pending;
+            };
+            exchange.inspect_body(&mut reading.0, &start);
+            end(reading.0, ResponseBody::default())
+        })
     }
 }
 

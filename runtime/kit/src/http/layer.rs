@@ -11,12 +11,13 @@ use super::{CodeMap, ProblemService};
 /// |---|---|
 /// | answers below 400 | that response, untouched |
 /// | answers with a [`Problem`](struct@crate::Problem) | that problem, with the request's `trace_id` |
-/// | answers any other error | the problem for its status; its headers stay and its body goes |
+/// | answers any other error | the problem for its status; its headers stay and its body goes, to the log if it is a 5xx |
 /// | panics or fails | HEPH-GEN-500 |
 /// | runs out of time | HEPH-HTTP-503 |
 ///
 /// With axum, add it by `Router::layer` after the last route and the other layers, so that it sees all of them and
-/// knows the route. Compression and CORS may go on either side.
+/// knows the route. CORS may go on either side. Compression is best outside, where it does not hide the body of an
+/// error from this layer.
 #[derive(Clone, Debug)]
 pub struct ProblemLayer {
     pub(super) codes: Option<Arc<CodeMap>>,
@@ -27,7 +28,7 @@ impl ProblemLayer {
     /// A layer that sends the kit's codes and sets no time limit.
     pub fn new() -> Self {
         #[cfg(feature = "telemetry")]
-        crate::telemetry::trace_problems();
+        crate::trace::context::trace_problems();
         Self { codes: None, timeout: None }
     }
 

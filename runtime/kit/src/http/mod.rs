@@ -1,6 +1,7 @@
 //! Middleware that makes every error response of a service a registered problem (heph-spec 1.1).
 //!
 //! [`ProblemLayer`] is a tower layer and needs no framework. With the `axum` feature, `Json` extracts a closed body.
+//! A server without tower takes the same steps through [`Exchange`].
 //!
 //! ```
 //! # #[cfg(feature = "axum")] {
@@ -19,18 +20,20 @@
 
 mod body;
 mod codes;
+mod error_text;
 mod exchange;
 mod future;
 #[cfg(feature = "axum")]
 mod json;
 mod layer;
 mod service;
-pub(crate) mod span;
+mod span;
 mod timer;
-pub(crate) mod traceparent;
 
 pub use self::body::ResponseBody;
 pub use self::codes::{CodeMap, CodeMapError};
+#[cfg(feature = "idempotency")]
+pub(crate) use self::error_text::BodyStart;
 pub use self::exchange::{Exchange, Verbatim};
 pub use self::future::ResponseFuture;
 #[cfg(feature = "axum")]

@@ -3,7 +3,8 @@ use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll, ready};
 
-use http::{Method, Request, Response};
+use http::{Request, Response};
+use http_body::Body;
 use tower_service::Service;
 
 use super::future::{self, ResponseFuture};
@@ -36,10 +37,11 @@ impl<S, RequestBody, B> Service<Request<RequestBody>> for ProblemService<S>
 where
     S: Service<Request<RequestBody>, Response = Response<B>>,
     S::Error: Into<Box<dyn Error + Send + Sync>>,
+    B: Body,
 {
     type Response = Response<ResponseBody<B>>;
     type Error = Infallible;
-    type Future = ResponseFuture<S::Future>;
+    type Future = ResponseFuture<S::Future, B>;
 
     fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
         if self.unready.is_none()
@@ -50,9 +52,10 @@ where
         Poll::Ready(Ok(()))
     }
 
-    fn call(&mut self, mut request: Request<RequestBody>) -> Self::Future {
-        let exchange = Exchange::begin(&mut request, self.settings.codes.clone());
-        let is_head = request.method() == Method::HEAD;
+    fn call(&mut self, request: Request<RequestBody>) -> Self::Future {
+        let (mut head, body) = request.into_parts();
+        let exchange = Exchange::begin(&mut head, self.settings.codes.clone());
+        let request = Request::from_parts(head, body);
         let timer = Timer::start(self.settings.timeout);
         let started = match self.unready.take() {
             Some(problem) => Err(problem),
@@ -60,6 +63,6 @@ where
                 .in_scope(|| catch_unwind(AssertUnwindSafe(|| self.inner.call(request))))
                 .map_err(|_| Box::new(future::panicked())),
         };
-        ResponseFuture::new(started, exchange, timer, is_head)
+        ResponseFuture::new(started, exchange, timer)
     }
 }

@@ -22,6 +22,11 @@ mod platform {
             Self { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), sleep: None }
         }
 
+        /// `None` outside a Tokio runtime.
+        pub fn start_if_possible(limit: Duration) -> Option<Self> {
+            tokio::runtime::Handle::try_current().is_ok().then(|| Self::start(Some(limit)))
+        }
+
         pub fn poll(&mut self, cx: &mut Context<'_>) -> Poll<()> {
             let Some(deadline) = self.deadline else { return Poll::Pending };
             self.sleep.get_or_insert_with(|| Box::pin(sleep_until(deadline))).as_mut().poll(cx)
@@ -45,6 +50,10 @@ mod platform {
     impl Timer {
         pub fn start(_: Option<Duration>) -> Self {
             Self
+        }
+
+        pub fn start_if_possible(_: Duration) -> Option<Self> {
+            None
         }
 
         pub fn poll(&mut self, _: &mut Context<'_>) -> Poll<()> {

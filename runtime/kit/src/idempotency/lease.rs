@@ -9,9 +9,10 @@ use futures_util::FutureExt;
 use tokio::time::{Instant, sleep};
 use tracing::{Instrument, Span};
 
+use super::Error;
 use super::builder::Settings;
 use super::engine::Engine;
-use super::store::{Claim, Outcome, StoreError};
+use super::store::{Claim, Outcome, StoreError, StoreTransaction};
 
 const FIRST_RETRY: Duration = Duration::from_millis(50);
 const SLOWEST_RETRY: Duration = Duration::from_secs(5);
@@ -39,6 +40,14 @@ impl Tenure {
     /// Whether the attempt keeps its lease. One that has finished is not stuck, however long the store makes it wait.
     pub fn is_alive(&self) -> bool {
         self.since.elapsed() < self.renew_for || self.has_unstored_result.load(Relaxed)
+    }
+
+    /// Commits the transaction with the record's completion in it, or rolls it back if the record is not ours any more.
+    pub async fn commit(&self, transaction: impl StoreTransaction, outcome: &Outcome) -> Result<(), Error> {
+        // If this fails after the database has committed, the release that follows finds nothing in flight to remove.
+        let is_committed = transaction.commit_with(&self.claim, outcome).await.map_err(Error::Store)?;
+        self.committed.get_or_init(|| is_committed);
+        if is_committed { Ok(()) } else { Err(Error::Superseded) }
     }
 }
 
@@ -69,13 +78,18 @@ impl Lease {
             Ok((output, outcome)) => (Ok(output), outcome),
             Err(panic) => (Err(panic), None),
         };
+        self.finish(outcome).await;
+        result.unwrap_or_else(|panic| resume_unwind(panic))
+    }
+
+    /// Completes the record with `outcome`, or releases it if there is none.
+    pub async fn finish(self, outcome: Option<Outcome>) {
         match self.tenure.committed.get() {
             Some(true) => {}
             // The outcome would only say that the transaction was refused.
             Some(false) => self.settle(None).await,
             None => self.settle(outcome).await,
         }
-        result.unwrap_or_else(|panic| resume_unwind(panic))
     }
 
     /// Tries once to undo a claim that failed, in case it reached the store. If it stays, its lease will expire.

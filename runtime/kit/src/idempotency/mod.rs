@@ -4,8 +4,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `idempotency`, which each of the others turns on | `Idempotency`, `MemoryStore`, and the `store` module |
-//! | `axum` | `IdempotencyLayer` and the `Attempt` extractor |
+//! | `idempotency`, which each of the others turns on | `Idempotency`, `IdempotencyLayer`, `MemoryStore`, and the modules `http` and `store` |
+//! | `axum` | `Attempt` as an extractor, and its `commit` |
 //! | `sqlite`, `postgres` | `SqliteStore`, `PostgresStore`, and completion in the handler's own transaction |
 
 mod fingerprint;
@@ -24,7 +24,9 @@ mod detached;
 mod engine;
 #[cfg(feature = "idempotency")]
 mod error;
-#[cfg(feature = "axum")]
+#[cfg(feature = "idempotency")]
+pub mod http;
+#[cfg(feature = "idempotency")]
 mod layer;
 #[cfg(feature = "idempotency")]
 mod lease;
@@ -41,8 +43,6 @@ mod transaction;
 #[cfg(feature = "idempotency")]
 mod upkeep;
 
-#[cfg(feature = "axum")]
-pub use self::layer::{Attempt, IdempotencyLayer, IdempotencyService};
 #[cfg(feature = "postgres")]
 pub use self::store::postgres::PostgresStore;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
@@ -54,6 +54,8 @@ pub use self::{
     builder::{BuildError, Builder},
     engine::Idempotency,
     error::Error,
+    http::Attempt,
+    layer::{BufferedBody, IdempotencyLayer, IdempotencyService},
     run::{Done, Run},
     store::{any::AnyStore, memory::MemoryStore},
 };

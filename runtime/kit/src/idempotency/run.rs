@@ -12,7 +12,7 @@ use tracing::{Instrument, Span};
 use super::decision::Admission;
 use super::detached::Detached;
 use super::lease::Tenure;
-use super::store::Outcome;
+use super::store::{Outcome, StoreTransaction};
 use super::{Error, Fingerprint, Idempotency, Key, scope};
 use crate::Attribute;
 
@@ -112,14 +112,12 @@ impl<T: Serialize> Run<T> {
     ///
     /// The transaction must be on the store's database. If another attempt has taken over, it is rolled back and this
     /// fails with [`Error::Superseded`].
-    #[cfg(any(feature = "postgres", feature = "sqlite"))]
-    pub async fn commit<DB>(self, transaction: sqlx::Transaction<'static, DB>, value: T) -> Result<T, Error>
+    pub fn commit(self, transaction: impl StoreTransaction, value: T) -> impl Future<Output = Result<T, Error>> + Send
     where
-        DB: super::store::sql::Dialect,
+        T: Send,
     {
         let outcome = encode(&self.tenure, &value);
-        super::transaction::commit(&self.tenure, transaction, &outcome).await?;
-        Ok(value)
+        async move { self.tenure.commit(transaction, &outcome).await.map(|()| value) }
     }
 }
 

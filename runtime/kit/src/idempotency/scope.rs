@@ -11,7 +11,6 @@ pub(super) const MAX_BYTES: usize = 1024;
 const WORK: char = '\u{1f}';
 
 /// The scope of a tenant's requests.
-#[cfg(feature = "axum")]
 pub(super) fn of_requests(tenant: String) -> Result<String, Error> {
     check(&tenant).map(|()| tenant)
 }

@@ -1,30 +1,28 @@
-//! Completing a record in the handler's own transaction.
+//! Completing a record in the handler's own sqlx transaction.
 
 use sqlx::Transaction;
 
-use super::Error;
-use super::lease::Tenure;
-use super::store::Outcome;
 use super::store::sql::{Dialect, completion};
+use super::store::{Claim, Outcome, StoreError, StoreTransaction};
 
-/// Commits the transaction with the record's completion in it, or rolls it back if the record is not ours any more.
-///
 /// Only a transaction that began on a pool is `'static`. One that borrows its connection could be a savepoint, whose
 /// commit would promise nothing.
-pub(super) async fn commit<DB: Dialect>(
-    tenure: &Tenure,
-    mut transaction: Transaction<'static, DB>,
-    outcome: &Outcome,
-) -> Result<(), Error> {
-    let completed =
-        DB::change(&mut *transaction, DB::COMPLETE, &completion(&tenure.claim, outcome)).await.map_err(Error::store)?;
-    if completed == 0 {
-        tenure.committed.get_or_init(|| false);
-        transaction.rollback().await.map_err(Error::store)?;
-        return Err(Error::Superseded);
+impl<DB: Dialect> StoreTransaction for Transaction<'static, DB> {
+    async fn commit_with(mut self, claim: &Claim, outcome: &Outcome) -> Result<bool, StoreError> {
+        let is_held = DB::change(&mut *self, DB::COMPLETE, &completion(claim, outcome)).await? > 0;
+        if is_held {
+            Transaction::commit(self).await?;
+        } else {
+            Transaction::rollback(self).await?;
+        }
+        Ok(is_held)
     }
-    // If this fails after the database has committed, the release that follows finds nothing in flight to remove.
-    transaction.commit().await.map_err(Error::store)?;
-    tenure.committed.get_or_init(|| true);
-    Ok(())
+
+    async fn commit(self) -> Result<(), StoreError> {
+        Ok(Transaction::commit(self).await?)
+    }
+
+    async fn rollback(self) -> Result<(), StoreError> {
+        Ok(Transaction::rollback(self).await?)
+    }
 }

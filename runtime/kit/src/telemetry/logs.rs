@@ -5,7 +5,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-use hephkit_core::__private::Chain;
+use hephkit_core::__private::{Chain, REDACTED};
 use serde::Serialize;
 use serde_json::Value;
 use tracing::dispatcher::WeakDispatch;
@@ -19,9 +19,9 @@ use tracing_subscriber::layer::{Context, Layer};
 use tracing_subscriber::registry::LookupSpan;
 
 use super::Redaction;
-use super::context::trace_id_in;
-use super::redaction::REDACTED;
 use crate::TraceId;
+use crate::trace::REQUEST_TARGET;
+use crate::trace::context::trace_id_in;
 
 /// Where a field is written if its name is that of a member which every line may have.
 const MOVED_FIELDS: [&str; 5] = ["field.timestamp", "field.level", "field.target", "field.message", "field.trace_id"];
@@ -119,7 +119,7 @@ where
             self.add(&mut line, name, value);
         }
         for span in context.event_scope(event).into_iter().flatten() {
-            let is_request = span.metadata().target() == crate::http::span::TARGET;
+            let is_request = span.metadata().target() == REQUEST_TARGET;
             for (name, value) in span.extensions().get().into_iter().flat_map(|Fields(fields)| fields) {
                 if is_request && *name == "trace_id" {
                     // With no OpenTelemetry layer, this is all that is known of the trace.

@@ -11,7 +11,6 @@
 //! # Ok::<(), hephkit::telemetry::InitError>(())
 //! ```
 
-pub(crate) mod context;
 mod logs;
 mod otlp;
 mod panics;
@@ -21,12 +20,12 @@ mod setup;
 /// The version of OpenTelemetry's API that the kit is built on.
 pub use opentelemetry;
 
-pub use self::context::{record, trace_id, trace_problems};
 pub use self::logs::JsonLogs;
 pub use self::redaction::{Redacted, Redaction};
 pub use self::setup::{InitError, Telemetry, init, init_with};
 #[doc(inline)]
 pub use crate::__telemetry_label as label;
+pub use crate::trace::context::{record, trace_id, trace_problems};
 
 /// A metric label whose key is a generated attribute. One marked `pii` does not compile (heph-spec 6.2).
 ///

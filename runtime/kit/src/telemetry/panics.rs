@@ -7,9 +7,9 @@ use std::{env, io, thread};
 use opentelemetry::Context;
 use tracing::Level;
 
-use super::context::trace_id_in;
 use super::logs::Line;
 use crate::TraceId;
+use crate::trace::context::trace_id_in;
 
 const SHOW_MESSAGES: &str = "HEPHKIT_PANIC_MESSAGES";
 

@@ -1,6 +1,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use http::{HeaderMap, HeaderName};
+use http::header::{HeaderMap, HeaderName, WWW_AUTHENTICATE};
 
 use super::clock::Clock;
 use super::secret::Tag;
@@ -8,6 +8,9 @@ use super::{ID, SIGNATURE, Secret, SecretError, TIMESTAMP, VERSION};
 use crate::{ErrorCode, Problem};
 
 const TOLERANCE_SECONDS: u64 = 300;
+
+/// A 401 must name a scheme (RFC 9110, 15.5.2). None is registered for webhooks, so this is the standard's own name.
+const CHALLENGE: &str = "StandardWebhooks";
 
 /// Verifies incoming messages (heph-spec 5.2 to 5.6).
 ///
@@ -134,7 +137,7 @@ impl From<SecretError> for VerifyError {
 
 impl From<VerifyError> for Problem {
     fn from(error: VerifyError) -> Self {
-        Problem::new(ErrorCode::Wh401).with_cause(error)
+        Problem::new(ErrorCode::Wh401).with_header(WWW_AUTHENTICATE, CHALLENGE).with_cause(error)
     }
 }
 

@@ -5,6 +5,7 @@ mod canonical;
 mod fingerprint;
 mod key;
 mod money;
+mod pii;
 mod provenance;
 mod webhook;
 mod webhook_layer;

@@ -118,3 +118,11 @@ async fn the_instance_that_was_polled_ready_takes_the_request() {
     let response = service.oneshot(request(signed(b"{}"), Full::from("{}"))).await.unwrap();
     assert_eq!(response.status(), StatusCode::OK);
 }
+
+#[tokio::test]
+async fn every_refusal_has_the_same_challenge() {
+    for headers in [HeaderMap::new(), signed(b"another body")] {
+        let response = app().oneshot(request(headers, Body::empty())).await.unwrap();
+        assert_eq!(response.headers()["www-authenticate"], "StandardWebhooks");
+    }
+}

@@ -10,6 +10,7 @@ mod responses;
 #[path = "../database/scratch.rs"]
 mod scratch;
 mod statements;
+mod steps;
 mod stores;
 mod support;
 mod transactions;

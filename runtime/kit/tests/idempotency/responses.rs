@@ -7,10 +7,12 @@ use axum::body::Body;
 use axum::routing::post;
 use futures_util::{StreamExt, stream};
 use hephkit::http::ProblemLayer;
-use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
+use hephkit::idempotency::{BufferedBody, Idempotency, IdempotencyLayer, MemoryStore};
 use hephkit::{ErrorCode, Problem};
-use http::{HeaderName, StatusCode, header};
-use tower::ServiceExt;
+use http::{HeaderMap, HeaderName, Request, Response, StatusCode, header};
+use http_body::Frame;
+use http_body_util::{BodyExt, Full, Limited, StreamBody};
+use tower::{Layer, ServiceExt};
 use tower_http::compression::CompressionLayer;
 
 use crate::support::*;
@@ -143,4 +145,52 @@ async fn a_refusal_from_inside_the_layer_is_stored_with_its_headers() {
         let (_, replay) = (ask(&app).await, ask(&app).await);
         assert_eq!((replay.status, &replay.headers[header], runs.count()), (status.as_u16(), &7.into(), 1));
     }
+}
+
+#[tokio::test]
+async fn a_grpc_status_is_replayed_where_it_was_sent() {
+    let (at_once, _) = app(layer(), async |_| [("grpc-status", "5"), ("grpc-message", "no such room")]);
+    let (_, replay) = (ask(&at_once).await, ask(&at_once).await);
+    assert_eq!([&replay.headers["grpc-status"], &replay.headers["grpc-message"]], ["5", "no such room"]);
+
+    let (after_data, runs) = app(layer(), async |_| {
+        let fields = [("grpc-status", "0"), ("x-request-id", "r1")];
+        let trailers = fields.map(|(name, value)| (HeaderName::from_static(name), value.parse().unwrap()));
+        let frames = [Frame::data(&b"reply"[..]), Frame::trailers(HeaderMap::from_iter(trailers))];
+        Body::new(StreamBody::new(stream::iter(frames).map(|frame| io::Result::Ok(frame.map_data(Into::into)))))
+    });
+    for trailer_count in [2, 1] {
+        let response = after_data.clone().oneshot(keyed("k").body(Body::empty()).unwrap()).await.unwrap();
+        assert!(!response.headers().contains_key("grpc-status"));
+        let body = response.into_body().collect().await.unwrap();
+        assert_eq!(
+            (&body.trailers().unwrap()["grpc-status"], body.trailers().unwrap().len()),
+            (&0.into(), trailer_count)
+        );
+        assert_eq!((body.to_bytes(), runs.count()), ("reply".into(), 1));
+    }
+}
+
+#[tokio::test]
+async fn the_layer_takes_bodies_of_any_type() {
+    let runs = Runs::default();
+    let counted = runs.clone();
+    let service = layer().layer(tower::service_fn(move |request: Request<BufferedBody>| {
+        counted.next();
+        async {
+            request.into_body().collect().await.map(|body| Response::new(Full::new(io::Cursor::new(body.to_bytes()))))
+        }
+    }));
+    for _ in 0..2 {
+        let request = keyed("k").body(Limited::new(String::from("one towel"), 100)).unwrap();
+        let response = service.clone().oneshot(request).await.unwrap();
+        assert_eq!((response.into_body().collect().await.unwrap().to_bytes(), runs.count()), ("one towel".into(), 1));
+    }
+}
+
+#[tokio::test]
+async fn an_outer_limit_is_still_413_for_a_request_that_passes_through() {
+    let route = post(async |_: axum::body::Bytes| ()).layer(layer().with_optional_key());
+    let app = Router::new().route("/", route).layer(tower_http::limit::RequestBodyLimitLayer::new(4));
+    assert_eq!(send(&app, Request::post("/"), Body::from_stream(chunks(9))).await.status, 413);
 }

@@ -102,3 +102,32 @@ async fn bad_money_keeps_its_code_through_serde_and_the_json_of_axum() {
         }
     }
 }
+
+#[tokio::test]
+async fn bad_money_that_a_handler_has_dealt_with_does_not_label_its_own_422() {
+    fn try_a_price() {
+        serde_json::from_str::<Money>(r#"{"amount":1,"currency":"USD"}"#).unwrap_err();
+    }
+    let refused = http::StatusCode::UNPROCESSABLE_ENTITY;
+    let with_text = move || async move {
+        try_a_price();
+        tokio::task::yield_now().await;
+        (refused, "the room is not free on any of those nights")
+    };
+    let without_text = move || async move {
+        try_a_price();
+        refused
+    };
+    let idempotency = Idempotency::builder(MemoryStore::new()).build().unwrap();
+    let app = Router::new()
+        .route("/empty", post(without_text))
+        .route("/text", post(with_text))
+        .route("/gzip", post(with_text).layer(CompressionLayer::new()))
+        .route("/keyed", post(with_text).layer(IdempotencyLayer::single_tenant(&idempotency)));
+    let server = Server::start(app.layer(ProblemLayer::new())).await;
+
+    for path in ["/empty", "/text", "/gzip", "/keyed", "/keyed"] {
+        let request = server.request(Method::POST, path).header("accept-encoding", "gzip");
+        assert_plain(request.header("idempotency-key", "k").send().await.unwrap(), "HEPH-VAL-422").await;
+    }
+}

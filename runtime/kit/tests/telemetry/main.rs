@@ -1,6 +1,7 @@
 //! Logs, spans and metrics: one trace id throughout, and no personal data.
 
 mod capture;
+mod causes;
 mod collector;
 mod logs;
 mod metrics;

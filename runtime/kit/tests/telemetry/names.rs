@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::capture::Capture;
 use crate::requests::{routes, send};
 
-const CONVENTIONAL: [&str; 8] = [
+const CONVENTIONAL: [&str; 9] = [
     conventions::CODE_FILE_PATH,
     conventions::CODE_LINE_NUMBER,
     conventions::ERROR_TYPE,
@@ -22,6 +22,7 @@ const CONVENTIONAL: [&str; 8] = [
     conventions::HTTP_REQUEST_METHOD,
     conventions::HTTP_RESPONSE_STATUS_CODE,
     conventions::HTTP_ROUTE,
+    conventions::URL_SCHEME,
 ];
 
 pub fn assert_conventional(line: &Value) {

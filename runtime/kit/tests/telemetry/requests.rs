@@ -257,3 +257,28 @@ async fn a_replayed_problem_puts_its_code_on_the_span() {
     send(Router::new().route("/", get(replay)).layer(ProblemLayer::new()), Request::get("/")).await;
     assert_eq!(values(&capture.spans.named("GET /"), "heph.error.code"), ["ACME-PAY-402".into()]);
 }
+
+#[tokio::test]
+async fn the_scheme_is_the_one_that_the_client_used() {
+    let cases = [
+        (Request::get("/all"), "http"),
+        (Request::get("https://hotel.example/all"), "https"),
+        (Request::get("/all").header("x-forwarded-proto", "https, http"), "https"),
+        (Request::get("/all").header("forwarded", r#"for=192.0.2.1; Proto="https", proto=http"#), "https"),
+        (Request::get("/all").header("x-forwarded-proto", ADA), "http"),
+    ];
+    for (request, scheme) in cases {
+        let capture = Capture::start("info");
+        send(app(), request).await;
+        assert_eq!(values(&capture.spans.named("GET /all"), "url.scheme"), [scheme.into()]);
+    }
+}
+
+#[test]
+fn a_server_without_tower_names_the_route_once_it_knows_it() {
+    let capture = Capture::start("info");
+    let exchange = Exchange::begin(&mut Request::put("/rooms/7").body(()).unwrap().into_parts().0, None);
+    exchange.in_scope(|| exchange.record_route("/rooms/{number}"));
+    drop(exchange);
+    assert_eq!(values(&capture.spans.named("PUT /rooms/{number}"), "http.route"), ["/rooms/{number}".into()]);
+}

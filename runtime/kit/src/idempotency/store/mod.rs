@@ -16,12 +16,14 @@ pub(super) mod sql;
 #[cfg(feature = "sqlite")]
 pub(super) mod sqlite;
 pub mod suite;
+mod transaction;
 
 use std::pin::Pin;
 use std::time::Duration;
 
 use bytes::Bytes;
 
+pub use self::transaction::StoreTransaction;
 use super::{Fingerprint, Key};
 
 /// Why a store could not do what was asked. It is logged, and the caller is told `HEPH-DB-503`.
@@ -127,7 +129,7 @@ pub enum State {
 pub struct Outcome {
     /// The HTTP status, or 200 for work that is not HTTP.
     pub status: u16,
-    /// The headers to replay, as lines of `name:value`.
+    /// The headers to replay, as lines of `name:value`. Any trailers follow an empty line.
     pub headers: Bytes,
     /// The body, or `None` if it could not be kept. An empty body is `Some`.
     pub body: Option<Bytes>,

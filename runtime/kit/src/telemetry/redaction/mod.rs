@@ -6,10 +6,9 @@ mod spans;
 
 use std::sync::Arc;
 
-use crate::{Attribute, AttributeKey};
+use hephkit_core::__private::REDACTED;
 
-/// What stands in for a personal value in a log or a span.
-pub(super) const REDACTED: &str = "[redacted]";
+use crate::{Attribute, AttributeKey};
 
 /// The attributes whose values are personal data.
 ///

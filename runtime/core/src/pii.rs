@@ -1,0 +1,82 @@
+//! A wrapper that keeps a value out of formatted text (heph-spec 6.2).
+
+use std::fmt;
+use std::ops::RangeBounds;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Entry;
+use crate::closed::{Closed, ClosedValue, Definitions, Length, Reader, Refused, Value};
+
+/// What stands in for a personal value in a log or a span.
+pub const REDACTED: &str = "[redacted]";
+
+/// Personal data. It is read and written as `T`, and its `Debug` and `Display` say `[redacted]`.
+///
+/// Redaction by name cannot see into a struct that is logged whole, as `#[instrument]` logs a handler's arguments.
+/// A field of this type is safe there. The value itself is `.0`.
+///
+/// ```
+/// use hephkit_core::Pii;
+///
+/// #[derive(Debug, serde::Deserialize)]
+/// struct Guest {
+///     email: Pii<String>,
+/// }
+///
+/// let guest: Guest = serde_json::from_str(r#"{"email":"ada@example.com"}"#)?;
+///
+/// assert_eq!(format!("{guest:?}"), "Guest { email: [redacted] }");
+/// assert_eq!(guest.email.0, "ada@example.com");
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+// It has no `FromStr`, so that `#[closed(from_str)]`, which writes through `Display`, cannot store `[redacted]`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Pii<T>(pub T);
+
+impl<T> From<T> for Pii<T> {
+    fn from(value: T) -> Self {
+        Self(value)
+    }
+}
+
+impl<T> fmt::Debug for Pii<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(REDACTED)
+    }
+}
+
+impl<T> fmt::Display for Pii<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(REDACTED)
+    }
+}
+
+impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for Pii<T> {
+    #[inline]
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
+        T::read(reader).map(Self)
+    }
+
+    fn schema(definitions: &mut Definitions) -> Value {
+        T::schema(definitions)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<'a, T: Closed<'a>> Closed<'a> for Pii<T> {
+    fn code() -> &'static Entry {
+        T::code()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Length> Length for Pii<T> {
+    const KEYWORDS: [&'static str; 2] = T::KEYWORDS;
+
+    #[inline]
+    fn has_length(&self, allowed: &impl RangeBounds<usize>) -> bool {
+        self.0.has_length(allowed)
+    }
+}
