@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.location.open_and(async |store| {
+    args.location.read_and(async |store| {
         let mut export = store.export(args.filter.scope(), Period { from: args.from, until: args.until });
         let mut out = Output::stdout();
         while !out.is_closed()

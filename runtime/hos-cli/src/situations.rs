@@ -32,7 +32,7 @@ struct Item<'a> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.location.open_and(async |store| {
+    args.location.read_and(async |store| {
         let mut listing = Listing::new(["cursor", "property", "time", "situation"], args.json);
         let mut after = args.after;
         while !listing.is_closed() {

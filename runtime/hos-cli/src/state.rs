@@ -61,7 +61,7 @@ struct State {
 }
 
 pub fn state(args: Args) -> Outcome {
-    args.location.open_and(async |store| {
+    args.location.read_and(async |store| {
         let arrivals = ArrivalReadiness::load(store).await?;
         let describe = |property: &Property, subject: Subject, entity: &Entity| {
             let [facts, observations] =
@@ -129,7 +129,7 @@ pub fn conflicts(args: Args) -> Outcome {
         ]]
     };
     let headings = ["property", "kind", "id", "aspect", "value", "authority", "observed", "by", "at"];
-    args.location.open_and(async |store| args.list(store, Listing::new(headings, args.json), describe, rows).await)
+    args.location.read_and(async |store| args.list(store, Listing::new(headings, args.json), describe, rows).await)
 }
 
 impl Args {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use hephkit::database::StoreUrl;
 use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::{self, Consumer};
 use hephkit_hos::data::{HousekeepingStatus, Id};
@@ -29,24 +28,34 @@ impl Location {
 
     /// Runs `work` on the store, which is created if need be, and closes it.
     pub fn create_and(&self, work: impl AsyncFnOnce(&Store) -> Outcome) -> Outcome {
-        runtime()?.block_on(async {
-            let store = Store::open(&self.url()).await?;
-            let outcome = work(&store).await;
-            // Closing waits for every statement, also an abandoned one that is stuck behind a lock. Nothing depends on it.
-            let _ = tokio::time::timeout(CLOSE_TIMEOUT, store.close()).await;
-            outcome
-        })
+        with_store(Store::open(&self.url()), work)
     }
 
-    /// The same for a store that has to be there, so that a mistyped path does not pass for an empty store.
+    /// The same for a store that has to be there, so that a mistyped URL does not pass for an empty store.
     pub fn open_and(&self, work: impl AsyncFnOnce(&Store) -> Outcome) -> Outcome {
-        match self.url().parse()? {
-            StoreUrl::Sqlite(path) if !path.exists() => {
-                Err(Failure::new(format_args!("there is no store at {}; name one with --store", path.display())))
-            }
-            _ => self.create_and(work),
-        }
+        with_store(Store::open_existing(&self.url()), work)
     }
+
+    /// The same for `work` that only reads.
+    pub fn read_and(&self, work: impl AsyncFnOnce(&Store) -> Outcome) -> Outcome {
+        with_store(Store::open_to_read(&self.url()), work)
+    }
+}
+
+fn with_store(
+    opening: impl Future<Output = Result<Store, OpenError>>,
+    work: impl AsyncFnOnce(&Store) -> Outcome,
+) -> Outcome {
+    runtime()?.block_on(async {
+        let store = opening.await.map_err(|error| match error {
+            OpenError::Missing { .. } => Failure::new(format_args!("{error}; name one with --store")),
+            error => error.into(),
+        })?;
+        let outcome = work(&store).await;
+        // Closing waits for every statement, also an abandoned one that is stuck behind a lock. Nothing depends on it.
+        let _ = tokio::time::timeout(CLOSE_TIMEOUT, store.close()).await;
+        outcome
+    })
 }
 
 /// Settings that the store remembers.

@@ -13,7 +13,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use hephkit::database::OpenError;
-use hephkit::database::StoreUrl;
+use hephkit::database::{Access, StoreUrl};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::Mutex;
@@ -93,7 +93,7 @@ impl StoreError {
     pub(crate) fn is_lost_race(&self) -> bool {
         match &self.0 {
             #[cfg(any(feature = "postgres", feature = "sqlite"))]
-            Cause::Database(error) => sql::is_lost_race(error),
+            Cause::Database(error) => hephkit::database::is_lost_race(error),
             Cause::Record { .. } => false,
         }
     }
@@ -158,16 +158,38 @@ impl Store {
     ///
     /// If the URL is invalid or its cargo feature is off, the database cannot be reached, or a later release wrote it.
     pub async fn open(url: &str) -> Result<Self, OpenError> {
+        Self::open_for(Access::Create, url).await
+    }
+
+    /// Like [`open`](Self::open), but creates nothing, so that a mistyped URL does not pass for an empty store.
+    ///
+    /// # Errors
+    ///
+    /// As for `open`, and [`OpenError::Missing`] if there is no store.
+    pub async fn open_existing(url: &str) -> Result<Self, OpenError> {
+        Self::open_for(Access::Write, url).await
+    }
+
+    /// Like [`open_existing`](Self::open_existing), for a caller that will only read. Tables of an earlier release are
+    /// left as they are if they can be read, so this also works on a standby, or for a role that may not write.
+    ///
+    /// # Errors
+    ///
+    /// As for `open_existing`.
+    pub async fn open_to_read(url: &str) -> Result<Self, OpenError> {
+        Self::open_for(Access::Read, url).await
+    }
+
+    #[cfg_attr(not(any(feature = "postgres", feature = "sqlite")), expect(unused_variables))]
+    async fn open_for(access: Access, url: &str) -> Result<Self, OpenError> {
         match url.parse()? {
             StoreUrl::Memory => Ok(Self::memory()),
-            #[cfg(feature = "sqlite")]
-            StoreUrl::Sqlite(path) => Ok(Self::new(Backend::Sql(sql::Sql::sqlite(&path).await?))),
             #[cfg(not(feature = "sqlite"))]
             StoreUrl::Sqlite(_) => Err(OpenError::Feature("sqlite")),
-            #[cfg(feature = "postgres")]
-            StoreUrl::Postgres(url) => Ok(Self::new(Backend::Sql(sql::Sql::postgres(&url).await?))),
             #[cfg(not(feature = "postgres"))]
             StoreUrl::Postgres(_) => Err(OpenError::Feature("postgres")),
+            #[cfg(any(feature = "postgres", feature = "sqlite"))]
+            url => Ok(Self::new(Backend::Sql(sql::Sql::open(&url, access).await?))),
         }
     }
 

@@ -54,8 +54,10 @@ pub struct PostgresUrl(String);
 
 impl PostgresUrl {
     fn new(after_scheme: &str) -> Result<Self, OpenError> {
-        // A bare `/`, `?` or `#` in a password would turn the rest of it into a host or a database, which errors name.
-        if after_scheme.split_once(['/', '?', '#']).is_some_and(|(_, after_host)| after_host.contains('@')) {
+        // A bare `/` or `?` in a password would turn the rest of it into a host or a database, which errors name.
+        let has_stray_at = after_scheme.split_once(['/', '?']).is_some_and(|(_, after_host)| after_host.contains('@'));
+        // sqlx ignores all that follows a `#`, such as `sslmode`.
+        if has_stray_at || after_scheme.contains('#') {
             return Err(OpenError::Url("percent-encode `/`, `?`, `#` and `@` in a user name, password or parameter"));
         }
         Ok(Self(format!("postgres://{after_scheme}")))
@@ -69,7 +71,7 @@ impl PostgresUrl {
 
 impl fmt::Display for PostgresUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = self.0.split(['?', '#']).next().unwrap_or_default();
+        let place = self.0.split('?').next().unwrap_or_default();
         match place.rsplit_once('@') {
             Some((_credentials, place)) => write!(f, "postgres://{place}"),
             None => f.write_str(place),

@@ -3,12 +3,18 @@
 mod scratch;
 
 use futures_util::future::try_join_all;
-use hephkit::database::{OpenError, Schema, StoreUrl, postgres, sqlite};
+use hephkit::database::Migration::{self, ForWriters, Required};
+use hephkit::database::{Access, Database, OpenError, Schema, StoreUrl, postgres};
 
-const FIRST: Schema = Schema { name: "notes", migrations: &[CREATE] };
-const SECOND: Schema = Schema { name: "notes", migrations: &[CREATE, "ALTER TABLE notes ADD COLUMN author TEXT"] };
-const CREATE: &str = "CREATE TABLE notes (body TEXT); INSERT INTO notes VALUES ('kept')";
+const FIRST: Schema = notes(&[CREATE]);
+const SECOND: Schema = notes(&[CREATE, Required("ALTER TABLE notes ADD COLUMN author TEXT")]);
+const INDEXED: Schema = notes(&[CREATE, ForWriters("CREATE INDEX notes_body ON notes (body)")]);
+const CREATE: Migration = Required("CREATE TABLE notes (body TEXT); INSERT INTO notes VALUES ('kept')");
 const NEWER: &str = "the notes tables are at version 2, and this release knows versions up to 1; upgrade it";
+
+const fn notes(migrations: &'static [Migration]) -> Schema {
+    Schema { name: "notes", main_table: "notes", sqlite: migrations, postgres: migrations }
+}
 
 #[test]
 fn urls_name_the_three_stores() {
@@ -47,38 +53,34 @@ async fn a_failed_connection_names_the_place_and_not_the_password() {
     assert!(!format!("{error:?}").contains("hunter2"));
 }
 
+async fn check_versions(url: &str) -> Database {
+    let url = url.parse().unwrap();
+    let open = async |schema, access| Database::open(&url, &schema, access, 2).await;
+    for access in [Access::Read, Access::Write] {
+        assert!(matches!(open(FIRST, access).await, Err(OpenError::Missing { .. })));
+    }
+    try_join_all((0..12).map(|_| open(FIRST, Access::Create))).await.unwrap();
+
+    // A reader leaves the tables to the earlier release if it can, and upgrades them if it must.
+    open(INDEXED, Access::Read).await.unwrap();
+    open(FIRST, Access::Write).await.unwrap();
+    let database = open(SECOND, Access::Read).await.unwrap();
+    let notes: Vec<(String, Option<String>)> = database.read("SELECT body, author FROM notes", []).await.unwrap();
+    assert_eq!(notes, [("kept".to_owned(), None)]);
+    assert_eq!(open(FIRST, Access::Create).await.err().unwrap().to_string(), NEWER);
+    database
+}
+
 #[tokio::test]
 async fn sqlite_is_set_up_once_by_many_then_upgraded_and_never_downgraded() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("store.db");
-    let start = async || {
-        let pool = sqlite::connect(&path, 1).await?;
-        sqlite::migrate(&pool, &FIRST).await?;
-        Ok::<_, OpenError>(pool)
-    };
-    let pool = &try_join_all((0..16).map(|_| start())).await.unwrap()[0];
-    let durability = sqlx::query_as("SELECT * FROM pragma_journal_mode, pragma_synchronous").fetch_one(pool).await;
-    assert_eq!(durability.ok(), Some(("wal".to_owned(), 2)));
-
-    sqlite::migrate(pool, &SECOND).await.unwrap();
-    let notes: Vec<(String, Option<String>)> = sqlx::query_as("SELECT * FROM notes").fetch_all(pool).await.unwrap();
-    assert_eq!(notes, [("kept".to_owned(), None)]);
-    assert_eq!(start().await.unwrap_err().to_string(), NEWER);
+    let database = check_versions(&format!("sqlite:{}", folder.path().join("store.db").display())).await;
+    let durability = database.write("SELECT * FROM pragma_journal_mode, pragma_synchronous", []).await;
+    assert_eq!(durability.ok(), Some(vec![("wal".to_owned(), 2)]));
 }
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
 async fn postgres_is_set_up_once_by_many_then_upgraded_and_never_downgraded() {
-    let Ok(StoreUrl::Postgres(url)) = scratch::postgres("migrations").await.parse() else { panic!() };
-    let start = async || {
-        let pool = postgres::connect(&url, 1).await?;
-        postgres::migrate(&pool, &FIRST).await?;
-        Ok::<_, OpenError>(pool)
-    };
-    let pool = &try_join_all((0..8).map(|_| start())).await.unwrap()[0];
-
-    postgres::migrate(pool, &SECOND).await.unwrap();
-    let notes: Vec<(String, Option<String>)> = sqlx::query_as("SELECT * FROM notes").fetch_all(pool).await.unwrap();
-    assert_eq!(notes, [("kept".to_owned(), None)]);
-    assert_eq!(start().await.unwrap_err().to_string(), NEWER);
+    check_versions(&scratch::postgres("migrations").await).await;
 }

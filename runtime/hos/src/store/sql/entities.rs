@@ -3,8 +3,9 @@
 use std::mem;
 use std::sync::PoisonError;
 
-use super::connection::Cell::Text;
-use super::connection::Connection;
+use hephkit::database::Value::Text;
+use hephkit::database::{Queryable, Transaction};
+
 use crate::data::Id;
 use crate::state::{Entity, Kind, Ledger, Place};
 use crate::store::StoreError;
@@ -13,7 +14,7 @@ use crate::store::StoreError;
 ///
 /// Until now each such entity has read as empty. If any is in fact stored, what was done meanwhile is void: all edits
 /// are taken back and the result is true. Otherwise, as when a batch only adds new entities, the work stands.
-pub async fn load_missed(connection: &mut Connection, ledger: &mut Ledger) -> Result<bool, StoreError> {
+pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> Result<bool, StoreError> {
     let (mut missed, mut whole) = (Vec::new(), Vec::new());
     for &index in &ledger.open {
         let Some(record) = &mut ledger.properties[index].missed else { continue };
@@ -27,14 +28,12 @@ pub async fn load_missed(connection: &mut Connection, ledger: &mut Ledger) -> Re
     let names: Vec<_> =
         missed.iter().map(|(index, kind, id)| [Text(name(ledger.properties[*index].place(), *kind, id))]).collect();
     let sql = "SELECT name, record FROM hos_entities WHERE name IN ({})";
-    let mut rows: Vec<(String, String)> = connection.query_rows(sql, names.into_iter()).await?;
+    let mut rows: Vec<(String, String)> = transaction.query_rows(sql, names.into_iter()).await?;
     for &index in &whole {
         // `0` is the character after `/`.
         let bounds = ["/", "0"].map(|end| Text(format!("{}{end}", ledger.properties[index].place())));
         rows.extend(
-            connection
-                .query("SELECT name, record FROM hos_entities WHERE name > ? AND name < ?", bounds.into())
-                .await?,
+            transaction.query("SELECT name, record FROM hos_entities WHERE name > ? AND name < ?", bounds).await?,
         );
     }
 
@@ -59,7 +58,7 @@ pub async fn load_missed(connection: &mut Connection, ledger: &mut Ledger) -> Re
 }
 
 /// Writes the entities that the open properties have edited.
-pub async fn save_edited(connection: &mut Connection, ledger: &Ledger) -> Result<(), StoreError> {
+pub async fn save_edited(transaction: &mut Transaction, ledger: &Ledger) -> Result<(), StoreError> {
     let mut edited = Vec::new();
     for property in ledger.open.iter().map(|&index| &ledger.properties[index]) {
         edited.extend(property.edited().into_iter().map(|(kind, id)| (property, kind, id)));
@@ -70,7 +69,7 @@ pub async fn save_edited(connection: &mut Connection, ledger: &Ledger) -> Result
         [Text(name(property.place(), kind, id)), Text(record)]
     });
     let sql = "INSERT INTO hos_entities VALUES {} ON CONFLICT (name) DO UPDATE SET record = excluded.record";
-    Ok(connection.execute_rows(sql, rows).await?)
+    Ok(transaction.change_rows(sql, rows).await?)
 }
 
 fn name(place: &Place, kind: Kind, id: &Id) -> String {

@@ -1,63 +1,67 @@
 //! The tables. A released migration never changes; neither does the meaning of the JSON in `hos_entities.record`.
 
+use hephkit::database::Migration::{ForWriters, Required};
 use hephkit::database::Schema;
 
-#[cfg(feature = "sqlite")]
-pub const SQLITE: Schema = Schema {
+pub const SCHEMA: Schema = Schema {
     name: "hos",
-    migrations: &["
-        CREATE TABLE hos_events (
-            seq INTEGER PRIMARY KEY AUTOINCREMENT,
-            event BLOB NOT NULL UNIQUE,
-            place TEXT NOT NULL,
-            occurred INTEGER NOT NULL,
-            kept_since INTEGER NOT NULL,
-            undeclared INTEGER NOT NULL,
-            body BLOB NOT NULL
-        ) STRICT;
-        CREATE INDEX hos_events_kept_since ON hos_events (kept_since);
-        CREATE INDEX hos_events_undeclared ON hos_events (seq) WHERE undeclared <> 0;
-        CREATE TABLE hos_properties (place TEXT PRIMARY KEY, stamp INTEGER NOT NULL, previous INTEGER NOT NULL) STRICT;
-        CREATE TABLE hos_entities (name TEXT NOT NULL UNIQUE, record TEXT NOT NULL) STRICT;
-        CREATE TABLE hos_situations (
-            ordinal INTEGER PRIMARY KEY,
-            place TEXT NOT NULL,
-            raised_at INTEGER NOT NULL,
-            body TEXT NOT NULL
-        ) STRICT;
-        CREATE INDEX hos_situations_raised_at ON hos_situations (raised_at);
-        CREATE TABLE hos_cursor (ordinal INTEGER NOT NULL) STRICT;
-        INSERT INTO hos_cursor VALUES (0);
-        CREATE TABLE hos_settings (name TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
-    "],
+    main_table: "hos_events",
+    sqlite: &[Required(SQLITE_TABLES)],
+    postgres: &[Required(POSTGRES_TABLES), ForWriters(PUBLISHABLE_CURSOR)],
 };
 
-#[cfg(feature = "postgres")]
-pub const POSTGRES: Schema = Schema {
-    name: "hos",
-    migrations: &[r#"
-        CREATE TABLE hos_events (
-            seq BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-            event BYTEA NOT NULL UNIQUE,
-            place TEXT NOT NULL,
-            occurred BIGINT NOT NULL,
-            kept_since BIGINT NOT NULL,
-            undeclared BIGINT NOT NULL,
-            body BYTEA NOT NULL
-        );
-        CREATE INDEX hos_events_kept_since ON hos_events (kept_since, seq);
-        CREATE INDEX hos_events_undeclared ON hos_events (seq) WHERE undeclared <> 0;
-        CREATE TABLE hos_properties (place TEXT PRIMARY KEY, stamp BIGINT NOT NULL, previous BIGINT NOT NULL);
-        CREATE TABLE hos_entities (name TEXT COLLATE "C" PRIMARY KEY, record TEXT NOT NULL);
-        CREATE TABLE hos_situations (
-            ordinal BIGINT PRIMARY KEY,
-            place TEXT NOT NULL,
-            raised_at BIGINT NOT NULL,
-            body TEXT NOT NULL
-        );
-        CREATE INDEX hos_situations_raised_at ON hos_situations (raised_at);
-        CREATE TABLE hos_cursor (ordinal BIGINT NOT NULL);
-        INSERT INTO hos_cursor VALUES (0);
-        CREATE TABLE hos_settings (name TEXT PRIMARY KEY, body TEXT NOT NULL);
-    "#],
-};
+const SQLITE_TABLES: &str = "
+    CREATE TABLE hos_events (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT,
+        event BLOB NOT NULL UNIQUE,
+        place TEXT NOT NULL,
+        occurred INTEGER NOT NULL,
+        kept_since INTEGER NOT NULL,
+        undeclared INTEGER NOT NULL,
+        body BLOB NOT NULL
+    ) STRICT;
+    CREATE INDEX hos_events_kept_since ON hos_events (kept_since);
+    CREATE INDEX hos_events_undeclared ON hos_events (seq) WHERE undeclared <> 0;
+    CREATE TABLE hos_properties (place TEXT PRIMARY KEY, stamp INTEGER NOT NULL, previous INTEGER NOT NULL) STRICT;
+    CREATE TABLE hos_entities (name TEXT NOT NULL UNIQUE, record TEXT NOT NULL) STRICT;
+    CREATE TABLE hos_situations (
+        ordinal INTEGER PRIMARY KEY,
+        place TEXT NOT NULL,
+        raised_at INTEGER NOT NULL,
+        body TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX hos_situations_raised_at ON hos_situations (raised_at);
+    CREATE TABLE hos_cursor (ordinal INTEGER NOT NULL) STRICT;
+    INSERT INTO hos_cursor VALUES (0);
+    CREATE TABLE hos_settings (name TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+";
+
+const POSTGRES_TABLES: &str = r#"
+    CREATE TABLE hos_events (
+        seq BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        event BYTEA NOT NULL UNIQUE,
+        place TEXT NOT NULL,
+        occurred BIGINT NOT NULL,
+        kept_since BIGINT NOT NULL,
+        undeclared BIGINT NOT NULL,
+        body BYTEA NOT NULL
+    );
+    CREATE INDEX hos_events_kept_since ON hos_events (kept_since, seq);
+    CREATE INDEX hos_events_undeclared ON hos_events (seq) WHERE undeclared <> 0;
+    CREATE TABLE hos_properties (place TEXT PRIMARY KEY, stamp BIGINT NOT NULL, previous BIGINT NOT NULL);
+    CREATE TABLE hos_entities (name TEXT COLLATE "C" PRIMARY KEY, record TEXT NOT NULL);
+    CREATE TABLE hos_situations (
+        ordinal BIGINT PRIMARY KEY,
+        place TEXT NOT NULL,
+        raised_at BIGINT NOT NULL,
+        body TEXT NOT NULL
+    );
+    CREATE INDEX hos_situations_raised_at ON hos_situations (raised_at);
+    CREATE TABLE hos_cursor (ordinal BIGINT NOT NULL);
+    INSERT INTO hos_cursor VALUES (0);
+    CREATE TABLE hos_settings (name TEXT PRIMARY KEY, body TEXT NOT NULL);
+"#;
+
+/// PostgreSQL refuses to update a published table whose rows it cannot identify. Here the one row is its own key: a new
+/// column for that would stop every subscriber until it had the column too.
+const PUBLISHABLE_CURSOR: &str = "ALTER TABLE hos_cursor REPLICA IDENTITY FULL";

@@ -1,10 +1,9 @@
 //! A database transaction that holds the locks of some properties.
 
 use foldhash::HashMap;
+use hephkit::database::{Queryable, Transaction, values};
 use sha2::{Digest, Sha256};
 
-use super::connection::Cell::{Bytes, Integer, Text};
-use super::connection::Connection;
 use super::{entities, logged, parse_place};
 use crate::consumer::Delivery;
 use crate::state::{Ledger, Place, Property};
@@ -17,7 +16,7 @@ const MOST_CACHED: usize = 150_000;
 const UNSETTLED: i64 = 2;
 
 pub struct Writer {
-    connection: Connection,
+    transaction: Transaction,
     stamp: i64,
 }
 
@@ -25,7 +24,7 @@ impl Writer {
     /// Locks the ledger's open properties, and unloads each that another consumer has written since this one did.
     ///
     /// Each write leaves a random stamp on its properties. A counter could repeat after a restore from backup.
-    pub(super) async fn lock(mut connection: Connection, ledger: &mut Ledger) -> Result<Self, StoreError> {
+    pub(super) async fn lock(mut transaction: Transaction, ledger: &mut Ledger) -> Result<Self, StoreError> {
         if ledger.properties.iter().map(Property::loaded).sum::<usize>() > MOST_CACHED {
             ledger.properties.iter_mut().for_each(Property::unload);
         }
@@ -39,8 +38,8 @@ impl Writer {
         let sql = "INSERT INTO hos_properties VALUES {}
                    ON CONFLICT (place) DO UPDATE SET previous = hos_properties.stamp, stamp = excluded.stamp
                    RETURNING place, previous";
-        let rows = places.into_iter().map(|place| [Text(place), Integer(stamp), Integer(0)]);
-        for (place, previous) in connection.query_rows::<(String, i64), 3>(sql, rows).await? {
+        let rows = places.into_iter().map(|place| values![place, stamp, 0]);
+        for (place, previous) in transaction.query_rows::<(String, i64), 3>(sql, rows).await? {
             if let Some(property) = ledger.get_mut(&parse_place(&place)?).filter(|property| property.stamp != previous)
             {
                 property.unload();
@@ -48,13 +47,13 @@ impl Writer {
         }
         // Until the commit, nothing vouches for these properties: a failure leaves them to be loaded again.
         ledger.open.iter().for_each(|&index| ledger.properties[index].stamp = UNSETTLED);
-        Ok(Self { connection, stamp })
+        Ok(Self { transaction, stamp })
     }
 
     pub async fn logged(&mut self, deliveries: &[Delivery]) -> Result<Vec<Option<Logged>>, StoreError> {
         let sql = "SELECT event, seq, undeclared, occurred, body FROM hos_events WHERE event IN ({})";
-        let keys = (0..deliveries.len()).map(|index| [Bytes(key(&deliveries[index]))]);
-        let rows = self.connection.query_rows::<(Vec<u8>, i64, i64, i64, Vec<u8>), 1>(sql, keys).await?.into_iter();
+        let keys = (0..deliveries.len()).map(|index| values![key(&deliveries[index])]);
+        let rows = self.transaction.query_rows::<(Vec<u8>, i64, i64, i64, Vec<u8>), 1>(sql, keys).await?.into_iter();
         let found: HashMap<_, _> = rows
             .map(|(key, seq, undeclared, occurred, json)| (key, logged((seq, undeclared, occurred, json))))
             .collect();
@@ -62,52 +61,51 @@ impl Writer {
     }
 
     pub async fn load_missed(&mut self, ledger: &mut Ledger) -> Result<bool, StoreError> {
-        entities::load_missed(&mut self.connection, ledger).await
+        entities::load_missed(&mut self.transaction, ledger).await
     }
 
     pub async fn commit(mut self, ledger: &mut Ledger, writes: Writes<'_>) -> Result<(), StoreError> {
-        let (connection, now) = (&mut self.connection, now());
+        let transaction = &mut self.transaction;
+        let now = now();
 
         let sql = "INSERT INTO hos_events (event, place, occurred, kept_since, undeclared, body) VALUES {}";
         let rows = (0..writes.events.len()).map(|index| {
             let (delivery, undeclared) = writes.events[index];
             let envelope = delivery.event().envelope();
-            [
-                Bytes(key(delivery)),
-                Text([envelope.tenant.as_str(), envelope.property.as_str()].join("/")),
-                Integer(envelope.time.instant().unix_seconds()),
-                Integer(now),
-                Integer(undeclared.into()),
-                Bytes(delivery.json().into()),
+            values![
+                key(delivery),
+                [envelope.tenant.as_str(), envelope.property.as_str()].join("/"),
+                envelope.time.instant().unix_seconds(),
+                now,
+                i64::from(undeclared),
+                delivery.json().to_vec(),
             ]
         });
-        connection.execute_rows(sql, rows).await?;
-        entities::save_edited(connection, ledger).await?;
+        transaction.change_rows(sql, rows).await?;
+        entities::save_edited(transaction, ledger).await?;
 
         let set = |column: &str| {
             format!("UPDATE hos_events SET {column} = new.column2 FROM (VALUES {{}}) AS new WHERE seq = new.column1")
         };
-        let declared = writes.declared.into_iter().map(|(seq, undeclared)| [Integer(seq), Integer(undeclared.into())]);
-        connection.execute_rows(&set("undeclared"), declared).await?;
-        let renewed = writes.renewed.into_iter().map(|seq| [Integer(seq), Integer(now)]);
-        connection.execute_rows(&set("kept_since"), renewed).await?;
-        let forgotten: Vec<_> = writes.forgotten.iter().map(|&(seq, _)| [Integer(seq)]).collect();
-        connection.execute_rows("DELETE FROM hos_events WHERE seq IN ({})", forgotten.into_iter()).await?;
+        let declared = writes.declared.into_iter().map(|(seq, undeclared)| values![seq, i64::from(undeclared)]);
+        transaction.change_rows(&set("undeclared"), declared).await?;
+        let renewed = writes.renewed.into_iter().map(|seq| values![seq, now]);
+        transaction.change_rows(&set("kept_since"), renewed).await?;
+        let forgotten: Vec<_> = writes.forgotten.iter().map(|&(seq, _)| values![seq]).collect();
+        transaction.change_rows("DELETE FROM hos_events WHERE seq IN ({})", forgotten.into_iter()).await?;
 
         if !writes.situations.is_empty() {
             // The counter's row stays locked until the commit, so no reader can pass a cursor that is yet to appear.
-            let (sql, count) =
-                ("UPDATE hos_cursor SET ordinal = ordinal + ? RETURNING ordinal", writes.situations.len() as i64);
+            let sql = "UPDATE hos_cursor SET ordinal = ordinal + ? RETURNING ordinal";
+            let count = writes.situations.len() as i64;
             let (last,): (i64,) =
-                connection.query(sql, vec![Integer(count)]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
-            let row = |(cursor, (place, json)): (i64, &(Place, &str))| {
-                [Integer(cursor), Text(place.to_string()), Integer(now), Text((*json).into())]
-            };
+                transaction.query(sql, values![count]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+            let row = |(cursor, (place, json)): (i64, &(Place, &str))| values![cursor, place.to_string(), now, *json];
             let rows: Vec<_> = (last - count + 1..).zip(&writes.situations).map(row).collect();
-            connection.execute_rows("INSERT INTO hos_situations VALUES {}", rows.into_iter()).await?;
+            transaction.change_rows("INSERT INTO hos_situations VALUES {}", rows.into_iter()).await?;
         }
 
-        self.connection.commit().await?;
+        self.transaction.commit().await?;
         ledger.open.iter().for_each(|&index| ledger.properties[index].stamp = self.stamp);
         ledger.commit();
         Ok(())

@@ -4,13 +4,11 @@
 //! settled in one place, from the [`Record`] that the store reports. Run [`suite::run`] against yours.
 
 pub(super) mod any;
-#[cfg(any(feature = "postgres", feature = "sqlite"))]
-mod loan;
 pub(super) mod memory;
 #[cfg(feature = "postgres")]
 pub(super) mod postgres;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
-mod server;
+mod schema;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 pub(super) mod sql;
 #[cfg(feature = "sqlite")]

@@ -1,9 +1,9 @@
 //! Records in PostgreSQL, whose clock alone sets and judges every expiry.
 
-use sqlx::{PgConnection, PgPool, Postgres};
+use sqlx::{PgPool, Postgres};
 
-use super::sql::{Dialect, Row, Sql, SqlStore, Value, bind, rows};
-use crate::database::{self, OpenError, Schema, StoreUrl};
+use super::sql::{Dialect, SqlStore};
+use crate::database::{self, OpenError, StoreUrl};
 
 /// A store in PostgreSQL, which any number of replicas can share.
 ///
@@ -16,38 +16,6 @@ use crate::database::{self, OpenError, Schema, StoreUrl};
 /// ```
 pub type PostgresStore = SqlStore<Postgres>;
 
-const SCHEMA: Schema = Schema {
-    name: "idempotency",
-    migrations: &[
-        r#"
-        CREATE TABLE hephkit_idempotency (
-            scope text COLLATE "C" NOT NULL,
-            key text COLLATE "C" NOT NULL,
-            token bytea NOT NULL,
-            fingerprint bytea NOT NULL,
-            lease_until timestamptz,
-            expires_at timestamptz NOT NULL,
-            status integer,
-            headers bytea,
-            body bytea,
-            PRIMARY KEY (scope, key)
-        );
-        CREATE INDEX hephkit_idempotency_expiry ON hephkit_idempotency (expires_at)"#,
-        // Work that is not a request gets scopes of its own. A record that could be either is kept as both.
-        "INSERT INTO hephkit_idempotency
-        SELECT chr(31) || scope, key, token, fingerprint, lease_until, expires_at, status, headers, body
-        FROM hephkit_idempotency WHERE status = 200 AND length(headers) = 0 ON CONFLICT DO NOTHING",
-        // A renewal that changed the record would fail a handler's transaction under `REPEATABLE READ` or stricter.
-        r#"
-        CREATE TABLE hephkit_idempotency_renewals (
-            token bytea PRIMARY KEY,
-            scope text COLLATE "C" NOT NULL,
-            key text COLLATE "C" NOT NULL,
-            lease_until timestamptz NOT NULL
-        )"#,
-    ],
-};
-
 impl PostgresStore {
     /// Connects to `postgres://...` with a pool of ten connections.
     pub async fn open(url: &str) -> Result<Self, OpenError> {
@@ -57,8 +25,7 @@ impl PostgresStore {
 
     /// Uses the application's own pool, and creates or upgrades the store's tables.
     pub async fn new(pool: PgPool) -> Result<Self, OpenError> {
-        database::postgres::migrate(&pool, &SCHEMA).await?;
-        Ok(Self::on(pool, false))
+        Self::on(pool).await
     }
 }
 
@@ -72,29 +39,43 @@ macro_rules! sql {
     };
 }
 
+/// A handler's transaction holds its record's lock from the completion to the commit, and its replica may freeze in
+/// between. So no statement waits for the lock on another attempt's record.
 impl Dialect for Postgres {
-    // A record committed while this runs stops the insert and is not in the snapshot, so there may be no row.
+    // An insert would wait for that lock, so it is tried only if no record can be seen. One that is committed while
+    // this runs stops the insert and is not in the snapshot, so there may be no row.
     const INSERT: &'static str = sql!("
-        WITH created AS (
+        WITH found AS (
+            SELECT fingerprint, token, status, headers, body, " unleased ", expires_at <= now()
+            FROM hephkit_idempotency record WHERE scope = $1 AND key = $2),
+        created AS (
             INSERT INTO hephkit_idempotency (scope, key, token, fingerprint, lease_until, expires_at)
-            VALUES ($1, $2, $3, $4, now() + $5 * interval '1 ms', now() + $6 * interval '1 ms')
+            SELECT $1, $2, $3, $4, now() + $5 * interval '1 ms', now() + $6 * interval '1 ms'
+            WHERE NOT EXISTS (SELECT FROM found)
             ON CONFLICT (scope, key) DO NOTHING
             RETURNING fingerprint, token, status, headers, body, false, false)
-        SELECT * FROM created
-        UNION ALL
-        SELECT fingerprint, token, status, headers, body, " unleased ", expires_at <= now()
-        FROM hephkit_idempotency record WHERE scope = $1 AND key = $2 AND NOT EXISTS (SELECT FROM created)");
+        SELECT * FROM found UNION ALL SELECT * FROM created");
     const TAKE_OVER: &'static str = sql!("
-        UPDATE hephkit_idempotency record SET token = $3, lease_until = now() + $4 * interval '1 ms'
-        WHERE scope = $1 AND key = $2 AND token = $5 AND status IS NULL AND " unleased "");
+        UPDATE hephkit_idempotency SET token = $3, lease_until = now() + $4 * interval '1 ms'
+        WHERE scope = $1 AND key = $2 AND EXISTS (
+            SELECT FROM hephkit_idempotency record
+            WHERE scope = $1 AND key = $2 AND token = $5 AND status IS NULL AND " unleased "
+            FOR UPDATE SKIP LOCKED)");
+    // The server ends the transaction, and so frees the record, if the commit does not follow in time.
+    const COMPLETE_IN_TRANSACTION: &'static str = "
+        UPDATE hephkit_idempotency SET lease_until = NULL, status = $4, headers = $5, body = $6
+        WHERE scope = $1 AND key = $2 AND token = $3 AND status IS NULL
+        RETURNING set_config('idle_in_transaction_session_timeout', $7::text, true)";
     const RENEW: &'static str = "
         INSERT INTO hephkit_idempotency_renewals
         SELECT token, scope, key, now() + $4 * interval '1 ms' FROM hephkit_idempotency
         WHERE scope = $1 AND key = $2 AND token = $3 AND status IS NULL
         ON CONFLICT (token) DO UPDATE SET lease_until = excluded.lease_until";
     const EVICT: &'static str = sql!("
-        DELETE FROM hephkit_idempotency record
-        WHERE scope = $1 AND key = $2 AND expires_at <= now() AND " unleased "");
+        DELETE FROM hephkit_idempotency WHERE scope = $1 AND key = $2 AND EXISTS (
+            SELECT FROM hephkit_idempotency record
+            WHERE scope = $1 AND key = $2 AND expires_at <= now() AND " unleased "
+            FOR UPDATE SKIP LOCKED)");
     const PURGE: &'static str = sql!("
         WITH spent AS (
             DELETE FROM hephkit_idempotency_renewals WHERE token = ANY (ARRAY(
@@ -107,18 +88,4 @@ impl Dialect for Postgres {
             SELECT ctid FROM hephkit_idempotency record
             WHERE expires_at <= now() AND " unleased "
             ORDER BY expires_at LIMIT $1 FOR UPDATE SKIP LOCKED))");
-
-    fn change<'a>(connection: &'a mut PgConnection, sql: &'static str, values: &'a [Value<'a>]) -> Sql<'a, u64> {
-        Box::pin(async move { Ok(bind::<Self>(sql, values).execute(connection).await?.rows_affected()) })
-    }
-
-    fn insert<'a>(connection: &'a mut PgConnection, values: &'a [Value<'a>]) -> Sql<'a, Vec<Row>> {
-        Box::pin(rows(connection, bind(Self::INSERT, values)))
-    }
-
-    /// How a lost race looks where the database's default isolation is stricter than `READ COMMITTED`.
-    fn is_lost_race(error: &sqlx::Error) -> bool {
-        const SERIALIZATION_FAILURE: &str = "40001";
-        error.as_database_error().and_then(|error| error.code()).is_some_and(|code| code == SERIALIZATION_FAILURE)
-    }
 }

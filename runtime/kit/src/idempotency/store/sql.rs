@@ -1,34 +1,23 @@
 //! The store on any SQL database. Each operation is one statement, so no transaction is ever left open.
 
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
-use sqlx::query::Query;
-use sqlx::{Database, Encode, Executor, FromRow, IntoArguments, Pool, Type};
-use tokio::sync::Mutex;
+use sqlx::Pool;
 
-use super::loan::Loan;
-use super::server::Server;
+use super::schema::SCHEMA;
 use super::{Claim, Insertion, Outcome, Record, State, Store, StoreError, StoreFuture, Token};
+use crate::database::{Access, Database, OpenError, Queryable, Value, values};
 use crate::idempotency::Fingerprint;
 
 /// What `SqliteStore` and `PostgresStore` have in common. Clones share their pool.
-pub struct SqlStore<DB: Database> {
+pub struct SqlStore<DB: sqlx::Database> {
     pool: Pool<DB>,
-    access: Arc<Access<DB>>,
-}
-
-enum Access<DB: Database> {
-    /// It admits one writer, so statements queue here in order and leave the pool to the application.
-    File(Mutex<()>),
-    Server(Server<DB>),
+    database: Database,
 }
 
 /// A database's own SQL. Except in `PURGE`, `$1` is the scope, `$2` the key and `$3` the claim's token.
-///
-/// The methods are here because sqlx has no bound that says "any database that can bind text, bytes and integers".
-pub trait Dialect: Database {
+pub trait Dialect: sqlx::Database<Connection: Queryable> {
     /// `$4` is the fingerprint, `$5` the lease and `$6` the retention. It yields the record that is then in place.
     const INSERT: &'static str;
     /// `$4` is the lease, and `$5` the previous token.
@@ -38,41 +27,27 @@ pub trait Dialect: Database {
     const COMPLETE: &'static str = "
         UPDATE hephkit_idempotency SET lease_until = NULL, status = $4, headers = $5, body = $6
         WHERE scope = $1 AND key = $2 AND token = $3 AND status IS NULL";
+    /// `COMPLETE` in a handler's transaction. `$7` is how many milliseconds that may then stay open.
+    const COMPLETE_IN_TRANSACTION: &'static str = Self::COMPLETE;
     const RELEASE: &'static str =
         "DELETE FROM hephkit_idempotency WHERE scope = $1 AND key = $2 AND token = $3 AND status IS NULL";
     /// It has no `$3`.
     const EVICT: &'static str;
     /// `$1` is the limit.
     const PURGE: &'static str;
-
-    /// Runs a statement and counts the rows that it changed.
-    fn change<'a>(connection: &'a mut Self::Connection, sql: &'static str, values: &'a [Value<'a>]) -> Sql<'a, u64>;
-
-    /// Runs `INSERT`.
-    fn insert<'a>(connection: &'a mut Self::Connection, values: &'a [Value<'a>]) -> Sql<'a, Vec<Row>>;
-
-    /// Whether a statement failed only because another changed the same record, and is worth running again.
-    fn is_lost_race(_error: &sqlx::Error) -> bool {
-        false
-    }
 }
-
-pub type Sql<'a, T> = futures_util::future::BoxFuture<'a, sqlx::Result<T>>;
 
 /// Fingerprint, token, status, headers, body, whether the lease has expired, whether retention has.
-pub type Row = (Vec<u8>, Vec<u8>, Option<i32>, Option<Vec<u8>>, Option<Vec<u8>>, Option<bool>, bool);
+type Row = (Vec<u8>, Vec<u8>, Option<i32>, Option<Vec<u8>>, Option<Vec<u8>>, Option<bool>, bool);
 
-#[derive(Clone, Copy)]
-pub enum Value<'a> {
-    Text(&'a str),
-    Bytes(Option<&'a [u8]>),
-    Integer(i64),
-}
-
-impl<DB: Database> SqlStore<DB> {
-    pub(super) fn on(pool: Pool<DB>, is_file: bool) -> Self {
-        let access = if is_file { Access::File(Mutex::default()) } else { Access::Server(Server::behind(&pool)) };
-        Self { pool, access: Arc::new(access) }
+impl<DB: sqlx::Database> SqlStore<DB> {
+    pub(super) async fn on(pool: Pool<DB>) -> Result<Self, OpenError>
+    where
+        Database: From<Pool<DB>>,
+    {
+        let database = Database::from(pool.clone());
+        database.set_up(&SCHEMA, Access::Create).await?;
+        Ok(Self { pool, database })
     }
 
     /// The store's pool, for tables of the application's own.
@@ -80,14 +55,9 @@ impl<DB: Database> SqlStore<DB> {
         &self.pool
     }
 
-    async fn acquire(&self) -> sqlx::Result<Loan<'_, DB>> {
-        match &*self.access {
-            Access::File(queue) => {
-                let turn = queue.lock().await;
-                Ok(Loan::of_file(self.pool.acquire().await?, turn))
-            }
-            Access::Server(server) => server.acquire(&self.pool).await.map(Loan::of_server),
-        }
+    /// Runs a statement, and tells whether it changed a record.
+    fn change(&self, sql: &'static str, values: Vec<Value>) -> StoreFuture<'_, bool> {
+        Box::pin(async move { Ok((&self.database).change(sql, values).await? > 0) })
     }
 }
 
@@ -97,39 +67,12 @@ impl<DB: Dialect> SqlStore<DB> {
     pub const STATEMENTS: [&str; 2] = [DB::INSERT, DB::COMPLETE];
 }
 
-async fn change<DB: Dialect>(store: &SqlStore<DB>, sql: &'static str, values: &[Value<'_>]) -> Result<u64, StoreError> {
-    change_on(store.acquire().await?, sql, values).await
-}
-
-async fn change_on<DB: Dialect>(
-    mut loan: Loan<'_, DB>,
-    sql: &'static str,
-    values: &[Value<'_>],
-) -> Result<u64, StoreError> {
-    loop {
-        match DB::change(loan.connection(), sql, values).await {
-            Err(error) if DB::is_lost_race(&error) => {}
-            changed => {
-                loan.end();
-                return Ok(changed?);
-            }
-        }
-    }
-}
-
 impl<DB: Dialect> Store for SqlStore<DB> {
     fn insert<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, Insertion> {
+        let fingerprint = claim.fingerprint.digest().to_vec();
+        let values = with_identity(claim, values![fingerprint, millis(claim.lease), millis(claim.retention)]);
         Box::pin(async move {
-            let [scope, key, token] = identity(claim);
-            let fingerprint = Value::Bytes(Some(claim.fingerprint.digest()));
-            let values = [scope, key, token, fingerprint, millis(claim.lease), millis(claim.retention)];
-            let mut loan = self.acquire().await?;
-            let rows = DB::insert(loan.connection(), &values).await;
-            loan.end();
-            let row = match rows {
-                Err(error) if DB::is_lost_race(&error) => None,
-                rows => rows?.pop(),
-            };
+            let row = (&self.database).query(DB::INSERT, values).await?.pop();
             Ok(match row.map(record).transpose()? {
                 Some(record) if record.token == claim.token => Insertion::Created,
                 Some(record) => Insertion::Exists(record),
@@ -139,95 +82,55 @@ impl<DB: Dialect> Store for SqlStore<DB> {
     }
 
     fn take_over<'a>(&'a self, claim: &'a Claim, previous: Token) -> StoreFuture<'a, bool> {
-        Box::pin(async move {
-            let [scope, key, token] = identity(claim);
-            let values = [scope, key, token, millis(claim.lease), Value::Bytes(Some(&previous.0))];
-            Ok(change(self, DB::TAKE_OVER, &values).await? > 0)
-        })
+        self.change(DB::TAKE_OVER, with_identity(claim, values![millis(claim.lease), previous.0.to_vec()]))
     }
 
     fn renew<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
-        let [scope, key, token] = identity(claim);
-        let values = [scope, key, token, millis(claim.lease)];
-        Box::pin(async move {
-            let renewed = match &*self.access {
-                Access::File(_) => change(self, DB::RENEW, &values).await?,
-                Access::Server(server) => {
-                    change_on(Loan::of_server(server.acquire_urgently(&self.pool).await?), DB::RENEW, &values).await?
-                }
-            };
-            Ok(renewed > 0)
-        })
+        let values = with_identity(claim, values![millis(claim.lease)]);
+        Box::pin(async move { Ok(self.database.change_urgently(DB::RENEW, values).await? > 0) })
     }
 
     fn complete<'a>(&'a self, claim: &'a Claim, outcome: &'a Outcome) -> StoreFuture<'a, bool> {
-        Box::pin(async move { Ok(change(self, DB::COMPLETE, &completion(claim, outcome)).await? > 0) })
+        self.change(DB::COMPLETE, completion(claim, outcome))
     }
 
     fn release<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
-        Box::pin(async move { Ok(change(self, DB::RELEASE, &identity(claim)).await? > 0) })
+        self.change(DB::RELEASE, with_identity(claim, []))
     }
 
     fn evict<'a>(&'a self, claim: &'a Claim) -> StoreFuture<'a, bool> {
-        let [scope, key, _] = identity(claim);
-        Box::pin(async move { Ok(change(self, DB::EVICT, &[scope, key]).await? > 0) })
+        self.change(DB::EVICT, values![claim.scope.as_str(), claim.key.as_str()].into())
     }
 
     fn purge(&self, limit: u32) -> StoreFuture<'_, u64> {
-        Box::pin(async move { change(self, DB::PURGE, &[Value::Integer(limit.into())]).await })
+        Box::pin(async move { Ok((&self.database).change(DB::PURGE, values![i64::from(limit)]).await?) })
     }
 }
 
-impl<DB: Database> Clone for SqlStore<DB> {
+impl<DB: sqlx::Database> Clone for SqlStore<DB> {
     fn clone(&self) -> Self {
-        Self { pool: self.pool.clone(), access: Arc::clone(&self.access) }
+        Self { pool: self.pool.clone(), database: self.database.clone() }
     }
 }
 
-impl<DB: Database> fmt::Debug for SqlStore<DB> {
+impl<DB: sqlx::Database> fmt::Debug for SqlStore<DB> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("SqlStore").field(&DB::NAME).finish()
     }
 }
 
 /// The values of [`Dialect::COMPLETE`].
-pub fn completion<'a>(claim: &'a Claim, outcome: &'a Outcome) -> [Value<'a>; 6] {
-    let [scope, key, token] = identity(claim);
-    let Outcome { status, headers, body } = outcome;
-    [scope, key, token, Value::Integer((*status).into()), Value::Bytes(Some(headers)), Value::Bytes(body.as_deref())]
+pub fn completion(claim: &Claim, Outcome { status, headers, body }: &Outcome) -> Vec<Value> {
+    with_identity(claim, values![i64::from(*status), headers.to_vec(), body.as_deref().map(<[u8]>::to_vec)])
 }
 
-pub(super) fn bind<'a, DB: Database>(sql: &'static str, values: &[Value<'a>]) -> Query<'a, DB, DB::Arguments>
-where
-    &'a str: Encode<'a, DB> + Type<DB>,
-    Option<&'a [u8]>: Encode<'a, DB> + Type<DB>,
-    i64: Encode<'a, DB> + Type<DB>,
-{
-    values.iter().fold(sqlx::query(sql), |query, value| match *value {
-        Value::Text(text) => query.bind(text),
-        Value::Bytes(bytes) => query.bind(bytes),
-        Value::Integer(integer) => query.bind(integer),
-    })
+/// `$1` to `$3`, and then `rest`.
+fn with_identity<const N: usize>(claim: &Claim, rest: [Value; N]) -> Vec<Value> {
+    values![claim.scope.as_str(), claim.key.as_str(), claim.token.0.to_vec()].into_iter().chain(rest).collect()
 }
 
-/// Reads to the end of the statement: a row arrives before the commit that could still fail.
-pub(super) async fn rows<'a, DB: Database>(
-    connection: impl Executor<'a, Database = DB>,
-    query: Query<'a, DB, DB::Arguments>,
-) -> sqlx::Result<Vec<Row>>
-where
-    DB::Arguments: IntoArguments<DB>,
-    Row: for<'r> FromRow<'r, DB::Row>,
-{
-    query.fetch_all(connection).await?.iter().map(Row::from_row).collect()
-}
-
-fn identity(claim: &Claim) -> [Value<'_>; 3] {
-    [Value::Text(&claim.scope), Value::Text(claim.key.as_str()), Value::Bytes(Some(&claim.token.0))]
-}
-
-fn millis(duration: Duration) -> Value<'static> {
-    Value::Integer(duration.as_millis().try_into().unwrap_or(i64::MAX))
+pub fn millis(duration: Duration) -> i64 {
+    duration.as_millis().try_into().unwrap_or(i64::MAX)
 }
 
 fn record(

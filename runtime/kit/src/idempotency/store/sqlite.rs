@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use sqlx::{Sqlite, SqliteConnection, SqlitePool};
+use sqlx::{Sqlite, SqlitePool};
 
-use super::sql::{Dialect, Row, Sql, SqlStore, Value, bind, rows};
-use crate::database::{self, OpenError, Schema};
+use super::sql::{Dialect, SqlStore};
+use crate::database::{self, OpenError};
 
 /// A store in a SQLite file, which the processes of one machine can share.
 ///
@@ -20,32 +20,8 @@ use crate::database::{self, OpenError, Schema};
 /// ```
 pub type SqliteStore = SqlStore<Sqlite>;
 
-const SCHEMA: Schema = Schema {
-    name: "idempotency",
-    migrations: &[
-        "
-        CREATE TABLE hephkit_idempotency (
-            scope TEXT NOT NULL,
-            key TEXT NOT NULL,
-            token BLOB NOT NULL,
-            fingerprint BLOB NOT NULL,
-            lease_until INTEGER,
-            expires_at INTEGER NOT NULL,
-            status INTEGER,
-            headers BLOB,
-            body BLOB,
-            PRIMARY KEY (scope, key)
-        ) STRICT;
-        CREATE INDEX hephkit_idempotency_expiry ON hephkit_idempotency (expires_at)",
-        // Work that is not a request gets scopes of its own. A record that could be either is kept as both.
-        "INSERT OR IGNORE INTO hephkit_idempotency
-        SELECT char(31) || scope, key, token, fingerprint, lease_until, expires_at, status, headers, body
-        FROM hephkit_idempotency WHERE status = 200 AND length(headers) = 0",
-    ],
-};
-
 impl SqliteStore {
-    /// Opens or creates the file in WAL mode, with every commit synced to disk.
+    /// Opens or creates the file in WAL mode, with every commit synced to disk. Only its owner can read a new file.
     ///
     /// The pool has one connection, since SQLite admits one writer. For more, pass your own to [`new`](Self::new).
     pub async fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
@@ -54,8 +30,7 @@ impl SqliteStore {
 
     /// Uses the application's own pool as it is set up, and creates or upgrades the store's table.
     pub async fn new(pool: SqlitePool) -> Result<Self, OpenError> {
-        database::sqlite::migrate(&pool, &SCHEMA).await?;
-        Ok(Self::on(pool, true))
+        Self::on(pool).await
     }
 }
 
@@ -87,12 +62,4 @@ impl Dialect for Sqlite {
             SELECT rowid FROM hephkit_idempotency
             WHERE expires_at <= " now " AND (status IS NOT NULL OR lease_until <= " now ")
             ORDER BY expires_at LIMIT $1)");
-
-    fn change<'a>(connection: &'a mut SqliteConnection, sql: &'static str, values: &'a [Value<'a>]) -> Sql<'a, u64> {
-        Box::pin(async move { Ok(bind::<Self>(sql, values).execute(connection).await?.rows_affected()) })
-    }
-
-    fn insert<'a>(connection: &'a mut SqliteConnection, values: &'a [Value<'a>]) -> Sql<'a, Vec<Row>> {
-        Box::pin(rows(connection, bind(Self::INSERT, values)))
-    }
 }
