@@ -23,6 +23,8 @@ pub mod audit;
 pub mod cli;
 pub mod diagnostic;
 pub mod emit;
+#[cfg(feature = "cli")]
+mod git;
 #[cfg(feature = "full")]
 mod init;
 #[cfg(feature = "full")]

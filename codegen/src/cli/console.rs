@@ -44,9 +44,12 @@ impl Console {
         if warning.is_some() {
             self.show(warning.as_slice(), true);
         }
-        let mut text: String = changes.iter().take(MAX_LISTED).map(|change| format!("{change}\n")).collect();
-        if changes.len() > MAX_LISTED {
-            text += &format!("... and {} more\n", changes.len() - MAX_LISTED);
+        // Only files that were written are left out of a long list. A removal is the user's last word of a file.
+        let is_listed = |(index, change): &(usize, &String)| *index < MAX_LISTED || !change.starts_with("wrote ");
+        let listed: Vec<_> = changes.iter().enumerate().filter(is_listed).collect();
+        let mut text: String = listed.iter().map(|(_, change)| format!("{change}\n")).collect();
+        if changes.len() > listed.len() {
+            text += &format!("... and {} more written\n", changes.len() - listed.len());
         }
         self.print(&format!("{text}{summary}\n"))
     }

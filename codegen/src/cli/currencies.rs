@@ -26,6 +26,9 @@ pub struct Transcribe {
     /// The last amendment that this edition takes in
     #[arg(long, value_name = "NUMBER")]
     amendment: Option<u32>,
+    /// Go back to an edition from before the pinned one
+    #[arg(long)]
+    allow_older: bool,
 }
 
 impl VerifySource {
@@ -54,7 +57,11 @@ impl Transcribe {
         let bytes = Source::read_bytes(&self.file)?;
         let old = read(project, &settings)?;
         let amendment = self.amendment.map(|number| number.to_string());
-        let provenance = Provenance { mirror: self.mirror.as_deref(), amendment: amendment.as_deref() };
+        let provenance = Provenance {
+            mirror: self.mirror.as_deref(),
+            amendment: amendment.as_deref(),
+            may_be_older: self.allow_older,
+        };
         let transcript = list_one::transcribe(&settings, &old, &self.file, &bytes, &provenance)?;
         for file in &transcript.files {
             replace_file(&project.root().join(&file.path), file.text.as_bytes())?;

@@ -1,18 +1,18 @@
 //! `generate` and `check`, which differ only in what they do with the plan.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 
-use super::Console;
+use super::{Console, against};
 use crate::Project;
-use crate::diagnostic::{Diagnostic, Failure, counted};
+use crate::diagnostic::{Diagnostic, Failure, Source, counted};
 use crate::emit::{self, Output, TARGETS, Templates};
 use crate::load::currencies::unpinned;
 use crate::load::settings::generator_mismatch;
 use crate::model::Catalogue;
 use crate::permanence;
-use crate::write::{Change, Plan, RunLock, Scope};
+use crate::write::{Change, Owner, Plan, RunLock, Scope};
 
 #[derive(clap::Args, Debug, Default)]
 pub struct Generate {
@@ -22,8 +22,8 @@ pub struct Generate {
 
 #[derive(clap::Args, Debug)]
 pub struct Check {
-    /// Also hold the catalogue to this lock, such as the base branch's
-    #[arg(long, value_name = "FILE")]
+    /// Also hold the catalogue to the lock of this git revision, such as the base branch, or to this lock file
+    #[arg(long, value_name = "REF|FILE")]
     against: Option<PathBuf>,
     #[command(flatten)]
     selection: Selection,
@@ -72,17 +72,21 @@ impl Generate {
 impl Check {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
         let _turn = RunLock::shared(project);
-        let catalogue = admit(project, self.against.as_deref())?;
+        let base = self.against.as_deref().map(|against| against::base_lock(project, against)).transpose()?;
+        let catalogue = admit(project, base.as_ref().and_then(Option::as_ref))?;
         let outputs = self.selection.emit(project, &catalogue)?;
         let plan = self.selection.plan(project, &catalogue, &outputs)?;
         Failure::unless_empty(plan.drift(&format!("{} generate", catalogue.settings.command)))?;
-        let summary = format!("{} up to date", counted(file_count(&outputs), "generated file"));
+        let mut summary = format!("{} up to date", counted(file_count(&outputs), "generated file"));
+        if let (Some(revision), Some(None)) = (&self.against, base) {
+            summary += &format!("; `{}` had no {} to hold them to", revision.display(), permanence::LOCK);
+        }
         console.succeed_despite(unpinned(&catalogue), &[], &summary)
     }
 }
 
 /// Everything that must hold before anything is emitted.
-pub(super) fn admit(project: &Project, base: Option<&Path>) -> Result<Catalogue, Failure> {
+pub(super) fn admit(project: &Project, base: Option<&Source>) -> Result<Catalogue, Failure> {
     let catalogue = load(project)?;
     base.map_or(Ok(()), |base| permanence::check_against(project, &catalogue, base))?;
     permanence::check(project, &catalogue)?;
@@ -110,7 +114,7 @@ impl Selection {
 
     fn plan<'a>(&self, project: &Project, catalogue: &Catalogue, outputs: &'a [Output]) -> Result<Plan<'a>, Failure> {
         let scope = if self.only.is_empty() { Scope::Everything } else { Scope::GivenTargets };
-        Plan::new(&project.root().join(&catalogue.settings.output), outputs, scope)
+        Plan::owned(Owner { project, catalogue }, &project.root().join(&catalogue.settings.output), outputs, scope)
     }
 }
 

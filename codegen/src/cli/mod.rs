@@ -1,7 +1,10 @@
 //! The commands, for `hephgen` and for any wrapper that flattens them beside its own.
 
+mod against;
 #[cfg(feature = "full")]
 mod audit;
+#[cfg(feature = "full")]
+mod conflict;
 mod console;
 #[cfg(feature = "full")]
 mod currencies;
@@ -12,6 +15,8 @@ mod explain;
 mod generate;
 #[cfg(feature = "full")]
 mod init;
+#[cfg(feature = "full")]
+mod join_lock;
 mod locate;
 mod release;
 #[cfg(feature = "full")]
@@ -20,7 +25,7 @@ mod site;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-pub(crate) use console::Console;
+use console::Console;
 
 use crate::Project;
 use crate::diagnostic::{Failure, Format};
@@ -52,6 +57,9 @@ pub enum Command {
     /// Print the changes since the last release as Markdown, each marked compatible or breaking
     #[cfg(feature = "full")]
     Diff(diff::Diff),
+    /// Resolve a merge conflict in spec/released.lock, so that what either side released stays permanent
+    #[cfg(feature = "full")]
+    JoinLock(join_lock::JoinLock),
     /// Check that List One hashes to the pin, and that the currency registry is exactly what it derives to
     #[cfg(feature = "full")]
     VerifySource(currencies::VerifySource),
@@ -102,6 +110,8 @@ impl Command {
             Self::Release(command) => command.run(&project, console),
             #[cfg(feature = "full")]
             Self::Diff(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
+            Self::JoinLock(command) => command.run(&project, console),
             #[cfg(feature = "full")]
             Self::VerifySource(command) => command.run(&project, console),
             #[cfg(feature = "full")]

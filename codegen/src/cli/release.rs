@@ -3,7 +3,7 @@
 use super::{Console, generate};
 use crate::diagnostic::Failure;
 use crate::model::Version;
-use crate::write::RunLock;
+use crate::write::{RunLock, replace_file};
 use crate::{Project, permanence};
 
 #[derive(clap::Args, Debug)]
@@ -19,7 +19,9 @@ impl Release {
         // A release is permanent, so one that is going to report failure must not be recorded.
         let regenerate = generate::Generate::default();
         regenerate.rehearse(project, &catalogue)?;
-        permanence::release(project, &catalogue, self.version)?;
+        for (path, text) in permanence::release(project, &catalogue, self.version)? {
+            replace_file(&project.root().join(path), text.as_bytes())?;
+        }
 
         // The generated files carry the version, so a release would otherwise leave `check` failing.
         let released = generate::admit(project, None)?;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::Console;
 use crate::diagnostic::{Failure, counted, shown};
 use crate::emit::{Output, Templates};
+use crate::serve::News;
 use crate::site::{self, Layout};
-use crate::write::{Plan, RunLock, Scope};
+use crate::write::{Change, Owner, Plan, RunLock, SITE, Scope};
 use crate::{Project, permanence, serve};
 
 #[derive(clap::Args, Debug)]
@@ -36,13 +37,25 @@ impl Site {
         let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
         let pages = counted(files.iter().filter(|file| file.path.ends_with(".html")).count(), "page");
         let folder = project.root().join(&self.out);
-        Plan::new(&folder, &[Output { target: "site", files }], Scope::GivenTargets)?.apply()?;
-        console.succeed_despite(warning, &[], &format!("{pages} in {}", shown(&folder)))
+        let outputs = [Output { target: SITE, files }];
+        let plan = Plan::owned(Owner { project, catalogue: &catalogue }, &folder, &outputs, Scope::GivenTargets)?;
+        plan.apply()?;
+        let orphans = plan.changes().iter().filter(|change| matches!(change, Change::Orphaned(_)));
+        let removals: Vec<_> =
+            orphans.map(|orphan| format!("removed {}", shown(&folder.join(orphan.path())))).collect();
+        console.succeed_despite(warning, &removals, &format!("{pages} in {}", shown(&folder)))
     }
 }
 
 impl Serve {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
-        serve::run(project, self.port, console)
+        serve::run(project, self.port, move |news| match news {
+            News::Listening(address) => {
+                drop(console.succeed(&[], &format!("Serving the site at http://{address}/ until you press Ctrl-C")));
+            }
+            // A terminal that has gone is no reason to stop serving.
+            News::Rebuilt => drop(console.succeed(&[], "Rebuilt")),
+            News::Broken(failure) => console.show(failure.diagnostics(), false),
+        })
     }
 }

@@ -68,6 +68,11 @@ impl Source {
         Place { source: self.clone(), span: start..self.text().ceil_char_boundary(span.end).max(start) }
     }
 
+    /// All of the text, as a place.
+    pub(crate) fn whole(&self) -> Place {
+        self.place(0..self.text().len())
+    }
+
     /// The number, from 1, and the extent of the line that holds `offset`.
     pub(super) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let starts = self.0.line_starts.get_or_init(|| {
@@ -95,6 +100,11 @@ impl Place {
     /// The file, as messages show it.
     pub fn path(&self) -> &str {
         self.source.path()
+    }
+
+    /// The file that it is in.
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
     }
 
     /// The whole text of the file, with `text` in this place and the line ends that it was read with.

@@ -7,9 +7,10 @@ use std::process::{Command, Stdio};
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::model::Pin;
 use crate::model::currency_row::sha256;
-use crate::write::replace_file;
+use crate::write::{RunLock, replace_file};
 
 const CACHE: &str = "target/hephgen";
+const DOWNLOAD: &str = "download";
 
 /// The best bytes that the pin's `mirror`, or else its `archive_url` and then its `url`, can give, and their name.
 /// They may not be the pinned ones: the caller verifies them.
@@ -20,8 +21,12 @@ pub(crate) fn pinned_bytes(root: &Path, pin: &Pin) -> Result<(PathBuf, Vec<u8>),
     if let Some(bytes) = Source::read_bytes(&cached).ok().filter(is_pinned) {
         return Ok((cached, bytes));
     }
-    let scratch = fs::create_dir_all(&cache).and_then(|()| tempfile::tempdir_in(&cache));
-    let scratch = scratch.map_err(|error| Failure::io("write to", &cache, error))?;
+    let cannot_write = |error| Failure::io("write to", &cache, error);
+    fs::create_dir_all(&cache).map_err(cannot_write)?;
+    let _turn = RunLock::on_folder(&cache);
+    // The name is fixed, so that a download which was killed goes with the next.
+    let _ = fs::remove_dir_all(cache.join(DOWNLOAD));
+    let scratch = tempfile::Builder::new().prefix(DOWNLOAD).rand_bytes(0).tempdir_in(&cache).map_err(cannot_write)?;
 
     type Fetch = fn(&str, &Path) -> Result<Vec<PathBuf>, String>;
     let sources: Vec<(&String, Fetch)> = match &pin.mirror {

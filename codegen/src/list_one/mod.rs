@@ -3,6 +3,7 @@
 mod compare;
 mod edition;
 mod fetch;
+mod pin_file;
 mod transcribe;
 
 pub(crate) use compare::verify;

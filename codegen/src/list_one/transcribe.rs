@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::compare::{Difference, differences};
 use super::edition::Edition;
+use super::pin_file;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::emit::File;
 use crate::load::currencies::{Files, Paths};
@@ -17,10 +18,12 @@ const PUBLISHER: &str = "SIX Group";
 const URL: &str =
     "https://www.six-group.com/dam/download/financial-information/data-center/iso-currrency/lists/list-one.xml";
 
-/// What the pin should say about an edition that its bytes do not.
+/// What the user says about an edition that its bytes do not.
 pub(crate) struct Provenance<'a> {
     pub mirror: Option<&'a str>,
     pub amendment: Option<&'a str>,
+    /// Whether the user means to go back to an edition from before the pinned one.
+    pub may_be_older: bool,
 }
 
 pub(crate) struct Transcript {
@@ -38,6 +41,13 @@ pub(crate) fn transcribe(
     provenance: &Provenance<'_>,
 ) -> Result<Transcript, Failure> {
     let edition = Edition::parse(path, bytes)?;
+    // Dates are in ISO 8601, so they sort as text.
+    if let Some(pin) = old.pin.as_ref().filter(|pin| edition.published < pin.published && !provenance.may_be_older) {
+        return Err(Diagnostic::error(format!("this edition, of {}, is older than the pinned one", edition.published))
+            .at(pin.origin.key("published"), "")
+            .help("going back would withdraw every currency added since; if you mean to, pass `--allow-older`")
+            .into());
+    }
     let old_rows = old.rows();
     let same_edition = old.pin.as_ref().filter(|pin| pin.sha256 == sha256(bytes));
     if let Some(pin) = &old.pin
@@ -63,11 +73,14 @@ pub(crate) fn transcribe(
         files.push(File::new(paths.withdrawn, header + &withdrawn.values().cloned().collect::<String>()));
     }
     files.push(File::new(paths.registry, format!("# {STANDARD}. {note}: do not edit.\n{registry}")));
-    let header = format!(
+    let new_pin = format!(
         "# The edition that the currency registry derives from. {note}.\n\
          # The file itself is not kept here: its terms do not clearly allow redistribution (heph-spec 3.3).\n"
     );
-    files.push(File::new(paths.pin, header + &pin(old.pin.as_ref(), same_edition, &edition, bytes, provenance)));
+    let values = pin_values(old.pin.as_ref(), same_edition, &edition, bytes, provenance);
+    let old_pin = old.pin.as_ref().map(|pin| pin.origin.entry());
+    let pin_text = pin_file::with_values(old_pin.as_ref().map_or(&new_pin, |place| place.source().text()), &values);
+    files.push(File::new(paths.pin, pin_text));
 
     let describe = |difference| match difference {
         Difference::OnlyAfter(row) => format!("added {} ({}), minor_units {}", row.code, row.name, row.minor_units()),
@@ -114,10 +127,16 @@ fn entry(row: &Row) -> String {
 }
 
 /// What describes the standard carries over from `old`. What describes an edition carries over only from `same`.
-fn pin(old: Option<&Pin>, same: Option<&Pin>, edition: &Edition, bytes: &[u8], given: &Provenance<'_>) -> String {
+fn pin_values(
+    old: Option<&Pin>,
+    same: Option<&Pin>,
+    edition: &Edition,
+    bytes: &[u8],
+    given: &Provenance<'_>,
+) -> Vec<(&'static str, Option<String>)> {
     let kept = |field: fn(&Pin) -> &Option<String>| same.and_then(|pin| field(pin).as_deref());
     let is_same_amendment = given.amendment.is_none() || given.amendment == kept(|pin| &pin.amendment);
-    let fields = [
+    vec![
         ("standard", Some(quoted(old.map_or(STANDARD, |pin| &pin.standard)))),
         ("publisher", Some(quoted(old.map_or(PUBLISHER, |pin| &pin.publisher)))),
         ("url", Some(quoted(old.map_or(URL, |pin| &pin.url)))),
@@ -130,6 +149,5 @@ fn pin(old: Option<&Pin>, same: Option<&Pin>, edition: &Edition, bytes: &[u8], g
         ("archive_url", kept(|pin| &pin.archive_url).map(quoted)),
         ("mirror", given.mirror.or(kept(|pin| &pin.mirror)).map(quoted)),
         ("registry_sha256", Some(quoted(&digest(&edition.rows)))),
-    ];
-    fields.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}\n", value?))).collect()
+    ]
 }

@@ -30,7 +30,7 @@ pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
     lines.join("\n")
 }
 
-/// Fails if a lock with this text would be past a limit of [`read`], and so stop every later command.
+/// Fails if a lock with this text would be past a limit of [`parse`], and so stop every later command.
 pub(super) fn check_readable(path: &Path, text: &str) -> Result<(), Failure> {
     read_at_most(text.as_bytes(), MAX_FILE_MIB).map_err(|error| Failure::io("write", path, error))?;
     let mut faults = Vec::new();
@@ -38,20 +38,30 @@ pub(super) fn check_readable(path: &Path, text: &str) -> Result<(), Failure> {
     Failure::unless_empty(faults)
 }
 
-pub(super) fn read(path: &Path) -> Result<Snapshot, Failure> {
+pub(super) fn parse(source: &Source) -> Result<Snapshot, Failure> {
+    read(source, true)
+}
+
+/// As [`parse`], without holding it to its checksum.
+pub(super) fn parse_unverified(source: &Source) -> Result<Snapshot, Failure> {
+    read(source, false)
+}
+
+fn read(source: &Source, verify: bool) -> Result<Snapshot, Failure> {
     let mut faults = Vec::new();
-    let snapshot = yaml::read(&Source::read(path)?, &mut faults, snapshot).flatten();
+    let snapshot = yaml::read(source, &mut faults, |root| snapshot(root, verify)).flatten();
     // Advice on mending YAML would be wrong here, and later faults only follow from the first.
     match (faults.into_iter().next(), snapshot) {
         (None, Some(snapshot)) => Ok(snapshot),
         (fault, _) => {
-            let fault = fault.unwrap_or_else(|| Diagnostic::error("this is not a lock").in_file(path));
+            let fault =
+                fault.unwrap_or_else(|| Diagnostic::error("this is not a lock").in_file(Path::new(source.path())));
             Err(fault.help("restore this file from version control, or upgrade hephgen if a newer one wrote it").into())
         }
     }
 }
 
-fn snapshot(root: Value<'_>) -> Option<Snapshot> {
+fn snapshot(root: Value<'_>, verify: bool) -> Option<Snapshot> {
     let format = root.each_pair(|key, value| (key.as_text() == Some("format")).then_some(value)).pop();
     if let Some(newer) = format.filter(|format| format.integer(1..=i64::MAX).is_some_and(|found: i64| found > FORMAT)) {
         return newer.refuse(format!("this lock is newer than format {FORMAT}, the last that this hephgen reads"), "");
@@ -66,7 +76,7 @@ fn snapshot(root: Value<'_>) -> Option<Snapshot> {
     let entries: BTreeMap<_, _> = sections.into_iter().flatten().collect();
     let snapshot = Snapshot { version: load::version(version)?, version_place: version.place(), entries };
     let recorded = fields.required("checksum")?;
-    if recorded.text()? != checksum(&snapshot) {
+    if verify && recorded.text()? != checksum(&snapshot) {
         return recorded.refuse("the lock was changed since `release` wrote it, perhaps by a search and replace", "");
     }
     Some(snapshot)

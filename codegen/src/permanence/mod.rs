@@ -5,21 +5,20 @@
 
 mod change;
 mod events;
+mod join;
 mod lock;
 mod rules;
 mod snapshot;
 mod summary;
 
-use std::path::Path;
-
 use change::Change;
+pub(crate) use join::{Side, Sides, join};
 use snapshot::Snapshot;
 pub(crate) use summary::Summary;
 
 use crate::Project;
-use crate::diagnostic::{Diagnostic, Failure};
+use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::model::{Catalogue, Settings, Version};
-use crate::write::replace_file;
 
 /// Where the last release is recorded, from the project's root.
 pub(crate) const LOCK: &str = "spec/released.lock";
@@ -30,10 +29,10 @@ pub(crate) fn check(project: &Project, catalogue: &Catalogue) -> Result<(), Fail
     Failure::unless_empty(refusals(&released, &Snapshot::of(catalogue), &catalogue.settings))
 }
 
-/// Fails if the project's own lock has forgotten any of the lock at `base`. With [`check`], that holds the catalogue
+/// Fails if the project's own lock has forgotten any of the lock `base`. With [`check`], that holds the catalogue
 /// to `base` too.
-pub(crate) fn check_against(project: &Project, catalogue: &Catalogue, base: &Path) -> Result<(), Failure> {
-    let base = lock::read(base)?;
+pub(crate) fn check_against(project: &Project, catalogue: &Catalogue, base: &Source) -> Result<(), Failure> {
+    let base = lock::parse(base)?;
     let faults = match last_release(project)? {
         Some(own) => refusals(&base, &own, &catalogue.settings),
         None => {
@@ -46,14 +45,39 @@ pub(crate) fn check_against(project: &Project, catalogue: &Catalogue, base: &Pat
     Failure::unless_empty(faults)
 }
 
-/// What changed since the last release, or since the lock at `base`. `None` if nothing was released.
-pub(crate) fn diff(project: &Project, catalogue: &Catalogue, base: Option<&Path>) -> Result<Option<Summary>, Failure> {
-    let released = base.map_or_else(|| last_release(project), |base| lock::read(base).map(Some))?;
+/// What changed since the last release, or since the lock `base`. `None` if nothing was released.
+pub(crate) fn diff(
+    project: &Project,
+    catalogue: &Catalogue,
+    base: Option<&Source>,
+) -> Result<Option<Summary>, Failure> {
+    let released = base.map_or_else(|| last_release(project), |base| lock::parse(base).map(Some))?;
     Ok(released.map(|released| Summary::new(&released, &Snapshot::of(catalogue), &catalogue.settings.waivers)))
 }
 
-/// Records `catalogue` as `version`, and sets that version in the settings.
-pub(crate) fn release(project: &Project, catalogue: &Catalogue, version: Version) -> Result<(), Failure> {
+/// What changed since `base`, which is the catalogue at the revision `name`, if it had one.
+pub(crate) fn branch_diff(
+    project: &Project,
+    catalogue: &Catalogue,
+    base: Option<&Catalogue>,
+    name: &str,
+) -> Result<Summary, Failure> {
+    let next = Snapshot::of(catalogue);
+    let settings_alone = || {
+        let mut start = next.clone();
+        start.entries.retain(|(kind, _), _| *kind == snapshot::Kind::Setting);
+        start
+    };
+    let base = base.map_or_else(settings_alone, Snapshot::of);
+    Ok(Summary::of_branch(name, &base, last_release(project)?.as_ref(), &next, &catalogue.settings.waivers))
+}
+
+/// The path and the text of each file that records `catalogue` as `version`, in the order to write them.
+pub(crate) fn release(
+    project: &Project,
+    catalogue: &Catalogue,
+    version: Version,
+) -> Result<Vec<(&'static str, String)>, Failure> {
     let settings = &catalogue.settings;
     let next = Snapshot { version, ..Snapshot::of(catalogue) };
     if let Some(released) = last_release(project)? {
@@ -64,20 +88,22 @@ pub(crate) fn release(project: &Project, catalogue: &Catalogue, version: Version
         }
         Failure::unless_empty(refusals(&released, &next, settings))?;
     }
-    let (path, text) = (project.root().join(LOCK), lock::text(&next, &settings.command));
-    lock::check_readable(&path, &text)?;
+    let text = lock::text(&next, &settings.command);
+    lock::check_readable(&project.root().join(LOCK), &text)?;
     // The settings go first: a version ahead of the lock passes the gate, and one behind it does not.
+    let mut files = Vec::new();
     if version != settings.version {
-        let text = next.version_place.replaced_with(&version.to_string());
-        replace_file(&project.root().join(Settings::PATH), text.as_bytes())?;
+        files.push((Settings::PATH, next.version_place.replaced_with(&version.to_string())));
     }
-    replace_file(&path, text.as_bytes())
+    files.push((LOCK, text));
+    Ok(files)
 }
 
 fn last_release(project: &Project) -> Result<Option<Snapshot>, Failure> {
     let path = project.root().join(LOCK);
-    let exists = path.try_exists().map_err(|error| Failure::io("read", &path, error))?;
-    exists.then(|| lock::read(&path)).transpose()
+    // A link that leads nowhere is a lock that cannot be read, and must not open the gate.
+    let exists = path.is_symlink() || path.try_exists().map_err(|error| Failure::io("read", &path, error))?;
+    exists.then(|| lock::parse(&Source::read(&path)?)).transpose()
 }
 
 fn refusals(released: &Snapshot, next: &Snapshot, settings: &Settings) -> Vec<Diagnostic> {

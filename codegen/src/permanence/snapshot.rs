@@ -8,6 +8,7 @@ use crate::diagnostic::{Origin, Place};
 use crate::model::{Catalogue, ErrorEntry, Version};
 
 /// A catalogue at one version, taken from its registries or read from a lock.
+#[derive(Clone)]
 pub(super) struct Snapshot {
     pub version: Version,
     pub version_place: Place,
@@ -68,6 +69,7 @@ impl Kind {
 }
 
 /// Facts are named for their keys in the registry, so that `origin` can point at them.
+#[derive(Clone)]
 pub(super) struct Entry {
     pub facts: BTreeMap<String, String>,
     pub origin: Origin,

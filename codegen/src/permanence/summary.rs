@@ -1,18 +1,22 @@
 //! The changes since a release, as Markdown for a pull request.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::change::Change;
+use super::change::{Change, Edit};
 use super::rules::{Verdict, verdict};
-use super::snapshot::Snapshot;
+use super::snapshot::{Kind, Snapshot};
 use crate::emit::markdown::escape;
 use crate::model::{Version, Waiver};
 
 #[derive(Serialize)]
 pub(crate) struct Summary {
-    released: Version,
+    released: Option<Version>,
+    /// The git revision that the changes are from, where they are not from the release.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<String>,
     changes: Vec<Item>,
 }
 
@@ -28,26 +32,61 @@ struct Item {
 
 impl Summary {
     pub(super) fn new(released: &Snapshot, next: &Snapshot, waivers: &[Waiver]) -> Self {
-        let item = |change: &Change<'_>| {
-            let verdict = verdict(change, waivers);
-            Item {
-                kind: change.kind.noun(),
-                name: change.name.to_owned(),
-                markdown: change.describe(code_span),
-                breaking: !matches!(verdict, Verdict::Compatible),
-                refused: matches!(verdict, Verdict::Refused(_)),
-                waived: if let Verdict::Waived(reason) = verdict { Some(reason.to_owned()) } else { None },
-            }
-        };
-        let mut changes: Vec<_> = Change::between(released, next).iter().map(item).collect();
-        changes.sort_by_key(|item| !item.breaking);
-        Self { released: released.version, changes }
+        let changes = Change::between(released, next);
+        let items = changes.iter().map(|change| Item::new(change, &verdict(change, waivers)));
+        Self { released: Some(released.version), against: None, changes: breaking_first(items) }
     }
+
+    /// The changes from `base`, the catalogue at the revision `name`. Only one that departs from `released` is refused.
+    pub(super) fn of_branch(
+        name: &str,
+        base: &Snapshot,
+        released: Option<&Snapshot>,
+        next: &Snapshot,
+        waivers: &[Waiver],
+    ) -> Self {
+        fn subject<'a>(change: &Change<'a>) -> (Kind, &'a str, Option<&'a str>) {
+            (change.kind, change.name, if let Edit::Fact { fact, .. } = change.edit { Some(fact) } else { None })
+        }
+        let since_release = released.map(|released| Change::between(released, next)).unwrap_or_default();
+        let since_release: BTreeMap<_, _> = since_release.iter().map(|change| (subject(change), change)).collect();
+        let item = |change| {
+            let at_the_gate = since_release.get(&subject(change)).map(|change| verdict(change, waivers));
+            let verdict = match (at_the_gate, verdict(change, waivers)) {
+                (Some(at_the_gate @ (Verdict::Refused(_) | Verdict::Waived(_))), _) => at_the_gate,
+                (_, Verdict::Refused(_)) => Verdict::Breaking,
+                (_, own) => own,
+            };
+            Item::new(change, &verdict)
+        };
+        let changes = breaking_first(Change::between(base, next).iter().map(item));
+        Self { released: released.map(|released| released.version), against: Some(name.to_owned()), changes }
+    }
+}
+
+impl Item {
+    fn new(change: &Change<'_>, verdict: &Verdict<'_>) -> Self {
+        Self {
+            kind: change.kind.noun(),
+            name: change.name.to_owned(),
+            markdown: change.describe(code_span),
+            breaking: !matches!(verdict, Verdict::Compatible),
+            refused: matches!(verdict, Verdict::Refused(_)),
+            waived: if let Verdict::Waived(reason) = verdict { Some((*reason).to_owned()) } else { None },
+        }
+    }
+}
+
+fn breaking_first(items: impl Iterator<Item = Item>) -> Vec<Item> {
+    let mut items: Vec<_> = items.collect();
+    items.sort_by_key(|item| !item.breaking);
+    items
 }
 
 impl Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "## Changes since {}\n\n", self.released)?;
+        let since = self.against.as_deref().map(code_span).or(self.released.map(|version| version.to_string()));
+        write!(f, "## Changes since {}\n\n", since.unwrap_or_default())?;
         if self.changes.is_empty() {
             return writeln!(f, "None.");
         }

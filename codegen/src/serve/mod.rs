@@ -5,18 +5,25 @@ mod watch;
 
 use std::collections::HashMap;
 use std::io;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
 use axum::Router;
 use watch::Sources;
 
-use crate::Project;
-use crate::cli::Console;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::emit::Templates;
 use crate::model::Settings;
 use crate::site::{self, Layout};
+use crate::write::RunLock;
+use crate::{Project, permanence};
+
+/// What the user should hear of.
+pub(crate) enum News<'a> {
+    Listening(SocketAddr),
+    Rebuilt,
+    Broken(&'a Failure),
+}
 
 /// The outcome of the latest build.
 struct Build {
@@ -27,7 +34,7 @@ struct Build {
 }
 
 /// Returns only if it cannot start or go on.
-pub(crate) fn run(project: &Project, port: u16, console: Console) -> Result<(), Failure> {
+pub(crate) fn run(project: &Project, port: u16, tell: impl Fn(News<'_>) + Send + 'static) -> Result<(), Failure> {
     if !project.root().join(Settings::PATH).exists() {
         return project.settings().map(drop);
     }
@@ -40,9 +47,9 @@ pub(crate) fn run(project: &Project, port: u16, console: Console) -> Result<(), 
 
     let mut sources = Sources::new()?;
     let first = build(project, &mut sources);
-    console.succeed(&[], &format!("Serving the site at http://{address}/ until you press Ctrl-C"))?;
+    tell(News::Listening(address));
     if let Err(failure) = &first {
-        console.show(failure.diagnostics(), false);
+        tell(News::Broken(failure));
     }
     // Starting from the process id makes a page left open from an earlier run reload too.
     let first = Build { number: u64::from(std::process::id()) << 20, outcome: first.map_err(|it| texts(&it)) };
@@ -57,11 +64,7 @@ pub(crate) fn run(project: &Project, port: u16, console: Console) -> Result<(), 
             let outcome = built.map_err(|failure| texts(&failure));
             if outcome != previous.outcome {
                 publish.send_replace(Arc::new(Build { number: previous.number + 1, outcome }));
-                match failure {
-                    Some(failure) => console.show(failure.diagnostics(), false),
-                    // A terminal that has gone is no reason to stop serving.
-                    None => drop(console.succeed(&[], "Rebuilt")),
-                }
+                tell(failure.as_ref().map_or(News::Rebuilt, News::Broken));
             }
         }
     });
@@ -79,12 +82,15 @@ pub(crate) fn run(project: &Project, port: u16, console: Console) -> Result<(), 
 
 /// Loads again if that showed a source that was not yet watched, since it may have been saved meanwhile.
 fn build(project: &Project, sources: &mut Sources) -> Result<HashMap<String, String>, Failure> {
+    let _turn = RunLock::shared(project);
     let catalogue = loop {
         let loaded = project.load();
         if !sources.watch(project, &loaded)? {
             break loaded?;
         }
     };
+    // What `site` would refuse must not look fine here.
+    permanence::check(project, &catalogue)?;
     let (layout, _) = Layout::new(&catalogue.settings, "/");
     let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
     Ok(files.into_iter().map(|file| (file.path, file.text)).collect())

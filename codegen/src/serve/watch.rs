@@ -10,6 +10,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::model::{Catalogue, Settings};
+use crate::write::{files_under, link_chain};
 
 /// One save can be a truncation, several writes and a rename.
 const SETTLING: Duration = Duration::from_millis(40);
@@ -48,14 +49,26 @@ impl Sources {
             Ok(catalogue) => files.extend(catalogue.included.iter().map(|entry| entry.origin.entry().path().into())),
             Err(failure) => files.extend(failure.diagnostics().iter().filter_map(Diagnostic::path).map(PathBuf::from)),
         }
-        let folders = files.iter().filter_map(|file| Path::new(".").join(file).parent()?.canonicalize().ok());
-        let templates = settings.and_then(|settings| root.join(settings.templates?).canonicalize().ok());
-        // Watching a folder of templates by itself would end the watch on the folders below it.
-        let is_template = |folder: &PathBuf| templates.as_ref().is_some_and(|templates| folder.starts_with(templates));
-        let folders = folders.filter(|folder| !is_template(folder)).map(|folder| (folder, RecursiveMode::NonRecursive));
+        // The team's targets, and registries in several files, are in folders below spec/.
+        let templates = settings.and_then(|settings| settings.templates);
+        let trees = ["spec"].into_iter().chain(templates.as_deref()).map(|folder| root.join(folder));
+        let trees: BTreeSet<_> = trees.filter_map(|folder| folder.canonicalize().ok()).collect();
+        for tree in &trees {
+            files.extend(files_under(tree).unwrap_or_default().into_iter().map(|name| tree.join(name)));
+        }
+        // An included catalogue's settings are beside its registry, and may be a link too.
+        files.extend(Vec::from_iter(files.iter().map(|file| file.with_file_name("hephgen.yaml"))));
+
+        // A save changes the folder that really holds the file, and pointing a link elsewhere changes the link's.
+        let names = files.iter().flat_map(|file| link_chain(&Path::new(".").join(file)));
+        let parents: BTreeSet<_> = names.filter_map(|name| Some(name.parent()?.to_owned())).collect();
+        let folders = parents.iter().filter_map(|folder| folder.canonicalize().ok());
+        // Watching a folder of a tree by itself would end the watch on the folders below it.
+        let folders = folders.filter(|folder| !trees.iter().any(|tree| folder.starts_with(tree)));
+        let folders = folders.map(|folder| (folder, RecursiveMode::NonRecursive));
 
         let known_before = self.known.len();
-        for (folder, mode) in folders.chain(templates.clone().map(|folder| (folder, RecursiveMode::Recursive))) {
+        for (folder, mode) in folders.chain(trees.iter().map(|tree| (tree.clone(), RecursiveMode::Recursive))) {
             self.watcher.watch(&folder, mode).map_err(|error| Failure::io("watch", &folder, error))?;
             self.known.insert(folder);
         }

@@ -2,26 +2,34 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Change, Plan, RunLock, manifest};
-use crate::diagnostic::Failure;
+use super::manifest::{self, Manifest};
+use super::replace::copy_access;
+use super::{Change, Plan, RunLock};
+use crate::diagnostic::{Diagnostic, Failure, listed, shown};
 
-/// Files are written here and then renamed, so all that a killed run leaves behind is in one known place.
+/// A file's next text is written here and then renamed, so that all the drafts of a killed run are in one known place.
 const STAGING: &str = ".hephgen-staging";
 
 impl Plan<'_> {
     /// Writes and removes what differs. Other files are not touched.
+    ///
+    /// It fails if another run has changed which files the folder holds since the plan was made.
     pub fn apply(&self) -> Result<(), Failure> {
         let staging = self.folder.join(STAGING);
-        if self.changes.is_empty() && self.before.0 == self.after.0 && staging.symlink_metadata().is_err() {
+        if self.changes.is_empty() && self.before == self.after && staging.symlink_metadata().is_err() {
             return Ok(());
         }
         create_folder(&self.folder)?;
         let _turn = RunLock::on_folder(&self.folder);
+        if Manifest::read(&self.folder)? != self.before {
+            let fault = Diagnostic::error(format!("another run has just written to {}", shown(&self.folder)));
+            return Err(fault.help("run this again; two catalogues need two folders").into());
+        }
         remove_staging(&staging)?;
         create_folder(&staging)?;
         // Also after a failure, which on a full disk leaves half a file there.
@@ -29,25 +37,28 @@ impl Plan<'_> {
     }
 
     fn carry_out(&self, staging: &Path) -> Result<(), Failure> {
-        // New files are claimed before they are written, and orphans are disowned only once they are gone.
-        let mut claimed = self.before.clone();
-        claimed.0.extend(self.after.0.clone());
+        // New files are listed before they are written, and orphans are struck off only once they are gone.
+        let mut both = self.after.clone();
+        for (path, target) in &self.before.files {
+            if !both.files.contains_key(path) {
+                both.files.insert(path.clone(), target.clone());
+            }
+        }
         let list = self.folder.join(manifest::NAME);
-        if claimed.0 != self.before.0 {
-            put(&staging.join("list"), &list, &claimed.text())?;
+        if both != self.before {
+            replace(&staging.join("list"), &list, &both.text())?;
         }
         self.write_files(staging)?;
         self.remove_orphans()?;
-        if claimed.0 != self.after.0 {
-            put(&staging.join("list"), &list, &self.after.text())?;
+        if both != self.after {
+            replace(&staging.join("list"), &list, &self.after.text())?;
         }
         Ok(())
     }
 
     fn write_files(&self, staging: &Path) -> Result<(), Failure> {
-        let to_write = |change: &Change<'_>| !matches!(change, Change::Orphaned(_));
-        let parents = self.changes.iter().filter(|change| to_write(change)).filter_map(|c| c.path().rsplit_once('/'));
-        let parents: BTreeSet<_> = parents.map(|(parent, _)| parent).collect();
+        let missing = self.changes.iter().filter(|change| matches!(change, Change::Missing(_)));
+        let parents: BTreeSet<_> = missing.filter_map(|change| Some(change.path().rsplit_once('/')?.0)).collect();
         parents.into_par_iter().try_for_each(|parent| create_folder(&self.folder.join(parent)))?;
 
         // Each thread stages in a folder of its own, because creating a file locks its folder.
@@ -56,18 +67,22 @@ impl Plan<'_> {
             let own = staging.join(index.to_string());
             create_folder(&own)?;
             changes.iter().try_for_each(|change| match change {
-                Change::Missing(file) | Change::Stale(file, _) => {
-                    put(&own.join("file"), &self.folder.join(&file.path), &file.text)
-                }
+                Change::Missing(file) => create(&self.folder.join(&file.path), &file.text),
+                Change::Stale(file) => replace(&own.join("file"), &self.folder.join(&file.path), &file.text),
                 Change::Orphaned(_) => Ok(()),
             })
         })
     }
 
     fn remove_orphans(&self) -> Result<(), Failure> {
+        let mut removed = Vec::new();
         for change in self.changes.iter().filter(|change| matches!(change, Change::Orphaned(_))) {
             let path = self.folder.join(change.path());
-            unless_gone(fs::remove_file(&path)).map_err(|error| Failure::io("remove", &path, error))?;
+            if let Err(error) = unless_gone(fs::remove_file(&path)) {
+                let so_far = if removed.is_empty() { String::new() } else { format!("; removed {}", listed(removed)) };
+                return Err(Failure::io("remove", &path, format!("{error}{so_far}")));
+            }
+            removed.push(change.path());
             // `remove_dir` refuses a folder that still holds anything.
             for parent in path.ancestors().skip(1).take(change.path().matches('/').count()) {
                 if fs::remove_dir(parent).is_err() {
@@ -79,8 +94,20 @@ impl Plan<'_> {
     }
 }
 
-fn put(staged: &Path, path: &Path, text: &str) -> Result<(), Failure> {
-    fs::write(staged, text).and_then(|()| fs::rename(staged, path)).map_err(|error| Failure::io("write", path, error))
+/// A new file needs no draft: there is no old text to lose, and the next run mends half a file, since it is listed.
+fn create(path: &Path, text: &str) -> Result<(), Failure> {
+    let write = || fs::File::create_new(path)?.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)));
+    write().map_err(|error| Failure::io("write", path, error))
+}
+
+fn replace(draft: &Path, path: &Path, text: &str) -> Result<(), Failure> {
+    let write = || {
+        let mut file = fs::File::create_new(draft)?;
+        copy_access(path, &file)?;
+        file.write_all(text.as_bytes())?;
+        fs::rename(draft, path)
+    };
+    write().map_err(|error| Failure::io("write", path, error))
 }
 
 fn create_folder(path: &Path) -> Result<(), Failure> {

@@ -3,15 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::owner::Claim;
 use crate::diagnostic::{Diagnostic, Failure, Source};
 
 pub(super) const NAME: &str = ".hephgen-files";
 const FORMAT: &str = "hephgen-files ";
-const VERSION: u32 = 1;
 
-/// Each file's path, and the target that it belongs to.
-#[derive(Clone, Default)]
-pub(super) struct Manifest(pub BTreeMap<String, String>);
+/// Format 1 had no claim.
+const VERSION: u32 = 2;
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(super) struct Manifest {
+    /// The catalogue that writes here. A list with a merge conflict may name two.
+    pub claims: Vec<Claim>,
+    /// Each file's path, and the target that it belongs to.
+    pub files: BTreeMap<String, String>,
+    /// Whether git left its conflict markers in the list.
+    pub has_conflict: bool,
+}
 
 impl Manifest {
     /// Lines that are not entries are passed over, so that a list with merge conflicts claims the files of both sides.
@@ -21,26 +30,30 @@ impl Manifest {
             return Ok(Self::default());
         }
         let source = Source::read(&path)?;
-        let mut versions = source.text().lines().filter_map(|line| line.strip_prefix(FORMAT)?.parse::<u32>().ok());
+        let lines = || source.text().lines();
+        let mut versions = lines().filter_map(|line| line.strip_prefix(FORMAT)?.parse::<u32>().ok());
         if let Some(newer) = versions.find(|version| *version > VERSION) {
             let fault = Diagnostic::error(format!("a newer hephgen wrote this folder, in format {newer}"));
             return Err(fault.in_file(&path).help("upgrade hephgen").into());
         }
-        let entries = source.text().lines().filter_map(|line| line.split_once('\t'));
-        let inside = entries.filter(|(_, path)| is_inside(path));
-        Ok(Self(inside.map(|(target, path)| (path.to_owned(), target.to_owned())).collect()))
+        let entries = lines().filter_map(|line| line.split_once('\t')).filter(|(_, path)| is_inside(path));
+        Ok(Self {
+            claims: lines().filter_map(Claim::parse).collect(),
+            files: entries.map(|(target, path)| (path.to_owned(), target.to_owned())).collect(),
+            has_conflict: lines().any(|line| line.starts_with("<<<<<<<")),
+        })
     }
 
     pub fn text(&self) -> String {
-        let header =
-            format!("{FORMAT}{VERSION}\n# The files here that hephgen may replace or remove. Commit this list.\n");
-        self.0.iter().fold(header, |text, (path, target)| text + target + "\t" + path + "\n")
+        let mut text = format!("{FORMAT}{VERSION}\n");
+        text.extend(self.claims.iter().map(|claim| format!("{claim}\n")));
+        text += "# The files here that hephgen may replace or remove. Commit this list.\n";
+        self.files.iter().fold(text, |text, (path, target)| text + target + "\t" + path + "\n")
     }
 }
 
-/// Whether `path` can only name something below the output folder, on any system.
+/// Whether `path` can only name something below the output folder, on any system, and none of the writer's own files.
 pub(super) fn is_inside(path: &str) -> bool {
     !path.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'))
-        && !path.starts_with(".hephgen")
-        && path.split('/').all(|name| !matches!(name, "" | "." | ".."))
+        && path.split('/').all(|name| !matches!(name, "" | "." | "..") && !name.starts_with(".hephgen"))
 }

@@ -12,26 +12,36 @@
 //! ```
 
 mod apply;
+mod compare;
+#[cfg(feature = "cli")]
+mod drift;
 mod manifest;
+mod nesting;
+mod owner;
 mod replace;
 mod run_lock;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use compare::{compare, in_the_way};
 use manifest::Manifest;
+pub(crate) use owner::Owner;
 use rayon::prelude::*;
-pub(crate) use replace::replace_file;
+pub(crate) use replace::{link_chain, replace_file};
 pub(crate) use run_lock::RunLock;
 
-use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, read_file_at_most};
-use crate::emit::{File, MARKER, Output};
+use crate::diagnostic::{Diagnostic, Failure, shown};
+use crate::emit::{File, Output};
+
+/// The target that the site's files are listed under. `site` writes them and `generate` the rest, perhaps in one folder.
+pub(crate) const SITE: &str = "site";
 
 /// Whose leftover files a plan removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
-    /// The outputs are all that the folder should hold.
+    /// The outputs are all that the folder should hold, beside a site.
     Everything,
     /// The files of other targets stay as they are.
     GivenTargets,
@@ -42,8 +52,8 @@ pub enum Scope {
 pub enum Change<'a> {
     /// It is not there.
     Missing(&'a File),
-    /// It is there, with this other text.
-    Stale(&'a File, String),
+    /// It is there, with another text.
+    Stale(&'a File),
     /// The generator wrote the file at this path, and no longer would.
     Orphaned(String),
 }
@@ -52,7 +62,7 @@ impl Change<'_> {
     /// The file's path within the folder.
     pub fn path(&self) -> &str {
         match self {
-            Self::Missing(file) | Self::Stale(file, _) => &file.path,
+            Self::Missing(file) | Self::Stale(file) => &file.path,
             Self::Orphaned(path) => path,
         }
     }
@@ -68,37 +78,61 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     /// Compares `outputs` with `folder`. It fails if applying them would touch what is not the generator's.
+    ///
+    /// The caller vouches that no other catalogue writes to `folder`.
     pub fn new(folder: &Path, outputs: &'a [Output], scope: Scope) -> Result<Self, Failure> {
         let before = Manifest::read(folder)?;
-        let mut after = if scope == Scope::Everything { Manifest::default() } else { before.clone() };
-        after.0.retain(|_, target| outputs.iter().all(|output| output.target != target));
-        let mut files = Vec::new();
-        for output in outputs {
-            for file in &output.files {
-                let earlier = after.0.insert(file.path.clone(), output.target.to_owned());
-                let is_repeated = earlier.is_some() && scope == Scope::Everything;
-                if is_repeated || !manifest::is_inside(&file.path) {
-                    let message = format!("the target `{}` cannot write `{}`", output.target, file.path.escape_debug());
-                    return Err(Diagnostic::error(message).help("each file needs its own path in the folder").into());
-                }
-                files.push(file);
-            }
-        }
-        let orphans = before.0.keys().filter(|path| !after.0.contains_key(*path));
-        refuse_links(folder, files.iter().map(|file| &file.path).chain(orphans.clone()))?;
+        let claims = before.claims.clone();
+        Self::between(folder, outputs, scope, before, claims)
+    }
 
-        let compared: Vec<_> = files.par_iter().map(|file| compare(folder, file, &before)).collect();
-        let (mut changes, mut faults) = (Vec::new(), Vec::new());
-        for outcome in compared {
-            match outcome {
-                Ok(change) => changes.extend(change),
-                Err(Failure::Invalid(foreign)) => faults.extend(foreign),
-                Err(unreadable) => return Err(unreadable),
-            }
+    /// As [`Plan::new`], but it fails if the folder is another catalogue's, and makes it `owner`'s.
+    pub(crate) fn owned(owner: Owner<'_>, folder: &Path, outputs: &'a [Output], scope: Scope) -> Result<Self, Failure> {
+        let before = Manifest::read(folder)?;
+        let claim = owner.claim(folder, &before)?;
+        Self::between(folder, outputs, scope, before, vec![claim])
+    }
+
+    fn between(
+        folder: &Path,
+        outputs: &'a [Output],
+        scope: Scope,
+        before: Manifest,
+        claims: Vec<owner::Claim>,
+    ) -> Result<Self, Failure> {
+        if folder.join(manifest::NAME).is_symlink() {
+            return Err(in_the_way(&folder.join(manifest::NAME), "this is a link"));
         }
-        Failure::unless_empty(faults)?;
-        let is_file = |path: &&String| folder.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
-        changes.extend(orphans.filter(is_file).cloned().map(Change::Orphaned));
+        let after = Manifest { claims, files: next_list(&before, outputs, scope)?, has_conflict: false };
+        let files: Vec<_> = outputs.iter().flat_map(|output| &output.files).collect();
+        let orphans: Vec<_> =
+            before.files.keys().map(String::as_str).filter(|path| !after.files.contains_key(*path)).collect();
+
+        let paths = || files.iter().map(|file| file.path.as_str());
+        let unlisted = || paths().filter(|path| !before.files.contains_key(*path));
+        let exists = folder.exists();
+        let mut subfolders = BTreeSet::new();
+        if exists {
+            refuse_links(folder, folders_of(paths().chain(orphans.iter().copied())))?;
+            subfolders = folders_of(unlisted().chain(orphans.iter().copied()));
+        }
+        let others = nesting::files_of_others(folder, &subfolders)?;
+        if let Some((path, list)) = unlisted().find_map(|path| others.get_key_value(path)) {
+            let fault = Diagnostic::error(format!("this file is another output folder's, listed in {}", shown(list)));
+            return Err(fault
+                .in_file(&folder.join(path))
+                .help("choose another folder with `output` or `--out`")
+                .into());
+        }
+
+        let mut changes = if exists {
+            differences(folder, &files, &before)?
+        } else {
+            files.into_iter().map(Change::Missing).collect()
+        };
+        let is_file = |path: &&str| folder.join(path).symlink_metadata().is_ok_and(|found| found.is_file());
+        let removable = orphans.into_iter().filter(is_file).filter(|path| !others.contains_key(*path));
+        changes.extend(removable.map(|path| Change::Orphaned(path.to_owned())));
         changes.sort_by(|a, b| a.path().cmp(b.path()));
         Ok(Self { folder: folder.to_owned(), changes, before, after })
     }
@@ -107,82 +141,58 @@ impl<'a> Plan<'a> {
     pub fn changes(&self) -> &[Change<'a>] {
         &self.changes
     }
-
-    /// One fault for each difference, with the `command` that mends it. The first few stale files have a diff.
-    #[cfg(feature = "cli")]
-    pub fn drift(&self, command: &str) -> Vec<Diagnostic> {
-        // One edit makes a dozen files stale, and their diffs all say the same.
-        const MAX_DIFFS: usize = 3;
-        let mut stale = 0;
-        let fault = |path: &str, state: &str| {
-            let fault = Diagnostic::error(format!("{path} {state}"));
-            fault.in_file(&self.folder.join(path)).help(format!("run `{command}`"))
-        };
-        let describe = |change: &Change<'_>| match change {
-            Change::Missing(file) => fault(&file.path, "is missing"),
-            Change::Stale(file, found) => {
-                stale += 1;
-                let fault = fault(&file.path, "is stale");
-                if stale <= MAX_DIFFS { fault.diff(diff(found, &file.text)) } else { fault }
-            }
-            Change::Orphaned(path) => fault(path, "is orphaned: it is no longer generated"),
-        };
-        let mut faults: Vec<_> = self.changes.iter().map(describe).collect();
-        if faults.is_empty() && self.before.0 != self.after.0 {
-            faults.push(fault(manifest::NAME, "is stale").diff(diff(&self.before.text(), &self.after.text())));
-        }
-        faults
-    }
 }
 
-fn compare<'a>(folder: &Path, file: &'a File, manifest: &Manifest) -> Result<Option<Change<'a>>, Failure> {
-    let path = folder.join(&file.path);
-    match path.symlink_metadata() {
-        Ok(found) if found.is_file() => {}
-        Ok(_) => return Err(in_the_way(&path, "this is a folder or a link")),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(Change::Missing(file))),
-        Err(error) => return Err(Failure::io("read", &path, error)),
+/// The files that the folder's list has once `outputs` are written, each with its target.
+fn next_list(before: &Manifest, outputs: &[Output], scope: Scope) -> Result<BTreeMap<String, String>, Failure> {
+    let is_given = |target: &str| outputs.iter().any(|output| output.target == target);
+    let stays = |target: &str| !is_given(target) && (scope == Scope::GivenTargets || target == SITE);
+    let staying = before.files.iter().filter(|(_, target)| stays(target));
+    let mut list: BTreeMap<_, _> = staying.map(|(path, target)| (path.clone(), target.clone())).collect();
+    for output in outputs {
+        let target = output.target.to_string();
+        for file in &output.files {
+            // A file may pass from one of `generate`'s targets to another, but not to or from the site.
+            let earlier = list.insert(file.path.clone(), target.clone());
+            let rival = earlier.filter(|earlier| is_given(earlier) || earlier == SITE || target == SITE);
+            let reason = match rival {
+                Some(rival) if rival == target => "it writes that file twice".to_owned(),
+                Some(rival) => format!("`{rival}` writes that file"),
+                None if manifest::is_inside(&file.path) => continue,
+                None => "that is no path within the folder".to_owned(),
+            };
+            let message = format!("the target `{target}` cannot write `{}`: {reason}", file.path.escape_debug());
+            return Err(Diagnostic::error(message).help("each file needs its own path in the folder").into());
+        }
     }
-    let mebibytes = MAX_FILE_MIB.max(file.text.len() as u64 >> 18);
-    let bytes = read_file_at_most(&path, mebibytes).map_err(|error| Failure::io("read", &path, error))?;
-    if bytes == file.text.as_bytes() {
-        return Ok(None);
+    Ok(list)
+}
+
+/// Fails with every file that is in the way, or with the first that cannot be read.
+fn differences<'a>(folder: &Path, files: &[&'a File], list: &Manifest) -> Result<Vec<Change<'a>>, Failure> {
+    let compared = files.par_iter().map(|file| compare(folder, file, list.files.contains_key(&file.path)));
+    let mut changes = Vec::new();
+    let mut faults = Vec::new();
+    for outcome in compared.collect::<Vec<_>>() {
+        match outcome {
+            Ok(change) => changes.extend(change),
+            Err(Failure::Invalid(foreign)) => faults.extend(foreign),
+            Err(unreadable) => return Err(unreadable),
+        }
     }
-    // Git may check a file out with CRLF.
-    let found = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-    if found == file.text {
-        Ok(None)
-    } else if manifest.0.contains_key(&file.path) || found.lines().take(3).any(|line| line.contains(MARKER)) {
-        Ok(Some(Change::Stale(file, found)))
-    } else {
-        Err(in_the_way(&path, "the generator did not write this file"))
-    }
+    Failure::unless_empty(faults).map(|()| changes)
+}
+
+/// Every folder on the way to any of `paths`.
+fn folders_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect()
 }
 
 /// A linked folder on the way to a file would carry a write or a removal out of the output folder.
-fn refuse_links<'a>(folder: &Path, paths: impl Iterator<Item = &'a String>) -> Result<(), Failure> {
-    let parents: BTreeSet<_> = paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect();
+fn refuse_links(folder: &Path, subfolders: BTreeSet<&str>) -> Result<(), Failure> {
     let is_not_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| !found.is_dir());
-    let obstacle = parents.into_par_iter().map(|parent| folder.join(parent)).find_first(is_not_folder);
+    let obstacle = subfolders.into_par_iter().map(|subfolder| folder.join(subfolder)).find_first(is_not_folder);
     obstacle.map_or(Ok(()), |path| Err(in_the_way(&path, "this is a file or a link, where a folder belongs")))
-}
-
-fn in_the_way(path: &Path, reason: &str) -> Failure {
-    let fault = Diagnostic::error(format!("refusing to overwrite: {reason}")).in_file(path);
-    fault.help("move it out of the way, or set `output` to another folder").into()
-}
-
-/// The start of a unified diff. A wholly rewritten table would otherwise bury every other fault.
-#[cfg(feature = "cli")]
-fn diff(found: &str, wanted: &str) -> String {
-    const MAX_LINES: usize = 60;
-    let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(found, wanted);
-    let text = diff.unified_diff().context_radius(2).header("on disk", "generated").to_string();
-    let shown: String = text.split_inclusive('\n').take(MAX_LINES).collect();
-    match text.lines().count().saturating_sub(MAX_LINES) {
-        0 => shown,
-        more => format!("{shown}... and {more} more lines\n"),
-    }
 }
 
 /// The files below `folder`, as sorted relative paths with `/`. Linked folders are not entered.

@@ -75,12 +75,11 @@ fn draft_of(path: &Path) -> PathBuf {
 
 /// Where a write to `path` lands. Unlike `canonicalize`, it follows a link to a file that does not exist yet.
 fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        if !path.is_symlink() {
-            return Ok(path);
-        }
-        path = path.with_file_name(path.read_link()?);
-    }
-    Err(io::Error::other("its links form a loop"))
+    link_chain(path).pop().filter(|last| !last.is_symlink()).ok_or_else(|| io::Error::other("its links form a loop"))
+}
+
+/// `path`, then what it links to, and so on.
+pub(crate) fn link_chain(path: &Path) -> Vec<PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).collect()
 }

@@ -20,12 +20,12 @@ const ORDER: &[&str] = &[
     "audit",
     "init",
     "serve",
+    "git",
     "cli",
 ];
 
 /// Backward imports that are still to be mended.
-const PENDING: &[(&str, &str)] =
-    &[("load", "emit"), ("permanence", "emit"), ("permanence", "write"), ("emit", "write"), ("serve", "cli")];
+const PENDING: &[(&str, &str)] = &[("load", "emit"), ("permanence", "emit"), ("emit", "write")];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

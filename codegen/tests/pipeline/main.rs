@@ -1,5 +1,6 @@
 //! The `hephgen` binary, run on projects in temporary folders.
 
+mod branches;
 mod command_line;
 mod faults;
 #[cfg(unix)]
@@ -11,6 +12,7 @@ mod limits;
 #[path = "../project.rs"]
 mod project;
 mod prose;
+mod sharing;
 mod source_pin;
 mod support;
 mod templates;

@@ -88,8 +88,32 @@ fn a_newer_edition_lists_its_changes_and_keeps_withdrawn_currencies() {
     project.run("generate", 0);
     assert_has(&project.read("generated/src/withdrawn_currency.rs"), &["Ang,"]);
 
-    project.run("transcribe old.xml", 0);
+    let before = project.files("spec");
+    assert_has(&project.run("transcribe old.xml", 1), &["older than the pinned one", "--allow-older"]);
+    assert!(project.files("spec") == before);
+    project.run("transcribe old.xml --allow-older", 0);
     assert!(!project.read(WITHDRAWN).contains("ANG"));
+}
+
+#[test]
+fn the_pin_keeps_its_comments() {
+    let project = pinned();
+    project.edit(PIN, "\"SIX Group\"", "\"SIX #1 Group\"  # Not ISO itself.");
+    project.edit(PIN, "published:", "\n# Reviewed by treasury.\npublished:");
+    project.append(PIN, "retrieved: 2024-07-01 # Through the proxy.\n# Ask before moving on.\n");
+    project.run("transcribe new.xml", 0);
+    let pin = project.read(PIN);
+    let expected = [
+        "\npublisher: \"SIX #1 Group\"  # Not ISO itself.\n",
+        "\n\n# Reviewed by treasury.\npublished: \"2026-01-01\"\n",
+        "\n# Through the proxy.\n",
+        "\n# Ask before moving on.\n",
+    ];
+    assert_has(&pin, &expected);
+    assert!(pin.starts_with("# The edition") && !pin.contains("retrieved"));
+    project.run("transcribe new.xml", 0);
+    assert_eq!(project.read(PIN), pin);
+    project.run("verify-source new.xml", 0);
 }
 
 #[test]

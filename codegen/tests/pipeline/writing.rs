@@ -130,7 +130,7 @@ fn the_list_of_files_cannot_name_one_outside_the_folder() {
 #[test]
 fn a_list_of_files_from_a_newer_generator_is_refused() {
     let project = generated();
-    project.edit("generated/.hephgen-files", "hephgen-files 1", "hephgen-files 2");
+    project.edit("generated/.hephgen-files", "hephgen-files 2", "hephgen-files 3");
     assert_has(&project.faults()[0], &["a newer hephgen"]);
 }
 

@@ -105,6 +105,27 @@ fn included_catalogues_and_templates_are_watched() {
     server.wait_for("/assets/site.css", "teal");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_linked_registry_is_watched_where_it_really_is() {
+    let acme = Project::acme();
+    acme.write("shared/codes/errors.yaml", acme.read("spec/errors.yaml"));
+    std::fs::remove_file(acme.path("spec/errors.yaml")).unwrap();
+    std::os::unix::fs::symlink("../shared/codes/errors.yaml", acme.path("spec/errors.yaml")).unwrap();
+    let server = Server::start(&acme);
+    acme.edit("shared/codes/errors.yaml", "Card declined", "Card refused");
+    server.wait_for("/errors/ACME-CARD-402/", "Card refused");
+}
+
+#[test]
+fn an_edit_that_the_lock_refuses_shows_as_a_fault() {
+    let acme = Project::acme();
+    acme.run("release 9.0.0", 0);
+    let server = Server::start(&acme);
+    acme.edit("spec/errors.yaml", "Card declined", "Card refused");
+    assert!(server.wait_for("/errors/ACME-CARD-402/", "released in 9.0.0").starts_with("HTTP/1.1 500"));
+}
+
 #[test]
 #[ignore = "needs Chromium and .ci/setup/client-tools"]
 fn an_open_page_follows_edits() {
