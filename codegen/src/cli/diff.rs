@@ -7,10 +7,11 @@ use std::{fs, io};
 use serde_json::json;
 
 use super::{Console, against};
+use crate::diagnostic::files_under;
 use crate::diagnostic::{Diagnostic, Failure, Format, Source};
 use crate::git::Git;
 use crate::model::{Catalogue, Settings};
-use crate::write::{RunLock, files_under};
+use crate::write::RunLock;
 use crate::{Project, permanence};
 
 #[derive(clap::Args, Debug)]

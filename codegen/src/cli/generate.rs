@@ -1,15 +1,17 @@
 //! `generate` and `check`, which differ only in what they do with the plan.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use super::{Console, against};
 use crate::Project;
-use crate::diagnostic::{Diagnostic, Failure, Source, counted};
-use crate::emit::{self, Output, TARGETS, Templates};
+use crate::diagnostic::{Diagnostic, Failure, Source, counted, listed};
+use crate::emit::{self, Output, Templates};
 use crate::load::currencies::unpinned;
 use crate::load::settings::generator_mismatch;
+use crate::load::targets::built_in_names;
 use crate::model::Catalogue;
 use crate::permanence;
 use crate::write::{Change, Owner, Plan, RunLock, Scope};
@@ -32,9 +34,24 @@ pub struct Check {
 #[derive(clap::Args, Debug, Default)]
 struct Selection {
     /// Only these targets; the files of the others stay as they are
-    #[arg(long, value_name = "TARGET", value_delimiter = ',')]
-    #[arg(value_parser = PossibleValuesParser::new(TARGETS.iter().map(|target| target.name)))]
+    #[arg(long, value_name = "TARGET", value_delimiter = ',', value_parser = TargetName)]
     only: Vec<String>,
+}
+
+/// Offers the built-in targets in help and completions, and accepts any name, since a project may have its own.
+#[derive(Clone)]
+struct TargetName;
+
+impl TypedValueParser for TargetName {
+    type Value = String;
+
+    fn parse_ref(&self, command: &clap::Command, arg: Option<&clap::Arg>, name: &OsStr) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, name)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue>>> {
+        Some(Box::new(built_in_names().into_iter().map(PossibleValue::new)))
+    }
 }
 
 impl Generate {
@@ -103,7 +120,12 @@ pub(super) fn load(project: &Project) -> Result<Catalogue, Failure> {
 impl Selection {
     fn emit(&self, project: &Project, catalogue: &Catalogue) -> Result<Vec<Output>, Failure> {
         let settings = &catalogue.settings;
-        if let Some(off) = self.only.iter().find(|name| !settings.targets.contains(&name.as_str())) {
+        if let Some(off) = self.only.iter().find(|name| !settings.targets.contains(name)) {
+            if !built_in_names().contains(&off.as_str()) {
+                let known = || settings.targets.iter().map(String::as_str);
+                let fault = Diagnostic::error(format!("there is no target `{}`", off.escape_debug()));
+                return Err(Failure::Unusable(fault.suggest(off, known(), format!("use {}", listed(known())))));
+            }
             let fault = Diagnostic::error(format!("the target `{off}` is not turned on"));
             return Err(Failure::Unusable(fault.at(settings.origin.key("targets"), "").help("add it to this list")));
         }

@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use std::path::Path;
 
 pub use render::Format;
-pub(crate) use source::{MAX_FILE_MIB, read_at_most, read_file_at_most, shown};
+pub(crate) use source::{MAX_FILE_MIB, files_under, read_at_most, read_file_at_most, shown};
 pub use source::{Origin, Place, Source};
 
 /// One fault. The first place is where to look; later ones show what it clashes with.

@@ -152,6 +152,20 @@ pub(crate) fn read_file_at_most(path: &Path, mebibytes: u64) -> io::Result<Vec<u
     read_at_most(file, mebibytes)
 }
 
+/// The files below `folder`, as sorted relative paths with `/`. Linked folders are not entered.
+pub(crate) fn files_under(folder: &Path) -> io::Result<Vec<String>> {
+    let (mut files, mut pending) = (Vec::new(), vec![String::new()]);
+    while let Some(parent) = pending.pop() {
+        for entry in folder.join(&parent).read_dir()? {
+            let entry = entry?;
+            let path = format!("{parent}{}", entry.file_name().display());
+            if entry.file_type()?.is_dir() { pending.push(path + "/") } else { files.push(path) }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
 /// All of `input`, or an error as soon as it proves larger than `mebibytes`.
 pub(crate) fn read_at_most(input: impl Read, mebibytes: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();

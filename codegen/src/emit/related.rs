@@ -1,4 +1,4 @@
-//! The codes that a reader of one code's page may have been looking for.
+//! The codes that a reader of one code's page may have been looking for, by their indexes in `all_errors`.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,46 +7,67 @@ use crate::model::{Catalogue, ErrorEntry};
 /// A cap keeps a page short, and the cost of all pages linear when one area is large.
 const MAX_RELATED: usize = 8;
 
-pub(crate) struct Related<'a> {
-    by_code: HashMap<&'a str, &'a ErrorEntry>,
-    predecessors: HashMap<&'a str, Vec<&'a ErrorEntry>>,
-    /// The catalogue's own codes, each area's sorted.
-    pub areas: BTreeMap<&'a str, Vec<&'a ErrorEntry>>,
+pub(crate) struct Related {
+    by_code: HashMap<String, usize>,
+    predecessors: HashMap<String, Vec<usize>>,
+    /// The areas of the catalogue's own codes, sorted.
+    pub areas: Vec<Area>,
+    /// For each own code, its area and its position there.
+    places: Vec<(usize, usize)>,
 }
 
-impl<'a> Related<'a> {
-    pub fn new(catalogue: &'a Catalogue) -> Self {
-        let by_code = catalogue.all_errors().map(|entry| (entry.code.as_str(), entry)).collect();
-        let mut related = Self { by_code, predecessors: HashMap::new(), areas: BTreeMap::new() };
-        for entry in &catalogue.errors {
-            related.areas.entry(&entry.area).or_default().push(entry);
+pub(crate) struct Area {
+    pub name: String,
+    /// Sorted by code.
+    pub errors: Vec<usize>,
+}
+
+impl Related {
+    pub fn new(catalogue: &Catalogue) -> Self {
+        let by_code = catalogue.all_errors().enumerate().map(|(index, entry)| (entry.code.clone(), index)).collect();
+        let mut predecessors = HashMap::<_, Vec<_>>::new();
+        let mut by_area = BTreeMap::<_, Vec<_>>::new();
+        for (index, entry) in catalogue.errors.iter().enumerate() {
+            by_area.entry(&entry.area).or_default().push(index);
             if let Some(replacement) = &entry.replaced_by {
-                related.predecessors.entry(replacement).or_default().push(entry);
+                predecessors.entry(replacement.clone()).or_default().push(index);
             }
         }
-        related.areas.values_mut().for_each(|area| area.sort_by_key(|entry| &entry.code));
-        related
+        let mut areas = Vec::new();
+        let mut places = vec![(0, 0); catalogue.errors.len()];
+        for (name, mut errors) in by_area {
+            errors.sort_by_key(|index| &catalogue.errors[*index].code);
+            for (position, index) in errors.iter().enumerate() {
+                places[*index] = (areas.len(), position);
+            }
+            areas.push(Area { name: name.clone(), errors });
+        }
+        Self { by_code, predecessors, areas, places }
+    }
+
+    pub fn replacement(&self, entry: &ErrorEntry) -> Option<usize> {
+        self.by_code.get(entry.replaced_by.as_ref()?).copied()
     }
 
     /// Its replacement, the codes that its guidance names, those that it replaced, then its neighbours in its area.
-    pub fn to(&self, entry: &ErrorEntry) -> Vec<&'a ErrorEntry> {
+    pub fn to(&self, entry: &ErrorEntry, index: usize) -> impl Iterator<Item = usize> + use<> {
         let words = entry.guidance.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-        let codes = entry.replaced_by.as_deref().into_iter().chain(words.filter(|word| word.contains('-')));
-        let named = codes.filter_map(|code| self.by_code.get(code));
-        let predecessors = self.predecessors.get(entry.code.as_str()).into_iter().flatten();
-        let area = self.areas.get(entry.area.as_str()).map_or(&[][..], Vec::as_slice);
-        let position = area.partition_point(|other| other.code < entry.code);
-        let first = position.saturating_sub(MAX_RELATED / 2).min(area.len().saturating_sub(MAX_RELATED + 1));
+        let named = words.filter(|word| word.contains('-')).filter_map(|code| self.by_code.get(code));
+        let predecessors = self.predecessors.get(&entry.code).into_iter().flatten();
+        let neighbours = self.places.get(index).map_or(&[][..], |(area, position)| {
+            let area = &self.areas[*area].errors;
+            &area[position.saturating_sub(MAX_RELATED / 2).min(area.len().saturating_sub(MAX_RELATED + 1))..]
+        });
 
-        let mut related: Vec<&ErrorEntry> = Vec::new();
-        for other in named.chain(predecessors).chain(&area[first..]) {
+        let mut related = Vec::new();
+        for other in self.replacement(entry).iter().chain(named).chain(predecessors).chain(neighbours) {
             if related.len() == MAX_RELATED {
                 break;
             }
-            if other.code != entry.code && related.iter().all(|seen| seen.code != other.code) {
-                related.push(other);
+            if *other != index && !related.contains(other) {
+                related.push(*other);
             }
         }
-        related
+        related.into_iter()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{File, TARGETS, Templates, notice, pretty_json};
+use super::{File, Templates, notice, pretty_json};
 use crate::diagnostic::Failure;
 use crate::load::keys::{self, Shape};
 use crate::model::Catalogue;
@@ -39,7 +39,7 @@ fn schema(shape: &Shape) -> Value {
         Shape::Number => json!({"type": "number"}),
         Shape::Integer(minimum, maximum) => json!({"type": "integer", "minimum": minimum, "maximum": maximum}),
         Shape::Choice(choices) => json!({"enum": choices}),
-        Shape::Target => json!({"enum": Vec::from_iter(TARGETS.iter().map(|target| target.name))}),
+        Shape::Target => json!({"enum": crate::load::targets::built_in_names()}),
         Shape::Either(shapes) => json!({"anyOf": Vec::from_iter(shapes.iter().map(schema))}),
         Shape::List(item) => json!({"type": "array", "items": schema(item)}),
         Shape::Entries(value) => json!({"type": "object", "additionalProperties": schema(value)}),

@@ -7,14 +7,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::example::{Example, MEDIA_TYPE};
-use super::{File, Templates, notice};
-use crate::diagnostic::Failure;
+use super::{File, notice};
 use crate::model::{Catalogue, ErrorEntry};
 
 /// A detail that every JSON writer has to escape.
 pub(super) const OWN_DETAIL: &str = "A \"quoted\" \\ d\u{e9}tail\non two lines.";
 
-pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Failure> {
+pub(super) fn emit(catalogue: &Catalogue) -> Vec<File> {
     let entries = Vec::from_iter(catalogue.all_errors());
     let errors = entries.par_iter().flat_map_iter(|entry| problem_cases(entry)).collect();
     let suites = [("errors", "errors.problem", errors), ("currencies", "money.currency", currency_cases(catalogue))];
@@ -23,7 +22,7 @@ pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Fa
         let head = format!("\"description\": {description},\n  \"suite\": \"{suite}\"");
         File::new(format!("vectors/{name}.json"), format!("{{\n  {head},\n  \"cases\": [\n    {cases}\n  ]\n}}\n"))
     };
-    Ok(suites.into_iter().filter(|(.., cases)| !cases.is_empty()).map(file).collect())
+    suites.into_iter().filter(|(.., cases)| !cases.is_empty()).map(file).collect()
 }
 
 /// One case on one line, so that a diff shows which cases changed.

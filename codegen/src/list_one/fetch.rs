@@ -64,7 +64,7 @@ fn install(package: &str, folder: &Path) -> Result<Vec<PathBuf>, String> {
         .args(options.split(' '))
         .args(["--only-binary", ":all:", "--target", "site", package])
         .current_dir(folder))?;
-    let mut files = crate::write::files_under(folder).map_err(|error| error.to_string())?;
+    let mut files = crate::diagnostic::files_under(folder).map_err(|error| error.to_string())?;
     files.retain(|file| file.ends_with(".xml"));
     if files.is_empty() {
         return Err("the package holds no XML file".to_owned());

@@ -7,6 +7,7 @@ pub(crate) mod events;
 mod include;
 pub(crate) mod keys;
 pub(crate) mod settings;
+pub(crate) mod targets;
 
 use std::path::{Path, PathBuf};
 

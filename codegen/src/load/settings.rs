@@ -5,7 +5,6 @@ use std::path::Path;
 use super::include::Request;
 use super::{is_run, keys, url, version};
 use crate::diagnostic::Diagnostic;
-use crate::emit::TARGETS;
 use crate::model::{Registries, Runtime, Settings, Version, Waiver};
 use crate::yaml::{Fields, Value};
 
@@ -22,7 +21,7 @@ pub(crate) fn read(root: Value<'_>, folder: &Path) -> Option<(Settings, Vec<Requ
         version: fields.required("version").and_then(version).unwrap_or_default(),
         registries: registries(&fields, folder),
         output: text("output", path).unwrap_or_else(|| "generated".to_owned()),
-        targets: targets(fields.optional("targets")),
+        targets: super::targets::turned_on(fields.optional("targets"), folder),
         crate_name: text("crate", crate_name).unwrap_or_else(|| format!("{}-generated", prefix.to_lowercase())),
         kit: fields.optional("kit").and_then(kit),
         serde: fields.optional("serde").and_then(Value::boolean).unwrap_or(false),
@@ -98,15 +97,6 @@ fn path(value: Value<'_>) -> Option<&str> {
     let is_portable =
         |text: &str| !text.starts_with('/') && !text.contains(|c: char| c.is_control() || "\\:<>\"|?*`".contains(c));
     value.matching(is_portable, "a relative path", "write it from the folder that holds spec/, with `/` between names")
-}
-
-fn targets(list: Option<Value<'_>>) -> Vec<&'static str> {
-    let known: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
-    // A bare `targets:` would otherwise be an empty list, and remove all the output.
-    let help = "name the targets, or remove the key to generate them all";
-    let list =
-        list.and_then(|list| if list.is_list() { Some(list) } else { list.refuse("`targets` must be a list", help) });
-    list.map(|list| list.each(|item| Some(known[item.choice(&known)?]))).unwrap_or(known)
 }
 
 fn waiver(item: Value<'_>) -> Option<Waiver> {

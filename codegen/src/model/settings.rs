@@ -21,8 +21,8 @@ pub struct Settings {
     pub registries: Registries,
     /// The folder that the generator writes to.
     pub output: String,
-    /// The names of the targets to generate.
-    pub targets: Vec<&'static str>,
+    /// The names of the targets to generate, those in spec/targets/ among them.
+    pub targets: Vec<String>,
     /// The package name of the generated crate.
     #[serde(rename = "crate")]
     pub crate_name: String,

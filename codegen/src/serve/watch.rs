@@ -8,9 +8,10 @@ use std::time::Duration;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::Project;
+use crate::diagnostic::files_under;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::model::{Catalogue, Settings};
-use crate::write::{files_under, link_chain};
+use crate::write::link_chain;
 
 /// One save can be a truncation, several writes and a rename.
 const SETTLING: Duration = Duration::from_millis(40);

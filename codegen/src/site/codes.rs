@@ -6,10 +6,10 @@ use http::StatusCode;
 use minijinja::{Value, context};
 use rayon::prelude::*;
 
-use super::{SearchEntry, Section, Site};
+use super::{SearchEntry, Section, Site, highlight};
 use crate::diagnostic::Failure;
 use crate::emit::File;
-use crate::emit::clients::view;
+use crate::emit::render::Snippets;
 use crate::model::ErrorEntry;
 
 pub(super) const SECTION: Section = Section { name: "Errors", href: "", is_present: |_| true, pages, search };
@@ -18,9 +18,6 @@ pub(super) const SECTION: Section = Section { name: "Errors", href: "", is_prese
 const OF_AREA: usize = 15;
 const OF_STATUS: usize = 5;
 const AREAS: usize = 12;
-
-/// The targets that a page has snippets for.
-const LANGUAGES: [[&str; 2]; 4] = [["rust", "Rust"], ["typescript", "TypeScript"], ["python", "Python"], ["go", "Go"]];
 
 /// Such as `404 Not Found`.
 pub(crate) fn status_name(status: u16) -> String {
@@ -36,8 +33,7 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
         replaced.entry(entry.replaced_by.as_ref()).or_default().push(Value::from(entry.code.as_str()));
     }
     let area_keys: Vec<_> = areas.keys().copied().collect();
-    let languages = LANGUAGES.iter().filter(|[target, _]| site.catalogue.settings.targets.contains(target));
-    let languages: Value = languages.map(|language| Value::from(language.to_vec())).collect();
+    let snippets = Snippets::new(site.templates, &site.engine.scope.subject)?;
 
     let code_page = |index: usize| {
         let entry = codes.entries[index];
@@ -57,7 +53,7 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
             nearby_areas => nearby_areas.collect::<Value>(),
             same_status => codes.views_of(same_status),
             replaces => replaced.get(&Some(&entry.code)).cloned().unwrap_or_default(),
-            languages => languages.clone(),
+            snippets => snippets.of(index)?.iter().map(highlight::snippet).collect::<Value>(),
         };
         site.page(&SECTION, &folder, "site/code.html.jinja", context)
     };
@@ -106,8 +102,9 @@ struct Codes<'a> {
 impl<'a> Codes<'a> {
     fn new(site: &Site<'a>) -> Self {
         let catalogue = site.catalogue;
-        let entries = catalogue.all_errors().collect();
-        Self { home_prefix: &catalogue.settings.prefix, entries, views: view::codes(catalogue) }
+        let entries = Vec::from_iter(catalogue.all_errors());
+        let views = (0..entries.len()).map(|index| site.engine.scope.error(index)).collect();
+        Self { home_prefix: &catalogue.settings.prefix, entries, views }
     }
 
     /// The prefix is there only for another catalogue's areas, which so sort last.

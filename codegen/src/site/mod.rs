@@ -2,11 +2,13 @@
 
 mod codes;
 mod events;
+mod highlight;
 mod layout;
 mod markdown;
 mod registries;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 pub(crate) use codes::status_name;
 pub(crate) use layout::Layout;
@@ -15,6 +17,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::diagnostic::Failure;
+use crate::emit::render::Engine;
+use crate::emit::view::Subject;
 use crate::emit::{File, Templates};
 use crate::model::{Attribute, Catalogue, Currency, ErrorEntry, Version};
 
@@ -51,6 +55,7 @@ struct SearchEntry {
 struct Site<'a> {
     catalogue: &'a Catalogue,
     templates: &'a Templates,
+    engine: Engine,
     layout: &'a Layout,
     codes: HashSet<&'a str>,
     navigation: Value,
@@ -61,7 +66,8 @@ pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layou
     let sections: Vec<_> = SECTIONS.iter().filter(|section| (section.is_present)(catalogue)).collect();
     let navigation = sections.iter().map(|section| context! { name => section.name, href => section.href }).collect();
     let codes = catalogue.all_errors().map(|entry| entry.code.as_str()).collect();
-    let site = Site { catalogue, templates, layout, codes, navigation };
+    let engine = Engine::new(&templates.built_in, &Arc::default(), &Subject::new(catalogue));
+    let site = Site { catalogue, templates, engine, layout, codes, navigation };
 
     let (pages, data) = rayon::join(
         || sections.iter().map(|section| (section.pages)(&site)).collect::<Result<Vec<_>, _>>(),
@@ -69,7 +75,7 @@ pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layou
     );
     let mut files: Vec<_> = pages?.into_iter().flatten().chain(data).collect();
     for asset in ASSETS {
-        files.push(File::new(asset, templates.render(&format!("site/{asset}"), ())?));
+        files.push(File::new(asset, site.engine.render(&format!("site/{asset}"), ())?));
     }
     // Whoever trims the code off a `type` URL should land on the index, unless another page lives there.
     let trimmed = format!("{}index.html", layout.codes_folder);
@@ -85,7 +91,7 @@ impl Site<'_> {
         let root = Value::from_safe_string(root_of(folder));
         let context = context! { root, section => section.name, sections => self.navigation.clone(), ..own };
         // The engine escapes `/` too, which HTML does not need and which hides URLs from a plain text search.
-        let html = self.templates.render(template, context)?.replace("&#x2f;", "/");
+        let html = self.engine.render(template, context)?.replace("&#x2f;", "/");
         Ok(File::new(format!("{folder}index.html"), html))
     }
 

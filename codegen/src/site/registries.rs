@@ -6,7 +6,6 @@ use minijinja::{Value, context};
 use super::{SearchEntry, Section, Site};
 use crate::diagnostic::Failure;
 use crate::emit::File;
-use crate::emit::clients::view;
 use crate::model::{Attribute, Currency};
 
 pub(super) const CURRENCIES: Section = Section {
@@ -26,12 +25,10 @@ pub(super) const ATTRIBUTES: Section = Section {
 };
 
 fn currency_page(site: &Site<'_>) -> Result<Vec<File>, Failure> {
-    let catalogue = site.catalogue;
     let context = context! {
-        currencies => view::currencies(catalogue),
-        rejected => Value::from(Serde(catalogue.rejected_currencies().collect::<Vec<_>>())),
-        withdrawn => Value::from(Serde(&catalogue.withdrawn_currencies)),
-        source => Value::from(Serde(&catalogue.pin)),
+        rejected => Value::from(Serde(site.catalogue.rejected_currencies().collect::<Vec<_>>())),
+        withdrawn => Value::from(Serde(&site.catalogue.withdrawn_currencies)),
+        source => Value::from(Serde(&site.catalogue.pin)),
     };
     Ok(vec![site.page(&CURRENCIES, CURRENCIES.href, "site/currencies.html.jinja", context)?])
 }
@@ -50,8 +47,7 @@ fn searchable_currency(currency: &Currency) -> SearchEntry {
 
 fn attribute_page(site: &Site<'_>) -> Result<Vec<File>, Failure> {
     let descriptions = site.catalogue.attributes.iter().map(|it| site.prose(ATTRIBUTES.href, &it.description));
-    let context =
-        context! { attributes => view::attributes(site.catalogue), descriptions => descriptions.collect::<Value>() };
+    let context = context! { descriptions => descriptions.collect::<Value>() };
     Ok(vec![site.page(&ATTRIBUTES, ATTRIBUTES.href, "site/attributes.html.jinja", context)?])
 }
 

@@ -5,7 +5,7 @@
 //! use hephkit_codegen::write::{Plan, Scope};
 //!
 //! let folder = tempfile::tempdir()?;
-//! let outputs = [Output { target: "notes", files: vec![File::new("a/b.txt", "Hello\n")] }];
+//! let outputs = [Output { target: "notes".into(), files: vec![File::new("a/b.txt", "Hello\n")] }];
 //! Plan::new(folder.path(), &outputs, Scope::Everything)?.apply()?;
 //! assert!(Plan::new(folder.path(), &outputs, Scope::Everything)?.changes().is_empty());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -22,7 +22,6 @@ mod replace;
 mod run_lock;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use compare::{compare, in_the_way};
@@ -193,18 +192,4 @@ fn refuse_links(folder: &Path, subfolders: BTreeSet<&str>) -> Result<(), Failure
     let is_not_folder = |path: &PathBuf| path.symlink_metadata().is_ok_and(|found| !found.is_dir());
     let obstacle = subfolders.into_par_iter().map(|subfolder| folder.join(subfolder)).find_first(is_not_folder);
     obstacle.map_or(Ok(()), |path| Err(in_the_way(&path, "this is a file or a link, where a folder belongs")))
-}
-
-/// The files below `folder`, as sorted relative paths with `/`. Linked folders are not entered.
-pub(crate) fn files_under(folder: &Path) -> io::Result<Vec<String>> {
-    let (mut files, mut pending) = (Vec::new(), vec![String::new()]);
-    while let Some(parent) = pending.pop() {
-        for entry in folder.join(&parent).read_dir()? {
-            let entry = entry?;
-            let path = format!("{parent}{}", entry.file_name().display());
-            if entry.file_type()?.is_dir() { pending.push(path + "/") } else { files.push(path) }
-        }
-    }
-    files.sort();
-    Ok(files)
 }

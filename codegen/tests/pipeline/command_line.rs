@@ -10,7 +10,7 @@ use crate::support::{Project, assert_has, expect, hephgen, repository};
 #[test]
 fn wrong_usage_and_unreadable_input_are_exit_2() {
     let project = Project::new().with_settings("targets: [rust]\nregistries: {attributes: absent.yaml}");
-    assert_has(&project.run("generate --only cobol", 2), &["possible values: rust"]);
+    assert_has(&Project::new().run("generate --only cobol", 2), &["no target `cobol`", "`rust`"]);
     assert_has(&project.run("-C elsewhere check", 2), &["cannot read elsewhere/spec/hephgen.yaml", "init"]);
     assert_has(&project.run("generate", 2), &["cannot read absent.yaml"]);
     assert_has(&project.with_settings("targets: [rust]").run("generate --only docs", 2), &["not turned on"]);

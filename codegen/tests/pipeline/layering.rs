@@ -25,7 +25,7 @@ const ORDER: &[&str] = &[
 ];
 
 /// Backward imports that are still to be mended.
-const PENDING: &[(&str, &str)] = &[("load", "emit"), ("permanence", "emit"), ("emit", "write")];
+const PENDING: &[(&str, &str)] = &[("permanence", "emit")];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

@@ -23,7 +23,7 @@ pub(crate) fn module_file(catalogue: &Catalogue) -> Option<File> {
 /// The tests of that module.
 pub(crate) fn tests_file(catalogue: &Catalogue) -> Option<File> {
     let Catalogue { events, settings, .. } = catalogue;
-    let runtime = runtime(catalogue).filter(|_| settings.targets.contains(&"rust"))?;
+    let runtime = runtime(catalogue).filter(|_| settings.targets.iter().any(|target| target == "rust"))?;
     let tests = print::items(tests::file(events, &settings.crate_path(), runtime));
     Some(print::file("tests/events.rs", settings, &tests))
 }

@@ -1,0 +1,129 @@
+//! Names and text as a target's language writes them, so that a registry's words are never read as source code.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use minijinja::Value;
+use minijinja::value::ValueKind;
+
+use crate::model::{Case, Escape, Language};
+
+/// JSON on one line, with text that means the same in YAML and in the languages of the C family.
+///
+/// `None` if `value` is nested too deeply.
+pub(super) fn literal(value: &Value) -> Option<String> {
+    const MAX_DEPTH: usize = 64;
+    nested_literal(value, MAX_DEPTH)
+}
+
+fn nested_literal(value: &Value, depth_left: usize) -> Option<String> {
+    let inner = |value: &Value| nested_literal(value, depth_left.checked_sub(1)?);
+    let joined = |item: &dyn Fn(Value) -> Option<String>| {
+        Some(value.try_iter().ok()?.map(item).collect::<Option<Vec<_>>>()?.join(", "))
+    };
+    let member =
+        |key: Value| Some(format!("{}: {}", string_literal(&key.to_string()), inner(&value.get_item(&key).ok()?)?));
+    Some(match value.kind() {
+        ValueKind::String => string_literal(value.as_str()?),
+        ValueKind::Number => value.to_string(),
+        ValueKind::Bool => value.is_true().to_string(),
+        ValueKind::Seq | ValueKind::Iterable => format!("[{}]", joined(&|item| inner(&item))?),
+        ValueKind::Map => format!("{{{}}}", joined(&member)?),
+        _ => "null".to_owned(),
+    })
+}
+
+pub(super) fn string_literal(text: &str) -> String {
+    let mut literal = String::with_capacity(text.len() + 2);
+    literal.push('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' => literal.extend(['\\', character]),
+            '\n' => literal.push_str("\\n"),
+            _ if is_invisible(character) => {
+                let _ = write!(literal, "\\u{:04x}", u32::from(character));
+            }
+            _ => literal.push(character),
+        }
+    }
+    literal.push('"');
+    literal
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    let words = text.split(|character: char| character.is_whitespace() || is_invisible(character));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Ends a line in some language, is illegal in its source, or reorders what a reviewer sees.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The replacements are made in the manifest's order.
+pub(super) fn escaped(text: &str, escape: &Escape) -> String {
+    let mut text = if escape.is_one_line { one_line(text) } else { text.to_owned() };
+    for (from, to) in &escape.replacements {
+        if text.contains(from) {
+            text = text.replace(from, to);
+        }
+    }
+    [escape.before.as_str(), &text, &escape.after].concat()
+}
+
+pub(super) fn cased(name: &str, case: Case) -> String {
+    match case {
+        Case::Pascal => name.to_upper_camel_case(),
+        Case::Camel => name.to_lower_camel_case(),
+        Case::Snake => name.to_snake_case(),
+        Case::Constant => name.to_shouty_snake_case(),
+        Case::Kebab => name.to_kebab_case(),
+    }
+}
+
+/// One of an entry's two unique identifiers, in the language's case.
+pub(super) fn in_case(language: &Language, variant: &str, constant: &str) -> String {
+    match language.case.unwrap_or(Case::Snake) {
+        Case::Pascal => variant.to_owned(),
+        Case::Camel => variant.char_indices().map(|(at, c)| if at == 0 { c.to_ascii_lowercase() } else { c }).collect(),
+        Case::Snake => constant.to_lowercase(),
+        Case::Constant => constant.to_owned(),
+        Case::Kebab => constant.to_lowercase().replace('_', "-"),
+    }
+}
+
+pub(super) fn unreserved(language: &Language, name: String) -> String {
+    if name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("_{name}")
+    } else if language.keywords.contains(&name) {
+        name + "_"
+    } else {
+        name
+    }
+}
+
+/// Distinct identifiers for things that share a scope, from their names in the language's case.
+///
+/// `TenantId` becomes `TenantID` if `Id` is an initialism, unless that would make two names equal.
+pub(super) fn identifiers(language: &Language, names: Vec<String>) -> Vec<String> {
+    let idiomatic = |name: &String| -> String {
+        let words = name.as_bytes().chunk_by(|_, next| !next.is_ascii_uppercase()).map(String::from_utf8_lossy);
+        let is_initialism = |word: &str| language.initialisms.iter().any(|initialism| initialism == word);
+        words.map(|word| if is_initialism(&word) { word.to_uppercase() } else { word.into() }).collect()
+    };
+    let mut uses = HashMap::<_, usize>::new();
+    for name in &names {
+        *uses.entry(idiomatic(name)).or_default() += 1;
+    }
+    let mut taken = HashSet::new();
+    let identifier = |name: String| {
+        let mut identifier = unreserved(language, Some(idiomatic(&name)).filter(|new| uses[new] == 1).unwrap_or(name));
+        while !taken.insert(identifier.clone()) {
+            identifier.push('_');
+        }
+        identifier
+    };
+    names.into_iter().map(identifier).collect()
+}

@@ -1,0 +1,2 @@
+# JSON Schemas of the settings and registries, for editors.
+emitter: schemas

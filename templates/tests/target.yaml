@@ -1,0 +1,2 @@
+# A Rust test for each code and each currency.
+emitter: tests

@@ -1,0 +1,2 @@
+# Cases that an implementation in any language can run.
+emitter: vectors
