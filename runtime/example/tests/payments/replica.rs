@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, mpsc};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
@@ -17,8 +18,12 @@ pub struct Replica {
 
 impl Replica {
     pub fn start(store: &str) -> Self {
+        Self::with_lease(store, Duration::from_secs(1))
+    }
+
+    pub fn with_lease(store: &str, lease: Duration) -> Self {
         let (output, writer) = std::io::pipe().unwrap();
-        let process = payments(&["--listen", "127.0.0.1:0", "--store", store, "--lease", "1"])
+        let process = payments(&["--listen", "127.0.0.1:0", "--store", store, "--lease", &lease.as_secs().to_string()])
             .stdout(writer.try_clone().unwrap())
             .stderr(writer)
             .spawn()

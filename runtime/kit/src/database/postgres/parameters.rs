@@ -95,9 +95,6 @@ impl Parameter {
 impl Parameters {
     pub fn read(url: &PostgresUrl) -> Result<Self, OpenError> {
         let (base, query) = url.expose().split_once('?').unwrap_or((url.expose(), ""));
-        if url.to_string().split('/').nth(2).is_some_and(|hosts| hosts.contains(',')) {
-            return Err(OpenError::Url("it must name one host, not a list"));
-        }
         // Such a piece is most likely the end of a password, so it is not named.
         if query.split('&').any(|pair| !pair.is_empty() && !pair.contains('=')) {
             return Err(OpenError::Url("a parameter has no `=`; percent-encode an `&` that is part of a value"));
@@ -114,6 +111,7 @@ impl Parameters {
                 parameters.set(name, variable, &value.to_string_lossy(), false);
             }
         }
+        parameters.add_host_and_port(url);
         for (written_as, value) in form_urlencoded::parse(query.as_bytes()) {
             parameters.add_from_url(&written_as, &value)?;
         }
@@ -138,6 +136,19 @@ impl Parameters {
             None => CONNECT_TIMEOUT,
             Some(Ok(seconds @ 1..)) => Duration::from_secs(seconds),
             Some(_) => NO_TIMEOUT,
+        }
+    }
+
+    /// Those before the `?` go to sqlx as they are, but they too must be valid, and they override their variables.
+    fn add_host_and_port(&mut self, url: &PostgresUrl) {
+        let shown = url.to_string();
+        let place = shown.split('/').nth(2).unwrap_or_default();
+        // An IPv6 address is in brackets, and has colons of its own.
+        let (host, port) = place.rsplit_once(':').filter(|(_, port)| !port.contains(']')).unwrap_or((place, ""));
+        for (name, value) in [("host", host), ("port", port)] {
+            if !value.is_empty() {
+                self.set(name, name, value, true);
+            }
         }
     }
 
