@@ -143,6 +143,16 @@ fn a_parameter_that_is_refused_does_not_reach_the_log() {
     assert!(all.contains("cannot honour `sslpassword`") && !all.contains("hunter2"), "{all}");
 }
 
+#[test]
+fn a_malformed_line_of_the_password_file_does_not_reach_the_log() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, b"*:*:shop:hunter2\n").unwrap();
+    let mut command = payments(&["--store", "postgres:///shop?host=/nonexistent"]);
+    let output = command.env("PGPASSFILE", file.path()).output().unwrap();
+    let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(all.contains("cannot open") && !all.contains("hunter2"), "{all}");
+}
+
 #[tokio::test]
 async fn only_its_owner_can_read_a_new_sqlite_store() {
     let (store, folder) = sqlite();

@@ -9,6 +9,7 @@ mod tls;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{ConnectOptions, Connection, PgPool};
+use tracing::dispatcher::{Dispatch, with_default};
 
 pub use self::checkout::Checkout;
 pub(super) use self::pooler::check_pooler;
@@ -22,7 +23,8 @@ use parameters::Parameters;
 pub async fn connect(url: &PostgresUrl, max_connections: u32) -> Result<PgPool, OpenError> {
     let failed = |cause: sqlx::Error| OpenError::Connect { store: url.to_string(), cause: cause.into() };
     let parameters = Parameters::read(url)?;
-    let options: PgConnectOptions = parameters.url_for_sqlx().parse().map_err(failed)?;
+    // sqlx would log a malformed line of `.pgpass`, which most likely ends in a password.
+    let options = with_default(&Dispatch::none(), || parameters.url_for_sqlx().parse()).map_err(failed)?;
     // PgBouncer refuses this setting, and PostgreSQL has printed floats exactly without it since version 12.
     let options = tls::configure(options, &parameters)?.extra_float_digits(None);
 

@@ -36,30 +36,38 @@ pub async fn check_pooler(pool: &PgPool) -> Result<(), OpenError> {
         return Err(OpenError::Parameter { name: "options".into(), reason });
     }
 
-    let is_shared = within(SECOND_CLIENT_DEADLINE, shares_backends(&mut connection, &options)).await.unwrap_or(false);
-    if is_shared && !within(WRITE_DEADLINE, keeps_statements(&mut connection)).await.unwrap_or(false) {
-        return Err(OpenError::Pooler);
+    if !shares_backends(&mut connection, &options).await.unwrap_or(false) {
+        return Ok(());
     }
-    Ok(())
+    // A pooler keeps a prepared statement either by renaming it, or by leaving its client on one backend from then on.
+    let is_kept = match within(WRITE_DEADLINE, renames_statements(&mut connection)).await {
+        Ok(true) => true,
+        Ok(false) => !shares_backends(&mut connection, &options).await.unwrap_or(true),
+        Err(_) => false,
+    };
+    if is_kept { Ok(()) } else { Err(OpenError::Pooler) }
 }
 
 /// Whether a client is moved between the server's processes, or shares one with another client.
 async fn shares_backends(first: &mut PgConnection, options: &PgConnectOptions) -> sqlx::Result<bool> {
-    let mut second = options.connect().await?;
-    let own = backend(first).await?;
-    let mut is_shared = false;
-    for _ in 0..ROUNDS {
-        is_shared = is_shared || backend(&mut second).await? == own || backend(first).await? != own;
-    }
-    second.close().await?;
-    Ok(is_shared)
+    let compare = async {
+        let mut second = options.connect().await?;
+        let own = backend(first).await?;
+        let mut is_shared = false;
+        for _ in 0..ROUNDS {
+            is_shared = is_shared || backend(&mut second).await? == own || backend(first).await? != own;
+        }
+        second.close().await?;
+        Ok(is_shared)
+    };
+    within(SECOND_CLIENT_DEADLINE, compare).await
 }
 
 async fn backend(connection: &mut PgConnection) -> sqlx::Result<i32> {
     connection.fetch_one("SELECT pg_backend_pid()").await?.try_get(0)
 }
 
-async fn keeps_statements(connection: &mut PgConnection) -> sqlx::Result<bool> {
+async fn renames_statements(connection: &mut PgConnection) -> sqlx::Result<bool> {
     // A transaction stays on one backend, so that the statement can be removed from it again.
     let mut transaction = connection.begin().await?;
     let is_renamed = sqlx::query_scalar(IS_RENAMED).fetch_one(&mut *transaction).await?;
