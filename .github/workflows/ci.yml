@@ -13,6 +13,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
       - run: rustup default 1.95.0
       - run: cargo xtask --format github check
       - run: cargo xtask --format github verify-source
@@ -22,12 +24,9 @@ jobs:
           BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
         if: ${{ !github.event.created }}
         run: |
-          git fetch --depth 1 origin "$BASE"
-          if git cat-file -e "$BASE:spec/released.lock"; then
-            git show "$BASE:spec/released.lock" > "$RUNNER_TEMP/base.lock"
-            cargo xtask diff --against "$RUNNER_TEMP/base.lock" >> "$GITHUB_STEP_SUMMARY"
-            cargo xtask --format github check --against "$RUNNER_TEMP/base.lock"
-          fi
+          git fetch origin "$BASE"
+          cargo xtask diff --against "$BASE" >> "$GITHUB_STEP_SUMMARY"
+          cargo xtask --format github check --against "$BASE"
 
   everything:
     runs-on: ubuntu-latest
