@@ -33,6 +33,9 @@ pub mod canonical;
 pub mod database;
 mod detail;
 pub mod http;
+#[cfg(feature = "http-client")]
+#[doc(hidden)]
+pub mod http_client;
 pub mod idempotency;
 mod media_type;
 pub mod money;

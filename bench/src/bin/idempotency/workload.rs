@@ -9,7 +9,7 @@ use hephkit::idempotency::store::{Claim, Outcome, Store, Token};
 use hephkit::idempotency::{BufferedBody, Fingerprint, Idempotency, IdempotencyLayer};
 use http::{HeaderValue, Request, Response, StatusCode, header};
 use tower::util::BoxCloneService;
-use tower::{Layer, Service, ServiceExt};
+use tower::{Service, ServiceBuilder, ServiceExt};
 
 pub const RESPONSE: &[u8] = &[b'x'; 300];
 pub const HEADERS: &[u8] = b"content-type:application/json\nlocation:/v1/charges/1\n";
@@ -54,8 +54,12 @@ pub fn bare_app() -> App {
 pub fn app(store: impl Store) -> App {
     let idempotency = Idempotency::builder(store).store_timeout(Duration::from_mins(1)).build().unwrap();
     let layer = IdempotencyLayer::per_tenant(&idempotency, |tenant: &Tenant| tenant.0.to_owned());
-    let inner = tower::service_fn(handler).map_request(|request: Request<BufferedBody>| request.map(Body::new));
-    layer.layer(inner).map_response(|response| response.map(Body::new)).boxed_clone()
+    let service = ServiceBuilder::new()
+        .map_response(|response: Response<BufferedBody>| response.map(Body::new))
+        .layer(layer)
+        .map_request(|request: Request<BufferedBody>| request.map(Body::new))
+        .service_fn(handler);
+    BoxCloneService::new(service)
 }
 
 pub async fn send(app: &mut App, request: Request<Body>) {

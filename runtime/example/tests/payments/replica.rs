@@ -80,11 +80,8 @@ pub fn sqlite() -> (String, TempDir) {
 
 /// Its connections are not kept, since each belongs to the runtime of one test.
 pub fn client() -> &'static Client {
-    static CLIENT: LazyLock<Client> = LazyLock::new(|| {
-        #[allow(deprecated, reason = "the client wants a provider, though these tests use no TLS")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap()
-    });
+    static CLIENT: LazyLock<Client> =
+        LazyLock::new(|| Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap());
     &CLIENT
 }
 

@@ -1,11 +1,13 @@
 //! HTTPS with limits on size, time and redirects.
 
-use std::error::Error;
+use std::sync::Arc;
 use std::time::Duration;
 
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use reqwest::redirect::{Action, Attempt, Policy};
-use reqwest::{Certificate, StatusCode};
+use hephkit::http_client::{Authorities, ClientError, Connector, Tls, root_cause};
+use http::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LOCATION};
+use http::{Request, StatusCode};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use url::Url;
 
 use super::{Address, ConfigError};
 use crate::MAX_DOCUMENT_BYTES;
@@ -16,13 +18,13 @@ const MAX_REDIRECTS: usize = 5;
 #[derive(Clone, Debug)]
 pub struct Access {
     headers: HeaderMap,
-    authorities: Vec<Certificate>,
+    authorities: Authorities,
     timeout: Duration,
 }
 
 impl Default for Access {
     fn default() -> Self {
-        Self { headers: HeaderMap::new(), authorities: Vec::new(), timeout: Duration::from_secs(10) }
+        Self { headers: HeaderMap::new(), authorities: Authorities::System, timeout: Duration::from_secs(10) }
     }
 }
 
@@ -38,8 +40,8 @@ impl Access {
 
     /// Trusts the certificate authorities in `pem` in place of the system's.
     pub fn with_authorities(self, pem: &[u8]) -> Result<Self, ConfigError> {
-        let authorities = Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty());
-        Ok(Self { authorities: authorities.ok_or_else(|| ConfigError("there is no PEM certificate".into()))?, ..self })
+        let authorities = Authorities::from_pem(pem).map_err(|error| ConfigError(error.to_string()))?;
+        Ok(Self { authorities, ..self })
     }
 
     /// Limits the whole retrieval of one file. The default is 10 seconds.
@@ -51,7 +53,11 @@ impl Access {
 
 /// Gets files for one producer, whose credentials it sends to every address that it is given.
 #[derive(Clone, Debug)]
-pub struct Client(reqwest::Client);
+pub struct Client {
+    connector: Arc<Connector>,
+    headers: HeaderMap,
+    timeout: Duration,
+}
 
 /// A file that could not be had.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -69,53 +75,55 @@ impl FetchError {
 
 impl Client {
     /// Fails if TLS cannot be set up.
-    pub fn new(access: Access) -> Result<Self, ConfigError> {
-        // reqwest takes its cryptography from the process. If the program has chosen one, that stays.
-        #[allow(deprecated, reason = "the provider with post-quantum key exchange needs a C build of aws-lc")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut builder = reqwest::Client::builder()
-            .https_only(true)
-            .redirect(Policy::custom(within_origin))
-            .referer(false)
-            .timeout(access.timeout)
-            .default_headers(access.headers);
-        if !access.authorities.is_empty() {
-            builder = builder.tls_certs_only(access.authorities);
-        }
-        builder.build().map(Self).map_err(|error| ConfigError(format!("cannot set up TLS: {}", root_cause(error))))
+    pub fn new(Access { mut headers, authorities, timeout }: Access) -> Result<Self, ConfigError> {
+        let tls = Tls::new(authorities, None).map_err(|error| ConfigError(format!("cannot set up TLS: {error}")))?;
+        // Firewalls turn away a request that has no `Accept`, or no `User-Agent`. The connection adds that one.
+        headers.insert(ACCEPT, HeaderValue::from_static("*/*"));
+        Ok(Self { connector: Arc::new(Connector::new(tls)), headers, timeout })
     }
 
     /// The body of a 200 response, of at most [`MAX_DOCUMENT_BYTES`].
     pub async fn get(&self, address: &Address) -> Result<Vec<u8>, FetchError> {
-        let failed = |error| FetchError::new(address, root_cause(error));
-        let mut response = self.0.get(address.0.clone()).send().await.map_err(failed)?;
-        if response.status() != StatusCode::OK {
-            return Err(FetchError::new(address, format_args!("the server answered {}", response.status())));
+        match tokio::time::timeout(self.timeout, self.follow(address.0.clone())).await {
+            Ok(body) => body.map_err(|error| FetchError::new(address, root_cause(&error))),
+            Err(_) => Err(FetchError::new(address, format_args!("it timed out after {:?}", self.timeout))),
         }
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            if body.len() + chunk.len() > MAX_DOCUMENT_BYTES {
-                return Err(FetchError::new(address, format_args!("it is larger than {MAX_DOCUMENT_BYTES} bytes")));
+    }
+
+    async fn follow(&self, mut url: Url) -> Result<Vec<u8>, ClientError> {
+        for _ in 0..=MAX_REDIRECTS {
+            let mut request = Request::get(url.as_str()).body(Default::default())?;
+            request.headers_mut().clone_from(&self.headers);
+            let mut connection = self.connector.connect(request.uri()).await?;
+            let (head, body) = connection.send(request).await?.into_parts();
+
+            match (head.status, head.headers.get(LOCATION)) {
+                (StatusCode::OK, _) => {
+                    return match Limited::new(body, MAX_DOCUMENT_BYTES).collect().await {
+                        Ok(body) => Ok(body.to_bytes().into()),
+                        Err(error) if error.is::<LengthLimitError>() => {
+                            Err(format!("it is larger than {MAX_DOCUMENT_BYTES} bytes").into())
+                        }
+                        Err(error) => Err(error),
+                    };
+                }
+                (status, Some(location)) if status.is_redirection() => url = within_origin(&url, location)?,
+                (status, _) => return Err(format!("the server answered {status}").into()),
             }
-            body.extend_from_slice(&chunk);
         }
-        Ok(body)
+        Err(format!("it redirects more than {MAX_REDIRECTS} times").into())
     }
 }
 
-fn within_origin(attempt: Attempt<'_>) -> Action {
-    if attempt.previous().first().is_none_or(|first| first.origin() != attempt.url().origin()) {
-        attempt.error("it redirects to another origin")
-    } else if attempt.previous().len() > MAX_REDIRECTS {
-        attempt.error(format!("it redirects more than {MAX_REDIRECTS} times"))
-    } else {
-        attempt.follow()
+/// Where a redirect leads, with the credentials of `from`.
+fn within_origin(from: &Url, location: &HeaderValue) -> Result<Url, ClientError> {
+    let target =
+        from.join(&String::from_utf8_lossy(location.as_bytes())).map_err(|_| "it redirects to no valid URL")?;
+    if target.origin() != from.origin() {
+        return Err("it redirects to another origin".into());
     }
-}
-
-/// The outer errors only say that a request failed, and quote its URL.
-fn root_cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    chain.last().map(ToString::to_string).unwrap_or_default()
+    let mut next = from.clone();
+    next.set_path(target.path());
+    next.set_query(target.query());
+    Ok(next)
 }

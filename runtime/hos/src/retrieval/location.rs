@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display};
 use std::str::FromStr;
 
-use reqwest::Url;
+use url::Url;
 
 use crate::data::Uri;
 use crate::signing::{KEYS_PATH, MANIFEST_PATH, SIGNATURE_PATH};

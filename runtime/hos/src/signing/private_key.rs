@@ -62,7 +62,7 @@ impl PrivateKey {
         Ok(Self { kid: kid.to_owned(), ..self })
     }
 
-    /// Reads a private JSON Web Key.
+    /// Reads a private JSON Web Key. If it has no `kid`, its id is its thumbprint (RFC 7638).
     pub fn from_jwk(json: &[u8]) -> Result<Self, KeyError> {
         let jwk =
             crate::document::parse_strictly(json).map_err(|fault| KeyError::new(format_args!("the key {fault}")))?;
@@ -75,7 +75,13 @@ impl PrivateKey {
         let public = PublicKey::import(algorithm, &jwk)?;
         let secret = Secret::new(algorithm, &*number(&jwk, "d")?).filter(|secret| secret.public() == public);
         let secret = secret.ok_or_else(|| KeyError::new("the key's `d` does not belong to its public part"))?;
-        Self { kid: String::new(), secret }.with_kid(jwk["kid"].as_str().unwrap_or_default())
+        let key = Self { kid: public.thumbprint(), secret };
+        match jwk.get("kid") {
+            Some(kid) => {
+                key.with_kid(kid.as_str().ok_or_else(|| KeyError::new("the key's `kid` must be text, or absent"))?)
+            }
+            None => Ok(key),
+        }
     }
 
     /// The private JSON Web Key, to be kept secret.

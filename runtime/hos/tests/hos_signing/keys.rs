@@ -21,12 +21,23 @@ fn a_stored_key_signs_as_it_did_and_never_shows_its_secret() {
 }
 
 #[test]
+fn a_key_without_an_id_goes_by_its_thumbprint() {
+    for algorithm in [Ed25519, Es256] {
+        let generated = PrivateKey::generate(algorithm).unwrap();
+        let mut jwk: Value = generated.to_jwk().parse().unwrap();
+        jwk.as_object_mut().unwrap().remove("kid");
+        assert_eq!(PrivateKey::from_jwk(jwk.to_string().as_bytes()).unwrap().kid(), generated.kid());
+    }
+}
+
+#[test]
 fn a_key_that_could_not_make_a_good_signature_is_refused() {
     let jwk = || Producer::new(Ed25519).key.to_jwk().parse::<Value>().unwrap();
     let cases = [
         ("d", jwk()["d"].take(), "does not belong"),
         ("d", json!(7), "32 bytes"),
-        ("kid", json!(null), "needs a `kid`"),
+        ("kid", json!(null), "`kid` must be text"),
+        ("kid", json!(""), "not empty"),
         ("kty", json!("RSA"), "must be OKP"),
         ("key_ops", json!(["verify"]), "must list sign"),
     ];

@@ -209,6 +209,23 @@ async fn credentials_reach_the_producer_and_no_message() {
 }
 
 #[tokio::test]
+async fn a_request_says_what_sent_it_and_keeps_the_credentials_of_its_url_across_a_redirect() {
+    let echo = async |request: Request| {
+        let fields =
+            ["user-agent", "accept", "host", "authorization"].map(|name| request.headers()[name].to_str().unwrap());
+        format!("{} {}", request.uri(), fields.join(" "))
+    };
+    let moved = axum::routing::get(Redirect::permanent("/new?page=2"));
+    let server = Server::start(Router::new().route("/old", moved).fallback(echo)).await;
+    let address = format!("{}/old#top", server.origin.replace("//", "//me:p%40ss@")).parse().unwrap();
+    let seen = Client::new(access(&server)).unwrap().get(&address).await.unwrap();
+
+    let host = server.origin.trim_start_matches("https://");
+    let expected = format!("/new?page=2 hephkit/{} */* {host} Basic bWU6cEBzcw==", env!("CARGO_PKG_VERSION"));
+    assert_eq!(String::from_utf8(seen).unwrap(), expected);
+}
+
+#[tokio::test]
 async fn files_that_fail_verification_leave_no_manifest() {
     let (producer, script, server) = published().await;
     let of_another =

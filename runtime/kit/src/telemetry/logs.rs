@@ -2,23 +2,20 @@
 
 use std::error::Error;
 use std::fmt;
-use std::io::{self, Write};
 use std::sync::OnceLock;
 
 use hephkit_core::__private::{Chain, REDACTED};
-use serde::Serialize;
 use serde_json::Value;
 use tracing::dispatcher::WeakDispatch;
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id, Record};
-use tracing::{Dispatch, Event, Level, Subscriber};
+use tracing::{Dispatch, Event, Subscriber};
 use tracing_subscriber::fmt::MakeWriter;
-use tracing_subscriber::fmt::format::Writer;
-use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
 use tracing_subscriber::layer::{Context, Layer};
 use tracing_subscriber::registry::LookupSpan;
 
-use super::Redaction;
+use super::line::Line;
+use super::{QueuedStdout, Redaction};
 use crate::TraceId;
 use crate::trace::REQUEST_TARGET;
 use crate::trace::context::trace_id_in;
@@ -38,21 +35,21 @@ const MOVED_FIELDS: [&str; 5] = ["field.timestamp", "field.level", "field.target
 /// tracing_subscriber::registry().with(logs).init();
 /// ```
 #[derive(Debug)]
-pub struct JsonLogs<W = fn() -> io::Stdout> {
+pub struct JsonLogs<W = QueuedStdout> {
     redaction: Redaction,
     writer: W,
     subscriber: OnceLock<WeakDispatch>,
 }
 
 impl JsonLogs {
-    /// Logs to standard output.
+    /// Logs to standard output, without waiting for it.
     pub fn new(redaction: Redaction) -> Self {
-        Self { redaction, writer: io::stdout, subscriber: OnceLock::new() }
+        Self { redaction, writer: QueuedStdout, subscriber: OnceLock::new() }
     }
 }
 
 impl<W> JsonLogs<W> {
-    /// Logs somewhere else.
+    /// Logs somewhere else. Whoever logs a line then waits for `writer`.
     pub fn with_writer<Other: for<'a> MakeWriter<'a>>(self, writer: Other) -> JsonLogs<Other> {
         JsonLogs { redaction: self.redaction, writer, subscriber: self.subscriber }
     }
@@ -131,42 +128,6 @@ where
         }
         // A log that cannot be written, as into a closed pipe, has nowhere to say so.
         let _ = line.write_to(self.writer.make_writer_for(metadata));
-    }
-}
-
-/// A line as it is written, with each name once.
-pub(super) struct Line {
-    json: Vec<u8>,
-    names: Vec<&'static str>,
-}
-
-impl Line {
-    pub fn now(level: Level) -> Self {
-        let mut json = String::with_capacity(512);
-        json += r#"{"timestamp":""#;
-        let _ = SystemTime.format_time(&mut Writer::new(&mut json));
-        json.extend([r#"","level":""#, level.as_str(), "\""]);
-        Self { json: json.into(), names: Vec::with_capacity(16) }
-    }
-
-    pub fn add(&mut self, name: &'static str, value: impl Serialize) {
-        if !self.names.contains(&name) {
-            self.names.push(name);
-            self.push(b',', name);
-            self.push(b':', value);
-        }
-    }
-
-    /// One write, so that the lines of two threads cannot mix.
-    pub fn write_to(mut self, mut writer: impl Write) -> io::Result<()> {
-        self.json.extend(b"}\n");
-        writer.write_all(&self.json)
-    }
-
-    fn push(&mut self, separator: u8, value: impl Serialize) {
-        self.json.push(separator);
-        // Only text and `Value`s come here, and neither can fail.
-        let _ = serde_json::to_writer(&mut self.json, &value);
     }
 }
 

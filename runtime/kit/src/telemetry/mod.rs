@@ -11,11 +11,14 @@
 //! # Ok::<(), hephkit::telemetry::InitError>(())
 //! ```
 
+mod filter;
+mod line;
 mod logs;
 mod otlp;
 mod panics;
 mod redaction;
 mod setup;
+mod stdout;
 
 /// The version of OpenTelemetry's API that the kit is built on.
 pub use opentelemetry;
@@ -23,9 +26,13 @@ pub use opentelemetry;
 pub use self::logs::JsonLogs;
 pub use self::redaction::{Redacted, Redaction};
 pub use self::setup::{InitError, Telemetry, init, init_with};
+pub use self::stdout::QueuedStdout;
 #[doc(inline)]
 pub use crate::__telemetry_label as label;
 pub use crate::trace::context::{record, trace_id, trace_problems};
+
+/// The target of what the kit has to say about telemetry itself.
+const TARGET: &str = "hephkit::telemetry";
 
 /// A metric label whose key is a generated attribute. One marked `pii` does not compile (heph-spec 6.2).
 ///

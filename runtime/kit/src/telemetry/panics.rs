@@ -2,12 +2,13 @@
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::panic::{self, PanicHookInfo};
-use std::{env, io, thread};
+use std::{env, thread};
 
 use opentelemetry::Context;
 use tracing::Level;
 
-use super::logs::Line;
+use super::line::Line;
+use super::{QueuedStdout, stdout};
 use crate::TraceId;
 use crate::trace::context::trace_id_in;
 
@@ -25,8 +26,11 @@ pub(super) fn report_in_the_log() {
         let is_driver = thread.id() == starter.id() || is_a_test && thread.name().is_some();
         let is_at_work = trace_id.is_some() || tokio::task::try_id().is_some() || !is_driver;
         if is_at_work {
-            // A log that cannot be written has nowhere to say so.
-            let _ = line(panic, trace_id).write_to(io::stdout());
+            // The queue never fails.
+            let _ = line(panic, trace_id).write_to(QueuedStdout);
+        }
+        if cfg!(panic = "abort") {
+            stdout::flush();
         }
         if shows_messages || !is_at_work {
             earlier_hook(panic);

@@ -1,18 +1,16 @@
 //! The one call that sets telemetry up.
 
-use std::error::Error;
-
 use opentelemetry::global;
 use opentelemetry::trace::TracerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::SdkTracerProvider;
 use tracing::{Dispatch, Level};
-use tracing_subscriber::filter::{EnvFilter, FilterExt, LevelFilter, filter_fn};
+use tracing_log::{AsLog, LogTracer};
+use tracing_subscriber::filter::{FilterExt, LevelFilter, filter_fn};
 use tracing_subscriber::layer::{Layer, SubscriberExt};
-use tracing_subscriber::util::SubscriberInitExt;
 
-use super::{JsonLogs, Redaction, otlp, panics, trace_problems};
+use super::{JsonLogs, Redaction, TARGET, filter, otlp, panics, stdout, trace_problems};
 use crate::AttributeKey;
 
 /// Sets up JSON logs on standard output, traces and metrics for the whole process.
@@ -27,7 +25,7 @@ use crate::AttributeKey;
 ///
 /// # Errors
 ///
-/// If the variables ask for something that cannot be done, or the process has a subscriber already.
+/// If the process has a subscriber already. A variable that cannot be honoured is only a warning in the log.
 pub fn init(service: &str, attributes: &[impl AttributeKey]) -> Result<Telemetry, InitError> {
     init_with(service, Redaction::new(attributes))
 }
@@ -38,19 +36,18 @@ pub fn init(service: &str, attributes: &[impl AttributeKey]) -> Result<Telemetry
 ///
 /// As for [`init`].
 pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitError> {
-    let resource = otlp::resource(service);
-    let mut traces = SdkTracerProvider::builder().with_resource(resource.clone());
-    if let Some(exporter) = otlp::span_exporter()? {
-        traces = traces.with_batch_exporter(redaction.wrap(exporter));
-    }
-    let mut metrics = SdkMeterProvider::builder().with_resource(resource);
-    if let Some(exporter) = otlp::metric_exporter()? {
-        metrics = metrics.with_periodic_exporter(exporter);
-    }
-    let telemetry = Telemetry { traces: traces.build(), metrics: metrics.build() };
+    let (wanted, ignored) = filter::from_env();
+
+    // The subscriber is made from the providers, so warnings about their settings need one of their own.
+    let warnings = tracing_subscriber::registry().with(JsonLogs::new(redaction.clone())).with(LevelFilter::WARN);
+    let telemetry = tracing::subscriber::with_default(warnings, || {
+        for directive in ignored {
+            tracing::warn!(target: TARGET, "{directive:?} in RUST_LOG is ignored; write `level` or `target=level`");
+        }
+        Telemetry::start(service, &redaction)
+    });
 
     // A quiet log must not thin the traces, nor lose the fields of the spans around the lines that remain.
-    let wanted = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy();
     let spans = filter_fn(|site| site.is_span() && *site.level() <= Level::INFO).with_max_level_hint(Level::INFO);
     let logs = JsonLogs::new(redaction.clone()).with_filter(spans.or(wanted.clone()));
     let tracer = tracing_opentelemetry::layer()
@@ -60,7 +57,9 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
         .with_threads(false)
         .with_tracked_inactivity(false)
         .with_filter(LevelFilter::INFO.or(wanted));
-    tracing_subscriber::registry().with(tracer).with(logs).try_init().map_err(|_| InitError::AlreadySet)?;
+    let subscriber = tracing_subscriber::registry().with(tracer).with(logs);
+    tracing::subscriber::set_global_default(subscriber).map_err(|_| InitError::AlreadySet)?;
+    LogTracer::init_with_filter(LevelFilter::current().as_log()).map_err(|_| InitError::AlreadySet)?;
 
     global::set_text_map_propagator(TraceContextPropagator::new());
     // OpenTelemetry announces each of these at `info`, which is no news to the service's log.
@@ -73,7 +72,7 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
     Ok(telemetry)
 }
 
-/// Keeps exports running. Dropping it sends what is still waiting, so hold it until `main` ends.
+/// Keeps exports running. Dropping it sends what is still waiting and flushes the log, so hold it until `main` ends.
 #[derive(Debug)]
 #[must_use = "dropping this stops the exports; write `let _telemetry = ...`"]
 pub struct Telemetry {
@@ -81,11 +80,27 @@ pub struct Telemetry {
     metrics: SdkMeterProvider,
 }
 
+impl Telemetry {
+    fn start(service: &str, redaction: &Redaction) -> Self {
+        let resource = otlp::resource(service);
+        let mut traces = SdkTracerProvider::builder().with_resource(resource.clone());
+        if let Some(exporter) = otlp::span_exporter() {
+            traces = traces.with_batch_exporter(redaction.wrap(exporter));
+        }
+        let mut metrics = SdkMeterProvider::builder().with_resource(resource);
+        if let Some(exporter) = otlp::metric_exporter() {
+            metrics = metrics.with_periodic_exporter(exporter);
+        }
+        Self { traces: traces.build(), metrics: metrics.build() }
+    }
+}
+
 impl Drop for Telemetry {
     fn drop(&mut self) {
         for error in [self.traces.shutdown(), self.metrics.shutdown()].into_iter().filter_map(Result::err) {
             tracing::warn!("the last telemetry was not exported: {error}");
         }
+        stdout::flush();
     }
 }
 
@@ -93,19 +108,6 @@ impl Drop for Telemetry {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum InitError {
-    /// A variable has a value that the kit does not support.
-    #[error("{variable} is {value:?}, which is not supported; set it to {supported}")]
-    Unsupported {
-        /// Its name.
-        variable: String,
-        /// Its value.
-        value: String,
-        /// The values that work.
-        supported: &'static str,
-    },
-    /// An exporter could not be made from the `OTEL_` variables.
-    #[error("cannot export telemetry: {0}")]
-    Exporter(Box<dyn Error + Send + Sync>),
     /// The process has a `tracing` subscriber or a `log` logger already.
     #[error("this process has a subscriber or a logger already; add `JsonLogs` and `Redaction` to that instead")]
     AlreadySet,

@@ -13,12 +13,10 @@ pub struct Server {
 
 impl Server {
     pub async fn start(app: Router) -> Self {
-        #[allow(deprecated, reason = "the client wants a provider, though these tests use no TLS")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
         tokio::spawn(async { axum::serve(listener, app).await });
-        Self { address, client: Client::builder().no_proxy().tls_certs_only([]).build().unwrap() }
+        Self { address, client: Client::builder().no_proxy().build().unwrap() }
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {

@@ -3,12 +3,14 @@
 mod capture;
 mod causes;
 mod collector;
+mod exports;
 mod logs;
 mod metrics;
 mod names;
 mod process;
 mod redaction;
 mod requests;
+mod stdout;
 
 use hephkit::AttributeKey;
 

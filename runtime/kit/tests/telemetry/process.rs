@@ -46,15 +46,22 @@ async fn panicking_service() -> Result<(), InitError> {
     Ok(())
 }
 
-async fn run_service(variables: &[(&str, &str)]) -> String {
+pub async fn run_service(variables: &[(&str, &str)]) -> String {
     run(service(), variables).await.0
 }
 
 /// Runs the calling test as `service` and returns its output and its errors. In that second process it does not return.
-async fn run(service: impl Future<Output = Result<(), InitError>>, variables: &[(&str, &str)]) -> (String, String) {
+pub async fn run(service: impl Future<Output = Result<(), InitError>>, variables: &[(&str, &str)]) -> (String, String) {
+    let output = command(service).await.envs(variables.iter().copied()).output().await.unwrap();
+    assert!(output.status.success(), "{output:?}");
+    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+/// The command that runs the calling test as `service`. In that second process this does not return.
+pub async fn command(service: impl Future<Output = Result<(), InitError>>) -> tokio::process::Command {
     if std::env::var_os(AS_SERVICE).is_some() {
         println!();
-        service.await.unwrap_or_else(|error| println!("{error}"));
+        service.await.unwrap();
         std::process::exit(0);
     }
     let mut command = tokio::process::Command::new(std::env::current_exe().unwrap());
@@ -65,12 +72,11 @@ async fn run(service: impl Future<Output = Result<(), InitError>>, variables: &[
             command.env_remove(name);
         }
     }
-    let output = command.envs(variables.iter().copied()).output().await.unwrap();
-    assert!(output.status.success(), "{output:?}");
-    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    command.kill_on_drop(true);
+    command
 }
 
-fn log_lines(output: &str) -> Vec<Value> {
+pub fn log_lines(output: &str) -> Vec<Value> {
     output.lines().filter(|line| line.starts_with('{')).map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -147,12 +153,30 @@ async fn an_export_that_fails_is_reported_in_the_log() {
 }
 
 #[tokio::test]
-async fn a_protocol_that_is_not_supported_is_refused_at_start() {
-    let collector = Collector::start(StatusCode::OK).await;
-    let output =
-        run_service(&[("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url), ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")]).await;
-    let message = r#"OTEL_EXPORTER_OTLP_PROTOCOL is "grpc", which is not supported; set it to "http/protobuf""#;
-    assert!(output.contains(message), "{output}");
+async fn rust_log_filters_by_target_and_level_and_a_directive_that_cannot_be_used_is_named() {
+    let output = run_service(&[("RUST_LOG", "off, hephkit::problem=error,,a=loud,[request]=debug")]).await;
+    let messages: Vec<_> = log_lines(&output).iter().map(|line| line["message"].as_str().unwrap().to_owned()).collect();
+    // The service calls `init` twice.
+    let [level, span, _, _, cause] = messages.try_into().expect(&output);
+
+    assert!(level.starts_with(r#""a=loud" in RUST_LOG is ignored"#), "{level}");
+    assert!(span.starts_with(r#""[request]=debug" in RUST_LOG is ignored"#), "{span}");
+    assert_eq!(cause, "cause of HEPH-DB-503");
+}
+
+#[tokio::test]
+async fn a_subscriber_that_cannot_give_problems_a_trace_is_reported_once() {
+    let service = async {
+        use tracing_subscriber::prelude::*;
+
+        tracing_subscriber::registry().with(telemetry::JsonLogs::new(telemetry::Redaction::new(HOTEL))).init();
+        for _ in 0..3 {
+            send(Router::new().layer(ProblemLayer::new()), Request::get("/")).await;
+        }
+        Ok(())
+    };
+    let (output, _) = run(service, &[]).await;
+    assert_eq!(output.matches("needs tracing-opentelemetry 0.34 and opentelemetry 0.33").count(), 1, "{output}");
 }
 
 #[tokio::test]

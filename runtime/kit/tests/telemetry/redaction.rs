@@ -79,3 +79,43 @@ fn a_wrapped_layer_of_any_format_differs_only_in_the_personal_values() {
         assert_eq!(masked(redacted, &["[redacted]"]), masked(plain, &[ADA, "8675309000"]));
     }
 }
+
+#[test]
+fn a_name_matches_in_any_spelling_and_after_any_prefix() {
+    #[derive(Clone, Copy)]
+    struct Mailer;
+
+    impl hephkit::AttributeKey for Mailer {
+        const ALL: &[Self] = &[Self];
+
+        fn name(self) -> &'static str {
+            "sends.guest.email"
+        }
+
+        fn is_pii(self) -> bool {
+            false
+        }
+    }
+
+    let log = Log::default();
+    let logs = hephkit::telemetry::JsonLogs::new(Redaction::new(HOTEL).with(&[Mailer])).with_writer(log.clone());
+    let _subscriber = subscribe(tracing_subscriber::registry().with(logs));
+    tracing::info!(
+        guestEmail = ADA,
+        GUEST_EMAIL = ADA,
+        "guest-email" = ADA,
+        _guest_email = ADA,
+        contact.guest_email = ADA,
+        order.contact.guestEmail = ADA,
+        primaryGuestEmail = ADA,
+        CRMGuestEmail = ADA,
+        userID = ADA,
+        request.user.id = ADA,
+        email = "kept",
+        guest.email.verified = "kept",
+        superuser_id = "kept",
+        sends.guest.email = "kept",
+    );
+    assert!(!log.text().contains(ADA), "{}", log.text());
+    assert_eq!(log.text().matches("kept").count(), 4, "{}", log.text());
+}

@@ -2,37 +2,49 @@
 
 mod layer;
 mod metrics;
+mod names;
 mod spans;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use hephkit_core::__private::REDACTED;
 
+use self::names::{Match, Names};
 use crate::{Attribute, AttributeKey};
 
 /// The attributes whose values are personal data.
 ///
-/// A name matches with `_` for `.` and in any letter case, so `user.id` also covers the argument `user_id` of a
-/// function under `#[instrument]`.
+/// A name matches however it is spelled, and after any prefix. So `guest.email` also covers the fields `guest_email`,
+/// `guestEmail` and `contact.guest_email`. A field that is itself a registered attribute keeps its own marking.
 #[derive(Clone, Debug)]
-pub struct Redaction {
-    /// Sorted by [`folded`].
-    names: Arc<[&'static str]>,
+pub struct Redaction(Arc<Attributes>);
+
+#[derive(Clone, Debug, Default)]
+struct Attributes {
+    personal: Names,
+    /// The exact names of the others.
+    harmless: HashSet<&'static str>,
 }
 
 impl Redaction {
     /// Covers those of `attributes` that are marked `pii`, and the kit's own. Pass your catalogue's `Attribute::ALL`.
     pub fn new(attributes: &[impl AttributeKey]) -> Self {
-        Self { names: Arc::default() }.with(Attribute::ALL).with(attributes)
+        Self(Arc::default()).with(Attribute::ALL).with(attributes)
     }
 
     /// Also covers the `pii` attributes of another catalogue.
     #[must_use]
-    pub fn with(self, attributes: &[impl AttributeKey]) -> Self {
-        let mut names = self.names.to_vec();
-        names.extend(attributes.iter().filter(|attribute| attribute.is_pii()).map(|attribute| attribute.name()));
-        names.sort_by(|a, b| folded(a).cmp(folded(b)));
-        Self { names: names.into() }
+    pub fn with(mut self, attributes: &[impl AttributeKey]) -> Self {
+        let known = Arc::make_mut(&mut self.0);
+        for attribute in attributes {
+            if attribute.is_pii() {
+                known.personal.insert(attribute.name());
+            } else {
+                known.harmless.insert(attribute.name());
+            }
+        }
+        self
     }
 
     /// Puts this redaction in front of a piece of your own telemetry.
@@ -58,12 +70,12 @@ impl Redaction {
     }
 
     pub(super) fn covers(&self, name: &str) -> bool {
-        self.names.binary_search_by(|covered| folded(covered).cmp(folded(name))).is_ok()
+        match self.0.personal.find(name) {
+            Some(Match::Whole) => true,
+            Some(Match::AfterPrefix) => !self.0.harmless.contains(name),
+            None => false,
+        }
     }
-}
-
-fn folded(name: &str) -> impl Iterator<Item = u8> {
-    name.bytes().map(|byte| if byte == b'_' { b'.' } else { byte.to_ascii_lowercase() })
 }
 
 /// A layer, span exporter or meter provider that never sees personal data. [`Redaction::wrap`] makes it.
