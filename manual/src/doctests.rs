@@ -42,3 +42,13 @@ mod hos_manifests {}
 
 #[doc = include_str!("../../docs/generated-rust.md")]
 mod generated_rust {}
+
+#[doc = include_str!("../../docs/extractors.md")]
+mod extractors {}
+
+/// `.ci/checks/optional-features` runs these.
+#[cfg(feature = "optional")]
+mod optional {
+    #[doc = include_str!("../../docs/other-crates.md")]
+    mod other_crates {}
+}

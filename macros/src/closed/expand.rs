@@ -5,15 +5,18 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use syn::{DeriveInput, Generics, Ident, parse_quote};
+use syn::ext::IdentExt;
+use syn::{DeriveInput, Ident, LitStr, parse_quote};
 
 use super::attr::TypeAttrs;
-use super::field::{Field, Presence, located};
+use super::field::{Field, Form, Presence, located};
 use super::model::{Content, Shape, Variant};
 use super::{read, schema, write};
 
 /// The bodies of the functions that depend on a type's shape.
 struct Bodies {
+    /// An expression for `ClosedValue::IS_OBJECT`.
+    is_object: TokenStream,
     read: TokenStream,
     write: TokenStream,
     /// An expression of type `Schema`.
@@ -22,6 +25,11 @@ struct Bodies {
 
 pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
     let bodies = Bodies {
+        is_object: match shape {
+            Shape::Object(_) | Shape::Tagged(..) => quote!(true),
+            Shape::Newtype(field) if field.form == Form::Closed => field.function("IS_OBJECT"),
+            Shape::Newtype(_) | Shape::Choice(_) => quote!(false),
+        },
         read: read::body(attrs, shape),
         write: write::body(&input.ident, shape),
         schema: schema::body(input, attrs, shape),
@@ -46,7 +54,8 @@ pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStre
 /// Impls to go beside an error, so that each use of the type does not raise another.
 pub fn stubs(input: &DeriveInput, attrs: &TypeAttrs) -> TokenStream {
     let never = || quote!(::core::unreachable!());
-    scoped(attrs, &object_impls(input, attrs, &quote!(&[]), Bodies { read: never(), write: never(), schema: never() }))
+    let bodies = Bodies { is_object: quote!(true), read: never(), write: never(), schema: never() };
+    scoped(attrs, &object_impls(input, attrs, &quote!(&[]), bodies))
 }
 
 /// The name of the constant that lists the members of a variant.
@@ -79,10 +88,11 @@ fn name_table(variants: &[Variant]) -> TokenStream {
 
 /// A struct's bodies go in `ReadObject` and `WriteObject`, through which a tagged enum can use them too.
 fn object_impls(input: &DeriveInput, attrs: &TypeAttrs, members: &TokenStream, bodies: Bodies) -> TokenStream {
-    let Bodies { read, write, schema } = bodies;
-    let read_object = reading_header(input, &quote!(__closed::ReadObject<'__de>));
-    let write_object = writing_header(input, &quote!(__closed::WriteObject));
+    let Bodies { is_object, read, write, schema } = bodies;
+    let read_object = impl_header(input, &quote!(__closed::ReadObject<'__de>));
+    let write_object = impl_header(input, &quote!(__closed::WriteObject));
     let delegates = Bodies {
+        is_object,
         read: quote!(__closed::ReadObject::read_object(__reader, ::core::option::Option::None)),
         write: quote!(__closed::WriteObject::write_object(self, __serializer, ::core::option::Option::None)),
         schema: quote!(<Self as __closed::ReadObject<'__de>>::object_schema(__definitions)),
@@ -121,12 +131,15 @@ fn object_impls(input: &DeriveInput, attrs: &TypeAttrs, members: &TokenStream, b
 }
 
 fn value_impls(input: &DeriveInput, attrs: &TypeAttrs, bodies: Bodies) -> TokenStream {
-    let Bodies { read, write, schema } = bodies;
-    let closed_value = reading_header(input, &quote!(__closed::ClosedValue<'__de>));
-    let closed = reading_header(input, &quote!(__closed::Closed<'__de>));
-    let deserialize = reading_header(input, &quote!(__serde::Deserialize<'__de>));
-    let serialize = writing_header(input, &quote!(__serde::Serialize));
-    let (private, name) = (&attrs.private, syn::ext::IdentExt::unraw(&input.ident).to_string());
+    let Bodies { is_object, read, write, schema } = bodies;
+    let closed_value = impl_header(input, &quote!(__closed::ClosedValue<'__de>));
+    let closed = impl_header(input, &quote!(__closed::Closed<'__de>));
+    let deserialize = impl_header(input, &quote!(__serde::Deserialize<'__de>));
+    let serialize = impl_header(input, &quote!(__serde::Serialize));
+    let private = &attrs.private;
+    let name = schema_name(input, attrs);
+    let is_generic = input.generics.params.len() > input.generics.lifetimes().count();
+    let define = if is_generic { quote!(define_generic) } else { quote!(define) };
     let code = match &attrs.code {
         Some(code) => {
             let private = private.at(located(code));
@@ -136,6 +149,8 @@ fn value_impls(input: &DeriveInput, attrs: &TypeAttrs, bodies: Bodies) -> TokenS
     };
     quote! {
         #closed_value {
+            const IS_OBJECT: ::core::primitive::bool = #is_object;
+
             #[inline]
             fn read(__reader: &mut __closed::Reader<'__de>) -> ::core::result::Result<Self, __closed::Refused> {
                 #read
@@ -143,7 +158,7 @@ fn value_impls(input: &DeriveInput, attrs: &TypeAttrs, bodies: Bodies) -> TokenS
 
             #[inline]
             fn schema(__definitions: &mut __closed::Definitions) -> __closed::Value {
-                __definitions.define::<Self>(#name, |__definitions| __closed::Schema::finish(#schema))
+                __definitions.#define::<Self>(#name, |__definitions| __closed::Schema::finish(#schema))
             }
         }
 
@@ -168,28 +183,21 @@ fn value_impls(input: &DeriveInput, attrs: &TypeAttrs, bodies: Bodies) -> TokenS
     }
 }
 
-/// `impl ... for ...` with the input's lifetime `'__de`, which outlives every lifetime of the type.
-fn reading_header(input: &DeriveInput, implemented: &TokenStream) -> TokenStream {
-    let mut generics = bounded(&input.generics, &quote!(__closed::ClosedValue<'__de>));
+/// `impl ... for ...` with the input's lifetime `'__de`, which outlives every lifetime of the type. Writing needs it
+/// too, since members are written through `ClosedValue<'__de>`.
+fn impl_header(input: &DeriveInput, implemented: &TokenStream) -> TokenStream {
+    let mut generics = input.generics.clone();
+    for name in input.generics.type_params().map(|param| &param.ident) {
+        generics.make_where_clause().predicates.push(parse_quote!(#name: __closed::ClosedValue<'__de>));
+    }
     let lifetimes = input.generics.lifetimes().map(|param| &param.lifetime);
     generics.params.insert(0, parse_quote!('__de: #(#lifetimes)+*));
-    header(input, &generics, implemented)
-}
-
-fn writing_header(input: &DeriveInput, implemented: &TokenStream) -> TokenStream {
-    header(input, &bounded(&input.generics, &quote!(__serde::Serialize)), implemented)
-}
-
-fn bounded(generics: &Generics, bound: &TokenStream) -> Generics {
-    let mut bounded = generics.clone();
-    for name in generics.type_params().map(|param| &param.ident) {
-        bounded.make_where_clause().predicates.push(parse_quote!(#name: #bound));
-    }
-    bounded
-}
-
-fn header(input: &DeriveInput, generics: &Generics, implemented: &TokenStream) -> TokenStream {
-    let (name, (_, arguments, _)) = (&input.ident, input.generics.split_for_impl());
+    let name = &input.ident;
+    let (_, arguments, _) = input.generics.split_for_impl();
     let (parameters, _, where_clause) = generics.split_for_impl();
     quote!(#[automatically_derived] impl #parameters #implemented for #name #arguments #where_clause)
+}
+
+fn schema_name(input: &DeriveInput, attrs: &TypeAttrs) -> String {
+    attrs.schema_name.as_ref().map_or_else(|| input.ident.unraw().to_string(), LitStr::value)
 }

@@ -46,6 +46,9 @@ pub enum Null {
 pub enum Form {
     Closed,
     FromStr,
+    /// Read as the type `wire`, and converted by the serde module `with`.
+    With,
+    Map,
     Extensions,
 }
 
@@ -80,12 +83,19 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// The path of the type's `read` or `schema`.
+    /// The type that is read from JSON, and that the constraints apply to.
+    pub fn wire_type(&self) -> &Type {
+        self.attrs.wire.as_ref().unwrap_or(self.ty)
+    }
+
+    /// The path of an item of `ClosedValue` for the wire type, or for the values of a map.
     pub fn function(&self, name: &str) -> TokenStream {
-        let (ty, name) = (self.ty, Ident::new(name, Span::call_site()));
+        let ty = self.wire_type();
+        let name = Ident::new(name, Span::call_site());
         match self.form {
             Form::Extensions => quote!(__closed::Extensions::#name),
-            Form::Closed | Form::FromStr => quote!(<#ty as __closed::ClosedValue<'__de>>::#name),
+            Form::Map => quote!(<<#ty as __closed::Map>::Value as __closed::ClosedValue<'__de>>::#name),
+            Form::Closed | Form::FromStr | Form::With => quote!(<#ty as __closed::ClosedValue<'__de>>::#name),
         }
     }
 }
@@ -151,8 +161,27 @@ impl Form {
                 "text with an escape in it cannot be borrowed; write `Cow<'_, str>`, which borrows when it can",
             );
         }
-        if attrs.from_str.is_some() {
-            return Self::FromStr;
+        match (&attrs.with, &attrs.wire) {
+            (Some(module), None) => {
+                errors.at(module, "say which closed type this module reads and writes, as in `wire = String`");
+            }
+            (None, Some(wire)) => errors.at(wire, "`wire` is the form that a `with` module reads; add `with = path`"),
+            _ => {}
+        }
+        let options = [
+            (attrs.from_str.as_ref(), Self::FromStr),
+            (attrs.with.as_ref(), Self::With),
+            (attrs.map.as_ref().map(|bounds| &bounds.key), Self::Map),
+        ];
+        let mut chosen = options.into_iter().filter_map(|(key, form)| Some((key?, form)));
+        if let Some((_, form)) = chosen.next() {
+            for (key, _) in chosen {
+                errors.at(key, "`from_str`, `with` and `map` each say how the field is read; keep one");
+            }
+            if let (Self::Map, Some(length)) = (&form, &attrs.length) {
+                errors.at(length, "a map's bounds go inside `map(...)`, as `entries`, `key_length` or `value_length`");
+            }
+            return form;
         }
         if last_segment(ty).is_none_or(|segment| segment.ident != "Extensions") {
             return Self::Closed;

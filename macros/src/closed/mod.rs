@@ -6,6 +6,7 @@ mod case;
 mod expand;
 mod field;
 mod model;
+mod pattern;
 mod read;
 mod schema;
 mod write;

@@ -69,9 +69,14 @@ impl<'a> Shape<'a> {
     /// The shape is meaningful only if no error was reported.
     pub fn of(input: &'a DeriveInput, attrs: &'a TypeAttrs, errors: &mut Errors) -> Self {
         let case = attrs.rename_all.as_ref().map(|(_, case)| *case);
+        if let Some((name, _)) = &attrs.rename_all_fields
+            && attrs.tag.is_none()
+        {
+            errors.at(name, "`rename_all_fields` is for an enum with a `tag`; here, write `rename_all`");
+        }
         let fields = match &input.data {
             Data::Struct(data) => &data.fields,
-            Data::Enum(data) => return Self::of_enum(data, &input.ident, attrs.tag.as_ref(), case, errors),
+            Data::Enum(data) => return Self::of_enum(data, &input.ident, attrs, errors),
             Data::Union(data) => {
                 errors.at(data.union_token, "a union has no JSON form; write an enum with `#[closed(tag = \"kind\")]`");
                 return Self::Object(Vec::new());
@@ -91,19 +96,13 @@ impl<'a> Shape<'a> {
         }
     }
 
-    fn of_enum(
-        data: &'a DataEnum,
-        ident: &Ident,
-        tag: Option<&'a LitStr>,
-        case: Option<Case>,
-        errors: &mut Errors,
-    ) -> Self {
+    fn of_enum(data: &'a DataEnum, ident: &Ident, attrs: &'a TypeAttrs, errors: &mut Errors) -> Self {
         if data.variants.is_empty() {
             errors.at(ident, "no document can match an enum without variants; add one");
         }
-        let variants: Vec<_> = data.variants.iter().map(|variant| Variant::new(variant, case, tag, errors)).collect();
+        let variants: Vec<_> = data.variants.iter().map(|variant| Variant::new(variant, attrs, errors)).collect();
         refuse_repeats(variants.iter().map(|variant| &variant.name), errors);
-        if let Some(tag) = tag {
+        if let Some(tag) = &attrs.tag {
             refuse_escapes(&WireName::written(tag), errors);
             return Self::Tagged(tag, variants);
         }
@@ -118,10 +117,10 @@ impl<'a> Shape<'a> {
 }
 
 impl<'a> Variant<'a> {
-    fn new(variant: &'a syn::Variant, case: Option<Case>, tag: Option<&LitStr>, errors: &mut Errors) -> Self {
+    fn new(variant: &'a syn::Variant, of_enum: &TypeAttrs, errors: &mut Errors) -> Self {
         let attrs = VariantAttrs::read(&variant.attrs, errors);
         let plain = variant.ident.unraw().to_string();
-        let renamed = case.map_or(plain.clone(), |case| case.variant(&plain));
+        let renamed = of_enum.rename_all.as_ref().map_or(plain.clone(), |(_, case)| case.variant(&plain));
         let content = match &variant.fields {
             Fields::Unnamed(tuple) if tuple.unnamed.len() == 1 => {
                 let field = &tuple.unnamed[0];
@@ -136,7 +135,10 @@ impl<'a> Variant<'a> {
                 }
                 Content::Struct(&field.ty)
             }
-            fields => Content::Fields(members(fields, attrs.rename_all.map(|(_, case)| case), tag, errors)),
+            fields => {
+                let case = attrs.rename_all.as_ref().or(of_enum.rename_all_fields.as_ref()).map(|(_, case)| *case);
+                Content::Fields(members(fields, case, of_enum.tag.as_ref(), errors))
+            }
         };
         let name = WireName::new(&variant.ident, attrs.rename.as_ref(), renamed);
         Self { ident: &variant.ident, name, content, docs: attr::docs(&variant.attrs) }

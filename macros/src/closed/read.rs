@@ -4,10 +4,11 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Generics, LitStr, Type};
 
-use super::attr::TypeAttrs;
+use super::attr::{MapBounds, TypeAttrs};
 use super::expand::variant_table;
 use super::field::{Field, Form, Null, Presence, located};
 use super::model::{Content, Shape, Variant};
+use super::pattern::Pattern;
 
 pub fn body(attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
     let mut read = match shape {
@@ -125,32 +126,67 @@ fn object(path: &TokenStream, fields: &[Field], table: &TokenStream, tag: &Token
     }
 }
 
-/// Reads a value that is present: its form, then its constraints, all skipped for an allowed null.
+/// Reads a value that is present: its form, its constraints and then its check, all skipped for an allowed null.
 fn value(field: &Field) -> TokenStream {
-    let (ty, attrs) = (field.ty, &field.attrs);
-    let mut read = match field.form {
-        Form::FromStr => quote! {
-            __reader.parse_text(|__text| {
-                <#ty as ::core::str::FromStr>::from_str(__text).map_err(|_| "is not in the expected format")
-            })
-        },
-        Form::Closed | Form::Extensions => {
-            let function = field.function("read");
-            quote!(#function(__reader))
-        }
-    };
-    // The schema names these traits in the same way, so that rustc reports a type that lacks one only once.
-    let length = attrs.length.iter().map(|range| quote!(<#ty as __closed::Length>::check(__value, #range, __check)));
-    let range = attrs.range.iter().map(|range| quote!(<#ty as __closed::Number>::check(__value, #range, __check)));
-    let unique = attrs.unique.iter().map(|key| quote_spanned!(located(key)=> __check.unique::<#ty>(__value)));
-    let rules: Vec<_> = length.chain(range).chain(unique).collect();
-    if !rules.is_empty() {
-        read = quote!(__reader.checked(|__reader| #read, |__value, __check| { #(#rules;)* }));
+    let attrs = &field.attrs;
+    let mut read = checked(form(field), &constraints(field));
+    if let Some(module) = &attrs.with {
+        read = quote!(__reader.converted(|__reader| #read, |__wire| #module::deserialize(__wire)));
+    }
+    if let Some(check) = &attrs.check {
+        let ty = field.ty;
+        read = quote!(__reader.checked(|__reader| #read, |__value: &#ty, __check| #check(__value, __check)));
     }
     if field.null != Null::Refused {
         read = quote!(__reader.nullable(|__reader| #read));
     }
     labelled(read, attrs.label.as_ref())
+}
+
+fn form(field: &Field) -> TokenStream {
+    let ty = field.ty;
+    if field.form == Form::FromStr {
+        let probe = quote_spanned!(located(ty)=> __closed::refuse_chrono((<#ty>::MIN_UTC, <#ty>::checked_add_offset)));
+        return quote! {
+            __reader.parse_text(|__text| {
+                use __closed::ChronoProbe as _;
+                #probe;
+                <#ty as ::core::str::FromStr>::from_str(__text).map_err(|_| "is not in the expected format")
+            })
+        };
+    }
+    let function = field.function("read");
+    let read = quote!(#function(__reader));
+    let Some(MapBounds { entries, key_length, value_length, .. }) = &field.attrs.map else { return read };
+    let length = value_length.iter().map(|range| quote!(__closed::Length::check(__value, #range, __check)));
+    let read = checked(read, &Vec::from_iter(length));
+    quote!(__reader.map::<#ty>(#entries, #key_length, |__reader| #read))
+}
+
+/// The schema names these traits in the same way, so that rustc reports a type that lacks one only once.
+fn constraints(field: &Field) -> Vec<TokenStream> {
+    let ty = field.wire_type();
+    let attrs = &field.attrs;
+    let length = attrs.length.iter().map(|range| quote!(<#ty as __closed::Length>::check(__value, #range, __check)));
+    let range = attrs
+        .range
+        .iter()
+        .map(|range| quote_spanned!(located(ty)=> <#ty as __closed::Ranged>::check(__value, #range, __check)));
+    let pattern = attrs.pattern.iter().map(|Pattern { written, translated }| {
+        quote!({
+            static __PATTERN: __closed::Pattern = __closed::Pattern::new(#written, #translated);
+            __PATTERN.check(<#ty as __closed::Text>::text(__value), __check)
+        })
+    });
+    let unique = attrs.unique.iter().map(|key| quote_spanned!(located(key)=> __check.unique::<#ty>(__value)));
+    length.chain(range).chain(pattern).chain(unique).collect()
+}
+
+fn checked(read: TokenStream, rules: &[TokenStream]) -> TokenStream {
+    if rules.is_empty() {
+        return read;
+    }
+    quote!(__reader.checked(|__reader| #read, |__value, __check| { #(#rules;)* }))
 }
 
 fn labelled(read: TokenStream, label: Option<&LitStr>) -> TokenStream {

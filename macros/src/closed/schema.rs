@@ -1,13 +1,15 @@
 //! The expression that builds a type's JSON Schema.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 
-use super::attr::{self, TypeAttrs};
+use super::attr::{self, MapBounds, TypeAttrs};
 use super::expand::variant_table;
-use super::field::{Field, Form, Null};
+use super::field::{Field, Form, Null, Presence, located};
 use super::model::{Content, Shape};
+use super::pattern::Pattern;
+use super::write;
 
 pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
     let schema = match shape {
@@ -36,15 +38,29 @@ fn object(table: &TokenStream, fields: &[Field]) -> TokenStream {
 }
 
 fn value(field: &Field) -> TokenStream {
-    let (ty, attrs, function) = (field.ty, &field.attrs, field.function("schema"));
+    let ty = field.wire_type();
+    let attrs = &field.attrs;
+    let function = field.function("schema");
     let mut schema = match field.form {
         Form::FromStr => quote!(__closed::Schema::text()),
-        Form::Closed | Form::Extensions => quote!(__closed::Schema(#function(__definitions))),
+        Form::Closed | Form::With | Form::Map | Form::Extensions => quote!(__closed::Schema(#function(__definitions))),
     };
+    if let Some(MapBounds { entries, key_length, value_length, .. }) = &attrs.map {
+        let keywords = quote!(<<#ty as __closed::Map>::Value as __closed::Length>::KEYWORDS);
+        schema.extend(value_length.iter().map(|range| quote!(.length(#keywords, #range))));
+        schema.extend(quote!(.map(#entries, #key_length)));
+    }
     schema.extend(attrs.length.iter().map(|range| quote!(.length(<#ty as __closed::Length>::KEYWORDS, #range))));
-    schema.extend(attrs.range.iter().map(|range| quote!(.range::<#ty>(<#ty as __closed::Number>::to_value, #range))));
+    schema.extend(attrs.range.iter().map(|range| quote_spanned!(located(ty)=> .range::<#ty>(#range))));
+    schema.extend(attrs.pattern.iter().map(|Pattern { written, .. }| quote!(.pattern(#written))));
     schema.extend(attrs.unique.iter().map(|_| quote!(.unique())));
+    schema.extend(attrs.schema.iter().map(|amend| quote!(.amend(#amend))));
     schema.extend((field.null != Null::Refused).then(|| quote!(.nullable())));
+    if let (Presence::Default(function), Some(_)) = (&field.presence, &attrs.default) {
+        let Field { local, ty, .. } = field;
+        let written = write::value(field);
+        schema.extend(quote!(.default_value(|| { let #local: &#ty = &#function(); __closed::to_value(#written) })));
+    }
     described(&schema, field.docs.as_deref())
 }
 

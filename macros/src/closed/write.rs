@@ -15,8 +15,13 @@ pub fn body(ident: &Ident, shape: &Shape) -> TokenStream {
             let arm = object_arm(&quote!(Self), &type_name, fields, &quote!(__tag));
             quote!(match self { #arm })
         }
+        Shape::Newtype(field) if field.form == Form::Closed && field.null != Null::Kept => {
+            let write_value = field.function("write_value");
+            quote!(#write_value(&self.0, __serializer))
+        }
         Shape::Newtype(field) => {
-            let (local, value) = (&field.local, value(field));
+            let local = &field.local;
+            let value = value(field);
             quote!({ let #local = &self.0; __serde::Serialize::serialize(#value, __serializer) })
         }
         Shape::Choice(variants) => {
@@ -40,10 +45,18 @@ pub fn body(ident: &Ident, shape: &Shape) -> TokenStream {
 
 fn object_arm(path: &TokenStream, type_name: &str, fields: &[Field], tag: &TokenStream) -> TokenStream {
     let bindings = fields.iter().map(|Field { member, local, .. }| quote!(#member: #local));
-    let (mut always, mut sometimes, mut writes) = (0_usize, Vec::new(), Vec::new());
+    let mut always = 0_usize;
+    let mut sometimes = Vec::new();
+    let mut writes = Vec::new();
     for field in fields {
-        let (name, local, value) = (&field.name, &field.local, value(field));
-        let write = quote!(__serde::ser::SerializeStruct::serialize_field(&mut __object, #name, #value)?;);
+        let Field { name, local, .. } = field;
+        let write = if field.form == Form::Closed && field.null != Null::Kept {
+            let write_member = field.function("write_member");
+            quote!(#write_member(#local, #name, &mut __object)?;)
+        } else {
+            let value = value(field);
+            quote!(__serde::ser::SerializeStruct::serialize_field(&mut __object, #name, #value)?;)
+        };
         if let Presence::Optional = field.presence {
             sometimes.push(quote!(#local.is_some()));
             writes.push(quote!(if let ::core::option::Option::Some(#local) = #local { #write }));
@@ -66,12 +79,33 @@ fn object_arm(path: &TokenStream, type_name: &str, fields: &[Field], tag: &Token
 }
 
 /// A reference to what is serialised for the field's local, which is a reference too.
-fn value(field: &Field) -> TokenStream {
-    let (ty, mut local) = (field.ty, field.local.clone());
-    local.set_span(located(ty));
-    match (&field.form, &field.null) {
-        (Form::FromStr, Null::Kept) => quote_spanned!(located(ty)=> &#local.as_ref().map(__closed::Displayed)),
-        (Form::FromStr, _) => quote_spanned!(located(ty)=> &__closed::Displayed(#local)),
-        (Form::Closed | Form::Extensions, _) => quote!(#local),
-    }
+pub fn value(field: &Field) -> TokenStream {
+    let ty = field.ty;
+    let span = located(field.wire_type());
+    let mut local = field.local.clone();
+    local.set_span(span);
+    let wrap = |wrapper: TokenStream| match field.null {
+        Null::Kept => quote_spanned!(span=> #local.as_ref().map(#wrapper)),
+        Null::Refused | Null::AsAbsent => quote_spanned!(span=> #wrapper(#local)),
+    };
+    let wrapped = match field.form {
+        Form::Extensions => return quote!(#local),
+        Form::Closed => wrap(quote_spanned!(span=> __closed::Written)),
+        Form::FromStr => wrap(quote_spanned!(span=> __closed::Displayed)),
+        Form::Map => wrap(quote_spanned!(span=> __closed::WrittenMap)),
+        Form::With => {
+            let module = &field.attrs.with;
+            let wrapped = wrap(quote!(__With));
+            quote!({
+                struct __With<'__value>(&'__value #ty);
+                impl __serde::Serialize for __With<'_> {
+                    fn serialize<__S: __serde::Serializer>(&self, __to: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                        #module::serialize(self.0, __to)
+                    }
+                }
+                #wrapped
+            })
+        }
+    };
+    quote_spanned!(span=> &#wrapped)
 }

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::RangeBounds;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Entry;
-use crate::closed::{Closed, ClosedValue, Definitions, Length, Reader, Refused, Value};
+use crate::closed::{Closed, ClosedValue, Definitions, Length, List, Ranged, Reader, Refused, Text, Value};
 
 /// What stands in for a personal value in a log or a span.
 pub const REDACTED: &str = "[redacted]";
@@ -54,6 +54,8 @@ impl<T> fmt::Display for Pii<T> {
 }
 
 impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for Pii<T> {
+    const IS_OBJECT: bool = T::IS_OBJECT;
+
     #[inline]
     fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
         T::read(reader).map(Self)
@@ -61,6 +63,10 @@ impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for Pii<T> {
 
     fn schema(definitions: &mut Definitions) -> Value {
         T::schema(definitions)
+    }
+
+    fn write_value<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.write_value(serializer)
     }
 }
 
@@ -78,5 +84,38 @@ impl<T: Length> Length for Pii<T> {
     #[inline]
     fn has_length(&self, allowed: &impl RangeBounds<usize>) -> bool {
         self.0.has_length(allowed)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Text> Text for Pii<T> {
+    fn text(&self) -> &str {
+        self.0.text()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: List> List for Pii<T> {
+    type Item = T::Item;
+
+    fn items(&self) -> &[T::Item] {
+        self.0.items()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Ranged> Ranged for Pii<T> {
+    type Limit = T::Limit;
+
+    fn as_limit(&self) -> T::Limit {
+        self.0.as_limit()
+    }
+
+    fn limit_value(limit: &T::Limit) -> Value {
+        T::limit_value(limit)
+    }
+
+    fn limit_text(limit: &T::Limit) -> String {
+        T::limit_text(limit)
     }
 }

@@ -183,7 +183,16 @@ fn a_schema_has_the_first_paragraph_of_each_doc_comment() {
 
 #[test]
 fn types_that_share_a_name_are_defined_apart() {
-    let schema = Order::json_schema();
-    assert_eq!(schema["properties"]["counts"]["$ref"], "#/$defs/Page");
-    assert_eq!(schema["properties"]["methods"]["$ref"], "#/$defs/Page2");
+    mod other {
+        #[derive(hephkit::Closed)]
+        pub struct Id(u8);
+    }
+    #[derive(Closed)]
+    struct Both {
+        text: Id,
+        number: other::Id,
+    }
+    let schema = Both::json_schema();
+    assert_eq!(schema["properties"]["text"]["$ref"], "#/$defs/Id");
+    assert_eq!(schema["properties"]["number"]["$ref"], "#/$defs/Id2");
 }

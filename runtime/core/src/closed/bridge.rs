@@ -19,32 +19,50 @@ const RAW_VALUE: &str = "$serde_json::private::RawValue";
 /// Deserialises a closed type, refusing what [`Closed::from_json`] refuses. The format must describe itself, as JSON,
 /// YAML and TOML do. It is the whole body of a hand-written `Deserialize`.
 pub fn deserialize<'de, T: Closed<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    let value = read_document(Reader::over(json_text(deserializer)?));
-    value.inspect_err(|error| Refusal::note(error.code(), error)).map_err(D::Error::custom)
+    read_through(reader(deserializer)?)
 }
 
-fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cow<'de, str>, D::Error> {
+pub(super) fn read_through<'de, T: Closed<'de>, E: Error>(reader: Reader<'de>) -> Result<T, E> {
+    read_document(reader).inspect_err(|error| Refusal::note(error.code(), error)).map_err(E::custom)
+}
+
+pub(super) fn reader<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Reader<'de>, D::Error> {
     let mut out = Vec::new();
-    match deserializer.deserialize_newtype_struct(RAW_VALUE, Transcribe { out: &mut out, depth: 0, raw: true })? {
-        Some(text) => Ok(text),
-        None => String::from_utf8(out).map(Cow::Owned).map_err(D::Error::custom),
+    let given =
+        deserializer.deserialize_newtype_struct(RAW_VALUE, Transcribe { out: &mut out, depth: 0, raw: true })?;
+    let transcribed = || String::from_utf8(out).map(|text| Reader::over(Cow::Owned(text))).map_err(D::Error::custom);
+    match given {
+        Given::RawText(text) => Ok(Reader::over(text)),
+        Given::Parameters => transcribed().map(Reader::over_parameters),
+        Given::Text | Given::Other => transcribed(),
     }
+}
+
+/// What a deserializer gave. All but `RawText` have been written out as JSON.
+enum Given<'de> {
+    RawText(Cow<'de, str>),
+    /// A map of nothing but text, from a format that has no other kind of value, as a query string has not. Formats
+    /// that do have types answer the request for a newtype with `visit_newtype_struct`, and those with `visit_map`.
+    Parameters,
+    Text,
+    Other,
 }
 
 #[derive(Deserialize)]
 #[serde(transparent)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// Writes whatever it is given as JSON, repeated names included. Its value is the raw text, if it was given that instead.
+/// Writes whatever it is given as JSON, repeated names included.
 struct Transcribe<'o> {
     out: &'o mut Vec<u8>,
     depth: usize,
+    /// Whether the deserializer was asked for [`RAW_VALUE`].
     raw: bool,
 }
 
 impl Transcribe<'_> {
-    fn write<T, E: Error>(&mut self, scalar: impl Serialize) -> Result<Option<T>, E> {
-        serde_json::to_writer(&mut *self.out, &scalar).map(|()| None).map_err(E::custom)
+    fn write<'de, E: Error>(&mut self, scalar: impl Serialize) -> Result<Given<'de>, E> {
+        serde_json::to_writer(&mut *self.out, &scalar).map(|()| Given::Other).map_err(E::custom)
     }
 
     fn open<E: Error>(&mut self, bracket: u8) -> Result<(), E> {
@@ -67,10 +85,14 @@ impl Transcribe<'_> {
 }
 
 impl<'de> DeserializeSeed<'de> for Transcribe<'_> {
-    type Value = Option<Cow<'de, str>>;
+    type Value = Given<'de>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        deserializer.deserialize_any(Self { raw: false, ..self })
+        if self.raw {
+            deserializer.deserialize_newtype_struct(RAW_VALUE, self)
+        } else {
+            deserializer.deserialize_any(self)
+        }
     }
 }
 
@@ -83,13 +105,17 @@ macro_rules! scalars {
 }
 
 impl<'de> Visitor<'de> for Transcribe<'_> {
-    type Value = Option<Cow<'de, str>>;
+    type Value = Given<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a value that JSON can hold")
     }
 
-    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_str: &str);
+    scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
+
+    fn visit_str<E: Error>(mut self, text: &str) -> Result<Self::Value, E> {
+        self.write(text).map(|_| Given::Text)
+    }
 
     fn visit_f64<E: Error>(mut self, value: f64) -> Result<Self::Value, E> {
         if value.is_finite() { self.write(value) } else { Err(E::custom("a number is not finite")) }
@@ -104,11 +130,11 @@ impl<'de> Visitor<'de> for Transcribe<'_> {
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        self.deserialize(deserializer)
+        self.visit_newtype_struct(deserializer)
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        self.deserialize(deserializer)
+        deserializer.deserialize_any(Self { raw: false, ..self })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self::Value, A::Error> {
@@ -117,27 +143,37 @@ impl<'de> Visitor<'de> for Transcribe<'_> {
             self.out.push(b',');
         }
         self.close(b']');
-        Ok(None)
+        Ok(Given::Other)
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self::Value, A::Error> {
         let mut name = members.next_key::<Text<'de>>()?;
         match name.as_ref().map(|Text(name)| &**name) {
-            Some(RAW_VALUE) if self.raw => return Ok(Some(members.next_value::<Text<'de>>()?.0)),
+            Some(RAW_VALUE) if self.raw => return Ok(Given::RawText(members.next_value::<Text<'de>>()?.0)),
             Some(name) if marks_a_number(name) => {
                 let digits = members.next_value::<Text<'de>>()?.0;
                 return self.write(digits.parse::<serde_json::Number>().map_err(A::Error::custom)?);
             }
             _ => self.open(b'{')?,
         }
+        let asks_for_raw = self.raw && self.depth == 0;
+        let mut is_parameters = asks_for_raw;
         while let Some(Text(text)) = name {
-            self.write::<(), _>(text)?;
+            self.write(text)?;
             self.out.push(b':');
-            members.next_value_seed(self.nested())?;
+            // JSON can come as a bare map too, from a hand-written visitor. Its values then give it away.
+            match members.next_value_seed(Transcribe { raw: asks_for_raw, ..self.nested() })? {
+                Given::Text => {}
+                Given::RawText(text) => {
+                    self.out.extend_from_slice(text.as_bytes());
+                    is_parameters = false;
+                }
+                Given::Parameters | Given::Other => is_parameters = false,
+            }
             self.out.push(b',');
             name = members.next_key()?;
         }
         self.close(b'}');
-        Ok(None)
+        Ok(if is_parameters { Given::Parameters } else { Given::Other })
     }
 }

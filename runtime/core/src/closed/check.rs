@@ -1,13 +1,14 @@
 //! Rules on a value that has been read: the derive's constraints, and a type's own `check`.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::hash::Hash;
-use std::ops::{Bound, RangeBounds};
 
+use super::constraint::List;
 use super::report::Report;
 use super::{FaultKind, Reader, Refused};
+
+pub(super) const REPEATED_ITEM: &str = "repeats an earlier item";
 
 /// Where a `#[closed(check = ...)]` function reports what is wrong. It may report several faults.
 ///
@@ -62,6 +63,11 @@ impl Check<'_> {
         self.report.label = outer;
     }
 
+    #[cfg(feature = "pattern")]
+    pub(super) fn has_refused(&self) -> bool {
+        self.result.is_err()
+    }
+
     #[doc(hidden)]
     pub fn unique<L: List<Item: Hash + Eq>>(&mut self, list: &L) {
         let items = list.items();
@@ -70,7 +76,7 @@ impl Check<'_> {
         let mut seen = HashSet::with_capacity(if few { 0 } else { items.len() });
         for (index, item) in items.iter().enumerate() {
             if if few { items[..index].contains(item) } else { !seen.insert(item) } {
-                self.refuse_member(itoa::Buffer::new().format(index), "repeats an earlier item");
+                self.refuse_member(itoa::Buffer::new().format(index), REPEATED_ITEM);
             }
         }
     }
@@ -79,82 +85,5 @@ impl Check<'_> {
 impl fmt::Debug for Check<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Check").field("result", &self.result).finish_non_exhaustive()
-    }
-}
-
-pub(super) fn describe<T: Display + PartialEq>(range: &impl RangeBounds<T>) -> impl Display {
-    fmt::from_fn(|f| match (range.start_bound(), range.end_bound()) {
-        (Bound::Included(min), Bound::Included(max)) if min == max => write!(f, "exactly {min}"),
-        (Bound::Included(min), Bound::Included(max)) => write!(f, "{min} to {max}"),
-        (Bound::Included(min), Bound::Excluded(end)) => write!(f, "at least {min} and less than {end}"),
-        (Bound::Included(min), Bound::Unbounded) => write!(f, "at least {min}"),
-        (_, Bound::Included(max)) => write!(f, "at most {max}"),
-        (_, Bound::Excluded(end)) => write!(f, "less than {end}"),
-        (_, Bound::Unbounded) => f.write_str("within its range"),
-    })
-}
-
-/// A type that `length` applies to.
-#[diagnostic::on_unimplemented(
-    message = "`length` needs text or a `Vec`, and `{Self}` is neither",
-    note = "for a number, write `range`"
-)]
-pub trait Length {
-    /// JSON Schema's keywords for the least and the greatest length.
-    const KEYWORDS: [&'static str; 2];
-
-    /// Whether the length is among those `allowed`.
-    fn has_length(&self, allowed: &impl RangeBounds<usize>) -> bool;
-
-    /// Refuses any other length.
-    #[inline]
-    fn check(&self, allowed: impl RangeBounds<usize>, check: &mut Check<'_>) {
-        if !self.has_length(&allowed) {
-            check.refuse(format_args!("must have a length of {}", describe(&allowed)));
-        }
-    }
-}
-
-macro_rules! text_length {
-    ($($text:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl Length for $text {
-            const KEYWORDS: [&'static str; 2] = ["minLength", "maxLength"];
-
-            #[inline]
-            fn has_length(&self, allowed: &impl RangeBounds<usize>) -> bool {
-                // A character takes one to four bytes, which mostly settles it without counting.
-                allowed.contains(&self.len()) && allowed.contains(&self.len().div_ceil(4))
-                    || allowed.contains(&self.chars().count())
-            }
-        }
-    )*};
-}
-
-text_length!(String, Box<str>, Cow<'_, str>);
-
-#[diagnostic::do_not_recommend]
-impl<T> Length for Vec<T> {
-    const KEYWORDS: [&'static str; 2] = ["minItems", "maxItems"];
-
-    #[inline]
-    fn has_length(&self, allowed: &impl RangeBounds<usize>) -> bool {
-        allowed.contains(&self.len())
-    }
-}
-
-/// A type that `unique` applies to.
-#[diagnostic::on_unimplemented(message = "`unique` needs a `Vec`, and `{Self}` is not one", note = "remove `unique`")]
-pub trait List {
-    type Item;
-
-    fn items(&self) -> &[Self::Item];
-}
-
-impl<T> List for Vec<T> {
-    type Item = T;
-
-    fn items(&self) -> &[T] {
-        self
     }
 }

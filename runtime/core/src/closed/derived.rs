@@ -1,11 +1,9 @@
 //! What only the derive's output uses. Not part of the public API.
 #![allow(missing_docs)]
 
-use std::fmt::Display;
-
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Definitions, Member, Reader, Refused, Schema};
+use super::{ClosedValue, Definitions, FaultKind, Member, Reader, Refused, Schema, Value};
 
 /// A derived struct, whose members can share an object with an enum's tag.
 #[diagnostic::on_unimplemented(
@@ -64,12 +62,28 @@ pub fn begin_object<S: Serializer>(
     Ok(object)
 }
 
-/// Serialises a `from_str` field as its `Display` text.
+/// Serialises a value in its closed form.
 #[derive(Debug)]
-pub struct Displayed<T: Display>(pub T);
+pub struct Written<'v, T>(pub &'v T);
 
-impl<T: Display> Serialize for Displayed<T> {
+impl<'a, T: ClosedValue<'a>> Serialize for Written<'_, T> {
+    #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
+        self.0.write_value(serializer)
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The derive's `with`: reads the closed `Wire` form, and has a serde function convert it. That function's error
+    /// is not passed on, since it may quote the value.
+    #[doc(hidden)]
+    pub fn converted<Wire: ClosedValue<'a>, T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Wire, Refused>,
+        convert: impl FnOnce(&Value) -> serde_json::Result<T>,
+    ) -> Result<T, Refused> {
+        let start = self.offset();
+        let converted = serde_json::to_value(Written(&read(self)?)).and_then(|wire| convert(&wire));
+        converted.map_err(|_| self.fault(start, None, FaultKind::Invalid, "is not in the expected format"))
     }
 }

@@ -59,9 +59,7 @@ impl Extensions {
             if is_namespace(name) {
                 return open_map(reader);
             }
-            let refused = reader.fault(reader.offset(), None, FaultKind::Unknown, NamespaceError);
-            reader.skip();
-            Err(refused)
+            Err(reader.refuse_as(FaultKind::Unknown, &NamespaceError))
         });
         namespaces.map(Self)
     }
@@ -121,9 +119,7 @@ fn open_object<'a, T, M: FromIterator<(String, T)>>(
     let mut members = BTreeMap::new();
     reader.each_member(|reader, name| {
         let value = if members.contains_key(&name) {
-            let refused = reader.fault(reader.offset(), None, FaultKind::Repeated, REPEATED);
-            reader.skip();
-            Err(refused)
+            Err(reader.refuse_as(FaultKind::Repeated, &REPEATED))
         } else {
             read(reader, &name)
         };

@@ -5,22 +5,33 @@
 
 mod bridge;
 mod check;
+mod collections;
+mod constraint;
+mod definitions;
 mod derived;
 mod error;
 mod extensions;
+mod foreign;
+mod from_str;
+mod map;
 mod number;
 mod object;
+mod parameters;
+#[cfg(feature = "pattern")]
+mod pattern;
 mod reader;
 mod report;
 mod schema;
+mod tolerant;
 mod values;
 
 pub use bridge::deserialize;
 pub use check::Check;
 #[doc(hidden)]
-pub use check::Length;
+pub use constraint::{Length, List, Ranged, Text};
+pub use definitions::Definitions;
 #[doc(hidden)]
-pub use derived::{Displayed, ReadObject, WriteObject, begin_object};
+pub use derived::{ReadObject, WriteObject, Written, begin_object};
 #[doc(hidden)]
 pub use error::Fragment;
 pub use error::{Fault, FaultKind, Refused, ValidationError};
@@ -28,17 +39,27 @@ pub use error::{Fault, FaultKind, Refused, ValidationError};
 pub use extensions::read_any;
 pub use extensions::{Extensions, NamespaceError};
 #[doc(hidden)]
-pub use number::Number;
+pub use from_str::{ChronoProbe, Displayed, refuse_chrono};
+#[doc(hidden)]
+pub use map::{Map, WrittenMap};
 pub use object::{Member, Name, Object};
+pub use parameters::{Parameters, PathParameters};
+#[cfg(feature = "pattern")]
+#[doc(hidden)]
+pub use pattern::Pattern;
 #[cfg(feature = "events")]
 pub(crate) use reader::quoted;
 pub use reader::{JsonType, Reader};
 pub use report::MAX_FAULTS;
-pub use schema::Definitions;
 #[doc(hidden)]
 pub use schema::Schema;
+#[doc(hidden)]
+pub use serde_json::to_value;
 #[doc(no_inline)]
 pub use serde_json::{Value, json};
+pub use tolerant::Tolerant;
+
+use serde::ser::SerializeStruct;
 
 use crate::Entry;
 
@@ -102,14 +123,32 @@ impl<T: for<'a> Closed<'a>> ClosedOwned for T {}
     message = "`{Self}` cannot be a member of a closed object",
     label = "not closed",
     note = "for a type of your own, add `#[derive(Closed)]` to it",
-    note = "for a type that is written as text, mark the field `#[closed(from_str)]`",
-    note = "for open data, use a list of closed objects, or the one field `extensions: Extensions`"
+    note = "for a type of uuid, chrono, time, jiff, url or rust_decimal, turn on hephkit's feature of that name",
+    note = "for another crate's type, mark the field `#[closed(from_str)]` or `#[closed(with = ..., wire = ...)]`",
+    note = "for a map, mark the field `#[closed(map(entries = ..=50))]`"
 )]
 pub trait ClosedValue<'a>: Sized + serde::Serialize {
+    /// Whether the value is an object. The parameters of a path then fill it by name, and not in order.
+    const IS_OBJECT: bool = false;
+
     /// Reads the next value. It must consume that whole value even when it refuses it, so that the members after it
     /// are still examined. Each method of [`Reader`] does.
     fn read(reader: &mut Reader<'a>) -> Result<Self, Refused>;
 
     /// The JSON Schema of the values that [`read`](Self::read) accepts.
     fn schema(definitions: &mut Definitions) -> Value;
+
+    /// Writes the form that [`read`](Self::read) accepts, which by default is what `Serialize` writes. A type that
+    /// holds other closed values calls this on them, since their `Serialize` may belong to another crate.
+    #[inline]
+    fn write_value<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.serialize(serializer)
+    }
+
+    /// The derive names this, so that rustc reports a field that is not closed once, and not again for writing.
+    #[doc(hidden)]
+    #[inline]
+    fn write_member<O: SerializeStruct>(value: &Self, name: &'static str, object: &mut O) -> Result<(), O::Error> {
+        object.serialize_field(name, &Written(value))
+    }
 }

@@ -1,52 +1,51 @@
 //! Integers and floats.
 
-use std::fmt::Display;
-use std::num::{NonZeroU8, NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize};
-use std::ops::RangeBounds;
+use std::num::NonZero;
+use std::ops::Range;
 use std::str::FromStr;
 
-use super::check::describe;
-use super::{Check, ClosedValue, Definitions, FaultKind, JsonType, Reader, Refused, Value, json};
+use super::{ClosedValue, Definitions, FaultKind, JsonType, Ranged, Reader, Refused, Value, json};
 use crate::json::{NumberToken, POWERS_OF_TEN, append_digits};
 
 const NOT_A_NUMBER: &str = "must be a number";
 
-/// A type that `range` applies to.
-#[diagnostic::on_unimplemented(
-    message = "`range` needs a number, and `{Self}` is not one",
-    note = "for text or a list, write `length`"
-)]
-pub trait Number: Copy + PartialOrd + Display {
-    /// The number as a bound in a schema.
-    fn to_value(self) -> Value;
-
-    /// Refuses a number that is not among those `allowed`.
-    #[inline]
-    fn check(&self, allowed: impl RangeBounds<Self>, check: &mut Check<'_>) {
-        if !allowed.contains(self) {
-            check.refuse(format_args!("must be {}", describe(&allowed)));
-        }
-    }
-}
-
 impl Reader<'_> {
-    /// Moves past a number, or refuses the next value with `detail`.
+    /// Moves past a number and gives the offset of its text, or refuses the next value with `detail`.
     #[inline(always)]
-    fn number(&mut self, detail: &str) -> Result<NumberToken, Refused> {
+    fn number(&mut self, detail: &str) -> Result<(usize, NumberToken), Refused> {
         if self.peek() != Some(JsonType::Number) {
-            return Err(self.refuse(detail));
+            return self.number_in_parameter(detail);
         }
-        let token = crate::json::number(self.bytes(), self.at).map_err(|error| self.stop(error))?;
+        let first = self.at;
+        let token = crate::json::number(self.bytes(), first).map_err(|error| self.stop(error))?;
         self.at = token.end;
-        Ok(token)
+        Ok((first, token))
+    }
+
+    /// A parameter may have leading zeros, as the month does in `/2027/01`.
+    #[inline(never)]
+    fn number_in_parameter(&mut self, detail: &str) -> Result<(usize, NumberToken), Refused> {
+        if self.is_at_parameter() {
+            let mut first = self.at + 1;
+            while let [b'0', b'0'..=b'9', ..] = self.bytes()[first..] {
+                first += 1;
+            }
+            if let Ok(token) = crate::json::number(self.bytes(), first)
+                && self.bytes().get(token.end) == Some(&b'"')
+            {
+                self.at = token.end + 1;
+                return Ok((first, token));
+            }
+        }
+        Err(self.refuse(detail))
     }
 
     /// Reads an integer from `min` to `max`.
     fn integer(&mut self, min: i128, max: i128) -> Result<i128, Refused> {
         let start = self.at;
-        let token = self.number("must be an integer")?;
-        let negative = self.bytes()[start] == b'-';
-        let unsigned = start + usize::from(negative)..token.end;
+        let (first, token) = self.number("must be an integer")?;
+        let negative = self.bytes()[first] == b'-';
+        let unsigned = first + usize::from(negative)..token.end;
         let magnitude = if token.is_integer() && unsigned.len() < POWERS_OF_TEN.len() {
             Some(append_digits(0, self.bytes(), unsigned))
         } else {
@@ -64,10 +63,10 @@ impl Reader<'_> {
         self.fault(start, None, FaultKind::Invalid, format_args!("must be an integer from {min} to {max}"))
     }
 
-    /// Converts the number that starts at `start` and has just been passed.
+    /// Converts the `text` of the value that starts at `start` and has just been passed.
     #[inline(never)]
-    fn parse_float<F: FromStr + Into<f64> + Copy>(&mut self, start: usize) -> Result<F, Refused> {
-        let value = self.source[start..self.at].parse().ok().filter(|value| F::into(*value).is_finite());
+    fn parse_float<F: FromStr + Into<f64> + Copy>(&mut self, start: usize, text: Range<usize>) -> Result<F, Refused> {
+        let value = self.source[text].parse().ok().filter(|value| F::into(*value).is_finite());
         value.ok_or_else(|| self.fault(start, None, FaultKind::Invalid, "is too large a number"))
     }
 }
@@ -143,9 +142,16 @@ macro_rules! integers {
         }
 
         #[diagnostic::do_not_recommend]
-        impl Number for $integer {
-            fn to_value(self) -> Value {
-                self.into()
+        impl Ranged for $integer {
+            type Limit = Self;
+
+            #[inline]
+            fn as_limit(&self) -> Self {
+                *self
+            }
+
+            fn limit_value(limit: &Self) -> Value {
+                (*limit).into()
             }
         }
     )*};
@@ -155,7 +161,7 @@ integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
 macro_rules! positive_integers {
     ($($integer:ty)*) => {$(
-        impl ClosedValue<'_> for $integer {
+        impl ClosedValue<'_> for NonZero<$integer> {
             #[inline]
             fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
                 Self::new(reader.integer(1, Self::MAX.get() as i128)? as _).ok_or(Refused)
@@ -165,10 +171,24 @@ macro_rules! positive_integers {
                 integer_schema(1.into(), Self::MAX.get().into())
             }
         }
+
+        #[diagnostic::do_not_recommend]
+        impl Ranged for NonZero<$integer> {
+            type Limit = $integer;
+
+            #[inline]
+            fn as_limit(&self) -> $integer {
+                self.get()
+            }
+
+            fn limit_value(limit: &$integer) -> Value {
+                (*limit).into()
+            }
+        }
     )*};
 }
 
-positive_integers!(NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize);
+positive_integers!(u8 u16 u32 u64 usize);
 
 fn integer_schema(minimum: Value, maximum: Value) -> Value {
     json!({"type": "integer", "minimum": minimum, "maximum": maximum})
@@ -177,8 +197,8 @@ fn integer_schema(minimum: Value, maximum: Value) -> Value {
 impl ClosedValue<'_> for f64 {
     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
         let start = reader.offset();
-        let token = reader.number(NOT_A_NUMBER)?;
-        plain_decimal(reader.bytes(), start, token).map_or_else(|| reader.parse_float(start), Ok)
+        let (first, token) = reader.number(NOT_A_NUMBER)?;
+        plain_decimal(reader.bytes(), first, token).map_or_else(|| reader.parse_float(start, first..token.end), Ok)
     }
 
     fn schema(_: &mut Definitions) -> Value {
@@ -186,30 +206,40 @@ impl ClosedValue<'_> for f64 {
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl Number for f64 {
-    fn to_value(self) -> Value {
-        self.into()
-    }
-}
-
 impl ClosedValue<'_> for f32 {
     #[inline]
     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
         let start = reader.offset();
-        reader.number(NOT_A_NUMBER)?;
-        reader.parse_float(start)
+        let (first, token) = reader.number(NOT_A_NUMBER)?;
+        reader.parse_float(start, first..token.end)
     }
 
     fn schema(_: &mut Definitions) -> Value {
-        json!({"type": "number", "minimum": Self::MIN.to_value(), "maximum": Self::MAX.to_value()})
+        json!({"type": "number", "minimum": Self::limit_value(&Self::MIN), "maximum": Self::limit_value(&Self::MAX)})
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl Number for f32 {
-    /// By way of its decimal form, since widening would turn a bound of 0.1 into 0.10000000149011612.
-    fn to_value(self) -> Value {
-        self.to_string().parse::<f64>().map_or(Value::Null, Value::from)
-    }
+macro_rules! ranged_floats {
+    ($($float:ty)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Ranged for $float {
+            type Limit = Self;
+
+            #[inline]
+            fn as_limit(&self) -> Self {
+                *self
+            }
+
+            /// By way of its decimal form, since widening would turn an `f32` of 0.1 into 0.10000000149011612.
+            fn limit_value(limit: &Self) -> Value {
+                limit.to_string().parse::<f64>().map_or(Value::Null, Value::from)
+            }
+
+            fn limit_text(limit: &Self) -> String {
+                limit.to_string()
+            }
+        }
+    )*};
 }
+
+ranged_floats!(f32 f64);

@@ -192,7 +192,7 @@ impl Object {
                 self.likely = index + 1;
                 return Some(Name::Declared(index));
             }
-            self.reject(reader, FaultKind::Repeated, &REPEATED);
+            self.repeated(reader, index);
         }
         None
     }
@@ -243,6 +243,8 @@ impl Object {
             } else {
                 reader.skip();
             }
+        } else if reader.ignores_unknown_members {
+            reader.skip();
         } else if names.clone().next().is_none() {
             self.reject(reader, FaultKind::Unknown, &"is not allowed: the object has no members");
         } else {
@@ -250,9 +252,17 @@ impl Object {
         }
     }
 
+    #[inline(never)]
+    fn repeated(&mut self, reader: &mut Reader<'_>, index: usize) {
+        if reader.has_gathered(self.members[index].name) {
+            reader.skip();
+        } else {
+            self.reject(reader, FaultKind::Repeated, &REPEATED);
+        }
+    }
+
     #[cold]
     fn reject(&mut self, reader: &mut Reader<'_>, kind: FaultKind, detail: &dyn Display) {
-        self.result = Err(reader.fault(reader.at, None, kind, detail));
-        reader.skip();
+        self.result = Err(reader.refuse_as(kind, detail));
     }
 }

@@ -50,6 +50,9 @@ pub struct Reader<'a> {
     pub(super) report: Report,
     /// Where escapes are decoded, so that each string is then allocated once and at its size.
     scratch: String,
+    pub(super) ignores_unknown_members: bool,
+    /// `Some` if the document stands for parameters: the names among them that lists have read.
+    pub(super) gathered_parameters: Option<Vec<String>>,
 }
 
 /// The type of a JSON value.
@@ -86,7 +89,22 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn over(source: Cow<'a, str>) -> Self {
         let at = json::skip_whitespace(source.as_bytes(), 0);
-        Self { source, at, depth: 0, report: Report::new(), scratch: String::new() }
+        Self {
+            source,
+            at,
+            depth: 0,
+            report: Report::new(),
+            scratch: String::new(),
+            ignores_unknown_members: false,
+            gathered_parameters: None,
+        }
+    }
+
+    /// Skips each member that its object does not declare, in place of refusing it. See [`Tolerant`](super::Tolerant).
+    #[must_use]
+    pub fn ignoring_unknown_members(mut self) -> Self {
+        self.ignores_unknown_members = true;
+        self
     }
 
     /// Reads the next value as a `T`.
@@ -168,6 +186,19 @@ impl<'a> Reader<'a> {
         parse(&self.text()?).map_err(|detail| self.fault(start, None, FaultKind::Invalid, detail))
     }
 
+    /// Reads a string that `parse` accepts. Any other value is refused with the one detail, `expected`.
+    #[inline]
+    pub fn formatted<T>(
+        &mut self,
+        expected: impl Display,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<T, Refused> {
+        if self.byte() != Some(b'"') {
+            return Err(self.refuse(expected));
+        }
+        self.parse_text(|text| parse(text).ok_or(expected))
+    }
+
     /// Reads a string that `find` knows. `names` are all such strings, for the detail of a fault.
     #[inline]
     pub fn choice<T>(&mut self, names: &[&str], find: impl FnOnce(&str) -> Option<T>) -> Result<T, Refused> {
@@ -175,10 +206,7 @@ impl<'a> Reader<'a> {
             [only] => write!(f, "must be `{only}`"),
             _ => write!(f, "must be one of {}", quoted(names.iter().copied())),
         });
-        if self.byte() != Some(b'"') {
-            return Err(self.refuse(detail));
-        }
-        self.parse_text(|text| find(text).ok_or(detail))
+        self.formatted(detail, find)
     }
 
     /// Reads `null` as `None`, and anything else with `read`.
@@ -208,9 +236,14 @@ impl<'a> Reader<'a> {
     /// Refuses the next value and moves past it.
     #[cold]
     pub fn refuse(&mut self, detail: impl Display) -> Refused {
+        self.refuse_as(FaultKind::Invalid, &detail)
+    }
+
+    #[cold]
+    pub(super) fn refuse_as(&mut self, kind: FaultKind, detail: &dyn Display) -> Refused {
         let start = self.at;
         self.skip();
-        self.fault(start, None, FaultKind::Invalid, detail)
+        self.fault(start, None, kind, detail)
     }
 
     /// Records a fault in the value that starts at `offset`, or in its `member`.

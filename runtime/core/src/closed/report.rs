@@ -65,6 +65,18 @@ impl Report {
     }
 }
 
+impl ValidationError {
+    /// For a parameter whose bytes cannot be given to a [`Reader`].
+    #[doc(hidden)]
+    pub fn not_utf8(parameter: &str, code: &'static Entry) -> Self {
+        let mut pointer = String::new();
+        push_name(&mut pointer, parameter);
+        let detail = "is not UTF-8 once it is percent-decoded".to_owned();
+        let fault = Fault { pointer: shorten(&pointer).to_owned(), kind: FaultKind::Invalid, detail, label: None };
+        Self { code, faults: Box::new([fault]), truncated: false }
+    }
+}
+
 impl Reader<'_> {
     /// Lists up to `limit` faults, and at least one, in place of [`MAX_FAULTS`].
     #[must_use]

@@ -1,72 +1,11 @@
-//! JSON Schema (2020-12) for closed types.
+//! Builds the JSON Schema (2020-12) of one closed type.
 
-use std::any::type_name;
 use std::ops::{Bound, RangeBounds};
 
 use serde_json::Map;
 
-use super::error::Fragment;
-use super::{Member, Value, json};
-
-/// The named schemas that a schema refers to: its `$defs`.
-#[derive(Debug)]
-pub struct Definitions(Vec<Definition>);
-
-#[derive(Debug)]
-struct Definition {
-    rust_type: &'static str,
-    name: String,
-    schema: Value,
-    reused: bool,
-}
-
-impl Definition {
-    fn reference(&self) -> Value {
-        json!({"$ref": Fragment(&format!("/$defs/{}", self.name)).to_string()})
-    }
-}
-
-impl Definitions {
-    /// Defines `T` once, under the identifier `name`, and gives a reference to it. Types that share a name are numbered.
-    pub fn define<T>(&mut self, name: &str, schema: fn(&mut Self) -> Value) -> Value {
-        self.define_type(type_name::<T>(), name, schema)
-    }
-
-    fn define_type(&mut self, rust_type: &'static str, name: &str, schema: fn(&mut Self) -> Value) -> Value {
-        if let Some(known) = self.0.iter_mut().find(|known| known.rust_type == rust_type) {
-            known.reused = true;
-            return known.reference();
-        }
-        let (mut unique, mut number) = (name.to_owned(), 1);
-        while self.0.iter().any(|known| known.name == unique) {
-            number += 1;
-            unique = format!("{name}{number}");
-        }
-        // Entered before its schema is made, so that a recursive type finds itself.
-        let index = self.0.len();
-        self.0.push(Definition { rust_type, name: unique, schema: Value::Null, reused: false });
-        self.0[index].schema = schema(self);
-        self.0[index].reference()
-    }
-
-    /// A whole schema document, with the root type's keywords at its top.
-    pub(super) fn document(schema: fn(&mut Self) -> Value) -> Value {
-        let mut definitions = Self(Vec::new());
-        let mut root = schema(&mut definitions);
-        let Self(mut all) = definitions;
-        if let Some(first) = all.first().filter(|first| first.reference() == root) {
-            root = Schema(first.schema.clone()).with("title", first.name.as_str()).0;
-            if !first.reused {
-                all.remove(0);
-            }
-        }
-        let mut root = Schema(root).with("$schema", "https://json-schema.org/draft/2020-12/schema");
-        if !all.is_empty() {
-            root = root.with("$defs", all.into_iter().map(|known| (known.name, known.schema)).collect::<Map<_, _>>());
-        }
-        root.0
-    }
-}
+use super::constraint::{TEXT_KEYWORDS, describe};
+use super::{Member, Ranged, Value, json};
 
 /// Builds schemas for the derive, which keeps the code that it emits small.
 #[derive(Debug)]
@@ -107,7 +46,31 @@ impl Schema {
     }
 
     pub fn description(self, text: &str) -> Self {
-        self.with("description", text)
+        match self.0["description"].as_str() {
+            Some(said) => {
+                let both = format!("{text} {said}");
+                self.with("description", both)
+            }
+            None => self.with("description", text),
+        }
+    }
+
+    /// A default that differs from call to call, such as a new id, is not one that a schema can show.
+    pub fn default_value(self, make: impl Fn() -> serde_json::Result<Value>) -> Self {
+        match (make(), make()) {
+            (Ok(first), Ok(second)) if first == second => self.with("default", first),
+            _ => self,
+        }
+    }
+
+    pub fn pattern(self, pattern: &str) -> Self {
+        self.with("pattern", pattern)
+    }
+
+    pub fn map(self, entries: impl RangeBounds<usize>, key_length: impl RangeBounds<usize>) -> Self {
+        let keys = Self::text().length(TEXT_KEYWORDS, key_length);
+        Self(json!({"type": "object", "propertyNames": keys.0, "additionalProperties": self.0}))
+            .length(["minProperties", "maxProperties"], entries)
     }
 
     pub fn unique(self) -> Self {
@@ -125,17 +88,21 @@ impl Schema {
         }
     }
 
-    pub fn range<T: Copy>(mut self, to_value: fn(T) -> Value, allowed: impl RangeBounds<T>) -> Self {
+    pub fn range<T: Ranged>(mut self, allowed: impl RangeBounds<T::Limit>) -> Self {
         let bounds = [
             (allowed.start_bound(), "minimum", "exclusiveMinimum"),
             (allowed.end_bound(), "maximum", "exclusiveMaximum"),
         ];
         for (bound, inclusive, exclusive) in bounds {
             let (keyword, limit) = match bound {
-                Bound::Included(limit) => (inclusive, to_value(*limit)),
-                Bound::Excluded(limit) => (exclusive, to_value(*limit)),
+                Bound::Included(limit) => (inclusive, T::limit_value(limit)),
+                Bound::Excluded(limit) => (exclusive, T::limit_value(limit)),
                 Bound::Unbounded => continue,
             };
+            // JSON Schema has no keyword for the range of a time or a decimal string.
+            if limit.is_string() {
+                return self.description(&format!("Must be {}.", describe(&allowed, T::limit_text)));
+            }
             // An infinite limit is null in JSON, and limits nothing.
             if limit.is_number() {
                 self = self.with(keyword, limit);
@@ -153,7 +120,7 @@ impl Schema {
         self.0
     }
 
-    fn with(mut self, keyword: &str, value: impl Into<Value>) -> Self {
+    pub(super) fn with(mut self, keyword: &str, value: impl Into<Value>) -> Self {
         // `true` and `false` are schemas too, and have no room for a keyword.
         if !self.0.is_object() {
             self.0 = json!({"allOf": [self.0]});

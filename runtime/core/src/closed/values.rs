@@ -1,9 +1,13 @@
-//! The standard library's text, booleans and containers.
+//! The standard library's text, booleans, pointers and `Option`.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::{Closed, ClosedValue, Definitions, JsonType, Reader, Refused, Value, json};
-use crate::Entry;
+use serde::{Serialize, Serializer};
+
+use super::{ClosedValue, Definitions, Reader, Refused, Schema, Value, Written, json};
+
+const NOT_A_BOOLEAN: &str = "must be true or false";
 
 impl<'a: 'text, 'text> ClosedValue<'a> for Cow<'text, str> {
     #[inline]
@@ -31,7 +35,7 @@ macro_rules! owned_text {
     )*};
 }
 
-owned_text!(String, Box<str>);
+owned_text!(String, Box<str>, Arc<str>);
 
 impl ClosedValue<'_> for bool {
     #[inline]
@@ -39,7 +43,8 @@ impl ClosedValue<'_> for bool {
         match reader.byte() {
             Some(b't') => reader.literal("true").map(|()| true),
             Some(b'f') => reader.literal("false").map(|()| false),
-            _ => Err(reader.refuse("must be true or false")),
+            _ if reader.is_at_parameter() => reader.formatted(NOT_A_BOOLEAN, |text| text.parse().ok()),
+            _ => Err(reader.refuse(NOT_A_BOOLEAN)),
         }
     }
 
@@ -48,44 +53,41 @@ impl ClosedValue<'_> for bool {
     }
 }
 
-impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for Vec<T> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
-        reader.list(T::read)
-    }
+macro_rules! pointers {
+    ($($pointer:ident),*) => {$(
+        impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for $pointer<T> {
+            const IS_OBJECT: bool = T::IS_OBJECT;
 
-    fn schema(definitions: &mut Definitions) -> Value {
-        json!({"type": "array", "items": T::schema(definitions)})
-    }
-}
+            fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
+                T::read(reader).map(Self::new)
+            }
 
-impl<'a, T: Closed<'a>> Closed<'a> for Vec<T> {
-    fn code() -> &'static Entry {
-        T::code()
-    }
-}
+            fn schema(definitions: &mut Definitions) -> Value {
+                T::schema(definitions)
+            }
 
-impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for Box<T> {
-    fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
-        T::read(reader).map(Box::new)
-    }
-
-    fn schema(definitions: &mut Definitions) -> Value {
-        T::schema(definitions)
-    }
-}
-
-impl Reader<'_> {
-    /// Reads an array, each item with `read`. A refused item does not keep the rest from being examined.
-    #[inline]
-    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T, Refused>) -> Result<Vec<T>, Refused> {
-        if self.peek() != Some(JsonType::Array) {
-            return Err(self.refuse("must be an array"));
+            fn write_value<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                T::write_value(self, serializer)
+            }
         }
-        let (mut items, mut result) = (Vec::new(), Ok(()));
-        self.each_item(|reader| match read(reader) {
-            Ok(item) => items.push(item),
-            Err(refused) => result = Err(refused),
-        });
-        result.map(|()| items)
+    )*};
+}
+
+pointers!(Box, Arc);
+
+/// A value or null, as in `Vec<Option<T>>`. An `Option` that is a field's own type stands for absence, and the derive
+/// deals with that.
+impl<'a, T: ClosedValue<'a>> ClosedValue<'a> for Option<T> {
+    #[inline]
+    fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
+        reader.nullable(T::read)
+    }
+
+    fn schema(definitions: &mut Definitions) -> Value {
+        Schema(T::schema(definitions)).nullable().finish()
+    }
+
+    fn write_value<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.as_ref().map(Written).serialize(serializer)
     }
 }

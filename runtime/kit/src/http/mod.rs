@@ -1,6 +1,7 @@
 //! Middleware that makes every error response of a service a registered problem (heph-spec 1.1).
 //!
-//! [`ProblemLayer`] is a tower layer and needs no framework. With the `axum` feature, `Json` extracts a closed body.
+//! [`ProblemLayer`] is a tower layer and needs no framework. With the `axum` feature, `Json`, `Form`, `Query` and
+//! `Path` extract closed types.
 //! A server without tower takes the same steps through [`Exchange`].
 //!
 //! ```
@@ -22,9 +23,9 @@ mod body;
 mod codes;
 mod error_text;
 mod exchange;
-mod future;
 #[cfg(feature = "axum")]
-mod json;
+mod extract;
+mod future;
 mod layer;
 mod service;
 mod span;
@@ -35,8 +36,8 @@ pub use self::codes::{CodeMap, CodeMapError};
 #[cfg(feature = "idempotency")]
 pub(crate) use self::error_text::BodyStart;
 pub use self::exchange::{Exchange, Verbatim};
-pub use self::future::ResponseFuture;
 #[cfg(feature = "axum")]
-pub use self::json::Json;
+pub use self::extract::{Form, Json, Path, Query};
+pub use self::future::ResponseFuture;
 pub use self::layer::ProblemLayer;
 pub use self::service::ProblemService;

@@ -8,15 +8,23 @@ use crate::{Closed, Currency, Entry, ErrorCode};
 
 /// An amount of money, as a whole number of the currency's minor units.
 #[derive(Closed)]
-#[closed(crate = "crate", code = ErrorCode::Money422)]
-struct Money<C> {
+#[closed(crate = "crate", code = ErrorCode::Money422, schema_name = "Money")]
+struct Wire {
     amount: Amount,
-    currency: C,
+    currency: CurrentCode,
 }
 
-type Wire = Money<CurrentCode>;
+/// The same, in a currency that may have been withdrawn.
+#[derive(Closed)]
+#[closed(crate = "crate", code = ErrorCode::Money422)]
+struct StoredWire {
+    amount: Amount,
+    currency: String,
+}
 
 impl<'a> ClosedValue<'a> for super::Money {
+    const IS_OBJECT: bool = true;
+
     #[inline]
     fn read(reader: &mut Reader<'a>) -> Result<Self, Refused> {
         Wire::read(reader).map(|wire| Self::new(wire.amount.0, wire.currency.0))
@@ -48,7 +56,7 @@ impl<'de> Deserialize<'de> for super::Money {
 /// Reads the wire form, for amounts that were stored as JSON.
 impl<'de> Deserialize<'de> for StoredAmount {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let wire = Money::<String>::deserialize(deserializer)?;
+        let wire = StoredWire::deserialize(deserializer)?;
         Self::new(wire.amount.0, &wire.currency).map_err(de::Error::custom)
     }
 }

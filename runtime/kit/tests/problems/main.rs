@@ -5,6 +5,7 @@ mod codes;
 mod extractor;
 mod handlers;
 mod layer;
+mod parameters;
 mod peer;
 mod server;
 mod storing;

@@ -1,14 +1,15 @@
 //! The axum extractor for a closed JSON body.
 
-use axum::extract::{FromRequest, Request};
+use axum::extract::{FromRequest, OptionalFromRequest, Request};
 use axum::response::{IntoResponse, Response};
-use bytes::Bytes;
 use http::{HeaderValue, header};
 use serde::Serialize;
 
-use super::codes;
+use super::body::BodyKind;
 use crate::closed::ClosedOwned;
 use crate::{ErrorCode, Problem};
+
+const JSON: BodyKind = BodyKind { matches: crate::media_type::is_json, advice: "Send the body as application/json." };
 
 /// A JSON body. As an extractor it takes a [`Closed`](crate::Closed) type; as a response, any `Serialize`.
 ///
@@ -17,6 +18,8 @@ use crate::{ErrorCode, Problem};
 /// | is not `application/json`, or another `+json` type | HEPH-HTTP-415 |
 /// | is larger than axum's `DefaultBodyLimit` | HEPH-HTTP-413 |
 /// | is not JSON, or not a `T` | HEPH-VAL-422 with `errors`, or the code of a nested type that has its own |
+///
+/// `Option<Json<T>>` is `None` if the body is empty.
 ///
 /// ```
 /// use hephkit::Closed;
@@ -40,13 +43,15 @@ impl<T: ClosedOwned, S: Send + Sync> FromRequest<S> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let media_type = request.headers().get(header::CONTENT_TYPE);
-        if !media_type.is_some_and(|media_type| crate::media_type::is_json(media_type.as_bytes())) {
-            return Err(Problem::new(ErrorCode::Http415).with_detail("Send the body as application/json."));
-        }
-        let body =
-            Bytes::from_request(request, state).await.map_err(|rejection| codes::code_for(rejection.status()))?;
-        Ok(Self(T::from_json(&body)?))
+        Ok(Self(T::from_json(&JSON.required(request, state).await?)?))
+    }
+}
+
+impl<T: ClosedOwned, S: Send + Sync> OptionalFromRequest<S> for Json<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Option<Self>, Problem> {
+        JSON.optional(request, state).await?.map(|body| Ok(Self(T::from_json(&body)?))).transpose()
     }
 }
 
