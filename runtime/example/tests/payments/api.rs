@@ -1,5 +1,9 @@
 //! What a caller and an operator see.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
 use hephkit::webhook::Signer;
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
@@ -68,10 +72,33 @@ async fn a_replayed_problem_keeps_its_first_trace_id_and_the_log_keeps_no_token(
     }
     json(charge(&replica.origin, "demo-a", "order-7", 5)).await;
 
-    let log = replica.kill();
+    let log = replica.stop();
     let line = log.lines().find(|line| line.contains("charged")).expect(&log);
     assert!(["order-7", "tenant-a", "USD", "trace_id"].iter().all(|part| line.contains(part)), "{line}");
     assert!(!log.contains("demo-a"), "{log}");
+}
+
+#[tokio::test]
+async fn requests_are_served_while_nothing_reads_the_log() {
+    let mut process =
+        payments(&["--listen", "127.0.0.1:0", "--store", "memory:"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(process.stdout.take().unwrap()).lines();
+    let announcement: Value = log.next().unwrap().unwrap().parse().unwrap();
+    let origin = announcement["message"].as_str().unwrap().trim_start_matches("listening on ");
+
+    // A pipe holds about 200 of these lines.
+    let charges = async {
+        for key in 0..500 {
+            charge(origin, "demo-a", &key.to_string(), 5).send().await?.error_for_status()?;
+        }
+        reqwest::Result::Ok(())
+    };
+    let outcome = tokio::time::timeout(Duration::from_mins(1), charges).await;
+    let logged = matches!(outcome, Ok(Ok(())))
+        .then(|| log.map_while(Result::ok).filter(|line| line.contains("charged")).take(500).count());
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert_eq!(logged, Some(500), "{outcome:?}");
 }
 
 #[test]

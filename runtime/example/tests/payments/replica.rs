@@ -46,9 +46,9 @@ impl Replica {
         std::thread::scope(|scope| [(); 2].map(|()| scope.spawn(|| Self::start(store))).map(|it| it.join().unwrap()))
     }
 
-    /// Kills the process, and gives all that it wrote.
-    pub fn kill(mut self) -> String {
-        self.process.kill().unwrap();
+    /// Asks the process to stop, and gives all that it wrote.
+    pub fn stop(mut self) -> String {
+        assert!(Command::new("kill").arg(self.process.id().to_string()).status().unwrap().success());
         self.log.take().unwrap().join().unwrap()
     }
 
