@@ -10,7 +10,7 @@ use super::leaks::{self, Guidance};
 use super::recording::{Body, Response};
 use crate::diagnostic::{listed, nearest};
 use crate::emit::example::MEDIA_TYPE;
-use crate::load::is_run;
+use crate::model::formats::is_run;
 use crate::model::{Catalogue, ErrorEntry, Scalar, ValueType};
 
 /// The most characters of a recorded value that a message repeats.
@@ -165,15 +165,16 @@ impl Verdict {
 
     fn check_against(&mut self, entry: &ErrorEntry, status: u16, body: &Map<String, Value>) {
         let code = &entry.code;
-        if status != entry.status {
-            let message = format!("the status line says {status}, and {code} is {} (1.1)", entry.status);
-            self.fail(None, message, format!("answer with {}, or use another code", entry.status));
+        let registered = entry.status.unwrap_or(status);
+        if status != registered {
+            let message = format!("the status line says {status}, and {code} is {} (1.1)", registered);
+            self.fail(None, message, format!("answer with {}, or use another code", registered));
         }
         self.check_equal(body, "type", entry.type_url.as_str().into(), &format!("that of {code} (1.4)"));
         self.check_equal(body, "title", entry.title.as_str().into(), &format!("that of {code} (1.5)"));
         self.check_equal(body, "status", entry.status.into(), &format!("that of {code} (1.5)"));
         for member in &entry.members {
-            let (name, expected) = (&member.name, member.value_type);
+            let (name, expected) = (&member.name, &member.value_type);
             let help = format!("send `{name}` as {expected}");
             match body.get(name) {
                 None if member.required => {
@@ -225,14 +226,15 @@ fn is_trace_id(text: &str) -> bool {
     is_run(text, 32..=32, |digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')) && text.contains(|digit| digit != '0')
 }
 
-fn is_of_type(value: &Value, expected: ValueType) -> bool {
-    let is_scalar = |value: &Value| match expected.scalar {
-        Scalar::String => value.is_string(),
-        Scalar::Integer => value.is_i64() || value.is_u64(),
-        Scalar::Number => value.is_number(),
-        Scalar::Boolean => value.is_boolean(),
-    };
-    if expected.is_list { value.as_array().is_some_and(|items| items.iter().all(is_scalar)) } else { is_scalar(value) }
+fn is_of_type(value: &Value, expected: &ValueType) -> bool {
+    match expected {
+        ValueType::List(item) => value.as_array().is_some_and(|items| items.iter().all(|it| is_of_type(it, item))),
+        ValueType::Object(_) | ValueType::Scalar(Scalar::Money) => value.is_object(),
+        ValueType::Scalar(Scalar::Integer) => value.is_i64() || value.is_u64(),
+        ValueType::Scalar(Scalar::Number) => value.is_number(),
+        ValueType::Scalar(Scalar::Boolean) => value.is_boolean(),
+        _ => value.is_string(),
+    }
 }
 
 fn quoted(value: &Value) -> String {

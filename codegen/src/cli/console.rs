@@ -27,22 +27,17 @@ impl Console {
 
     /// Reports success: the `changes` that were made, one a line, and then a `summary`.
     pub fn succeed(self, changes: &[String], summary: &str) -> Result<(), Failure> {
-        self.succeed_despite(None, changes, summary)
+        self.succeed_despite(&[], changes, summary)
     }
 
-    pub fn succeed_despite(
-        self,
-        warning: Option<Diagnostic>,
-        changes: &[String],
-        summary: &str,
-    ) -> Result<(), Failure> {
+    pub fn succeed_despite(self, warnings: &[Diagnostic], changes: &[String], summary: &str) -> Result<(), Failure> {
         const MAX_LISTED: usize = 200;
         if self.format == Format::Json {
-            let report = json!({"changes": changes, "diagnostics": warning.as_slice(), "ok": true, "summary": summary});
+            let report = json!({"changes": changes, "diagnostics": warnings, "ok": true, "summary": summary});
             return self.print(&format!("{report}\n"));
         }
-        if warning.is_some() {
-            self.show(warning.as_slice(), true);
+        if !warnings.is_empty() {
+            self.show(warnings, true);
         }
         // Only files that were written are left out of a long list. A removal is the user's last word of a file.
         let is_listed = |(index, change): &(usize, &String)| *index < MAX_LISTED || !change.starts_with("wrote ");

@@ -39,7 +39,7 @@ fn find<'a>(catalogue: &'a Catalogue, asked: &str) -> Result<&'a ErrorEntry, Dia
     }
 
     let distance = |entry: &ErrorEntry| {
-        if wanted == entry.area || wanted == entry.status.to_string() {
+        if wanted == entry.area || entry.statuses.iter().any(|status| wanted == status.to_string()) {
             return Some(0);
         }
         let comparable = spellings(entry).into_iter().filter(|code| code.len().abs_diff(wanted.len()) <= MOST_SLIPS);
@@ -56,7 +56,7 @@ fn find<'a>(catalogue: &'a Catalogue, asked: &str) -> Result<&'a ErrorEntry, Dia
 
 fn describe(entry: &ErrorEntry) -> String {
     let mut facts = vec![
-        ("status", status_name(entry.status)),
+        ("status", entry.status.map(status_name).unwrap_or_default()),
         ("type", entry.type_url.clone()),
         ("detail", entry.detail_hint.clone()),
     ];

@@ -9,7 +9,6 @@ use super::{Console, against};
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Failure, Source, counted, listed};
 use crate::emit::{self, Output, Templates};
-use crate::load::currencies::unpinned;
 use crate::load::settings::generator_mismatch;
 use crate::load::targets::built_in_names;
 use crate::model::Catalogue;
@@ -59,7 +58,7 @@ impl Generate {
         let _turn = RunLock::exclusive(project)?;
         let catalogue = admit(project, None)?;
         let (changes, summary) = self.write(project, &catalogue)?;
-        console.succeed_despite(unpinned(&catalogue), &changes, &summary)
+        console.succeed_despite(&catalogue.warnings, &changes, &summary)
     }
 
     /// Fails where writing would, and writes nothing.
@@ -98,7 +97,7 @@ impl Check {
         if let (Some(revision), Some(None)) = (&self.against, base) {
             summary += &format!("; `{}` had no {} to hold them to", revision.display(), permanence::LOCK);
         }
-        console.succeed_despite(unpinned(&catalogue), &[], &summary)
+        console.succeed_despite(&catalogue.warnings, &[], &summary)
     }
 }
 

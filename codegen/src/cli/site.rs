@@ -43,7 +43,7 @@ impl Site {
         let orphans = plan.changes().iter().filter(|change| matches!(change, Change::Orphaned(_)));
         let removals: Vec<_> =
             orphans.map(|orphan| format!("removed {}", shown(&folder.join(orphan.path())))).collect();
-        console.succeed_despite(warning, &removals, &format!("{pages} in {}", shown(&folder)))
+        console.succeed_despite(warning.as_slice(), &removals, &format!("{pages} in {}", shown(&folder)))
     }
 }
 

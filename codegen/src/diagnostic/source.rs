@@ -132,10 +132,21 @@ pub struct Origin {
     pub(crate) values: Box<[(&'static str, Range<usize>)]>,
 }
 
+impl From<Place> for Origin {
+    fn from(entry: Place) -> Self {
+        Self { entry, values: Box::default() }
+    }
+}
+
 impl Origin {
     /// The start of the entry.
     pub fn entry(&self) -> Place {
         self.entry.clone()
+    }
+
+    /// Whether `key` is written, even with a value that was refused.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.values.iter().any(|(name, _)| *name == key)
     }
 
     /// The value of `key`, or the start of the entry if it has no such key.

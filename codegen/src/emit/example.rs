@@ -26,12 +26,12 @@ impl<'a> Example<'a> {
 
     pub fn members(&self) -> impl Iterator<Item = (&'a str, Value)> {
         let shown = self.entry.members.iter().filter(|member| member.required || self.has_optional_members);
-        shown.map(|Member { name, value_type, .. }| (name.as_str(), sample(*value_type)))
+        shown.map(|Member { name, value_type, .. }| (name.as_str(), sample(value_type)))
     }
 
     /// The whole response, as `curl -i` would show it.
     pub fn response(&self) -> String {
-        let status = self.entry.status;
+        let status = self.entry.status.unwrap_or(400);
         let reason = http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
         let status_line = format!("HTTP/1.1 {status} {}", reason.unwrap_or_default());
         format!("{}\nContent-Type: {MEDIA_TYPE}\n\n{}", status_line.trim_end(), super::pretty_json(self).trim_end())
@@ -53,12 +53,12 @@ impl Serialize for Example<'_> {
 }
 
 /// Each sample is spelt the same in JSON and in Rust.
-pub(crate) fn sample(value_type: ValueType) -> Value {
-    let scalar = match value_type.scalar {
-        Scalar::String => json!("text"),
-        Scalar::Integer => json!(42),
-        Scalar::Number => json!(1.5),
-        Scalar::Boolean => json!(true),
-    };
-    if value_type.is_list { json!([scalar]) } else { scalar }
+pub(crate) fn sample(value_type: &ValueType) -> Value {
+    match value_type {
+        ValueType::List(item) => json!([sample(item)]),
+        ValueType::Scalar(Scalar::Integer) => json!(42),
+        ValueType::Scalar(Scalar::Number) => json!(1.5),
+        ValueType::Scalar(Scalar::Boolean) => json!(true),
+        _ => json!("text"),
+    }
 }

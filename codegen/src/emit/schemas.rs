@@ -4,23 +4,30 @@ use serde_json::{Map, Value, json};
 
 use super::{File, Templates, notice, pretty_json};
 use crate::diagnostic::Failure;
-use crate::load::keys::{self, Shape};
-use crate::model::Catalogue;
+use crate::load::entry_files::{ATTRIBUTE_FILE, ATTRIBUTE_LIST, ERROR_FILE, ERROR_LIST};
+use crate::load::{events, targets};
+use crate::model::keys::{Key, Shape};
+use crate::model::{Catalogue, HephCode, Settings, currency_keys, type_keys};
 
 const FILES: [(&str, Shape); 7] = [
-    ("hephgen", Shape::Map(keys::SETTINGS)),
-    ("errors", Shape::List(&Shape::Map(keys::ERROR))),
-    ("attributes", Shape::List(&Shape::Map(keys::ATTRIBUTE))),
-    ("events", Shape::Map(crate::load::events::keys::REGISTRY)),
-    ("currencies", Shape::List(&Shape::Map(keys::CURRENCY))),
-    ("currencies.source", Shape::Map(keys::PIN)),
-    ("currencies.withdrawn", Shape::List(&Shape::Map(keys::WITHDRAWN_CURRENCY))),
+    ("hephgen", Shape::Map(Settings::KEYS)),
+    ("errors", Shape::Either(&[ERROR_LIST, Shape::Map(ERROR_FILE)])),
+    ("attributes", Shape::Either(&[ATTRIBUTE_LIST, Shape::Map(ATTRIBUTE_FILE)])),
+    ("events", Shape::Map(events::FILE)),
+    ("currencies", Shape::List(&Shape::Map(currency_keys::CURRENCY))),
+    ("currencies.source", Shape::Map(currency_keys::PIN)),
+    ("currencies.withdrawn", Shape::List(&Shape::Map(currency_keys::WITHDRAWN_CURRENCY))),
 ];
 
 pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Failure> {
+    let settings = &catalogue.settings;
     let file = |(name, shape): &(&str, Shape)| {
-        let mut schema = schema(shape);
-        schema["$comment"] = json!(notice(&catalogue.settings));
+        let mut writer = SchemaWriter { settings, definitions: Map::new() };
+        let mut schema = writer.schema(shape);
+        if !writer.definitions.is_empty() {
+            schema["definitions"] = writer.definitions.into();
+        }
+        schema["$comment"] = json!(notice(settings));
         // The draft that every YAML editor understands.
         schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
         schema["title"] = json!(format!("{name}.yaml"));
@@ -31,30 +38,61 @@ pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Fa
     Ok(FILES.iter().map(file).collect())
 }
 
-fn schema(shape: &Shape) -> Value {
-    match shape {
-        Shape::Text => json!({"type": "string", "pattern": r"\S"}),
-        Shape::Pattern(pattern) => json!({"type": "string", "pattern": pattern}),
-        Shape::Boolean => json!({"type": "boolean"}),
-        Shape::Number => json!({"type": "number"}),
-        Shape::Integer(minimum, maximum) => json!({"type": "integer", "minimum": minimum, "maximum": maximum}),
-        Shape::Choice(choices) => json!({"enum": choices}),
-        Shape::Target => json!({"enum": crate::load::targets::built_in_names()}),
-        Shape::Either(shapes) => json!({"anyOf": Vec::from_iter(shapes.iter().map(schema))}),
-        Shape::List(item) => json!({"type": "array", "items": schema(item)}),
-        Shape::Entries(value) => json!({"type": "object", "additionalProperties": schema(value)}),
-        Shape::Map(keys) => {
-            let property = |key: &keys::Key| {
-                let mut property = schema(&key.shape);
-                property["description"] = json!(key.about);
-                (key.name.to_owned(), property)
-            };
-            json!({
-                "type": "object",
-                "properties": Map::from_iter(keys.iter().map(property)),
-                "required": Vec::from_iter(keys.iter().filter(|key| key.is_required).map(|key| key.name)),
-                "additionalProperties": false,
-            })
+struct SchemaWriter<'a> {
+    settings: &'a Settings,
+    definitions: Map<String, Value>,
+}
+
+impl SchemaWriter<'_> {
+    fn schema(&mut self, shape: &Shape) -> Value {
+        match shape {
+            Shape::Anything => json!({}),
+            Shape::Text => json!({"type": "string", "pattern": r"\S"}),
+            Shape::Pattern(pattern) => json!({"type": "string", "pattern": pattern}),
+            Shape::Boolean => json!({"type": "boolean"}),
+            Shape::Number => json!({"type": "number"}),
+            Shape::Integer(minimum, maximum) => json!({"type": "integer", "minimum": minimum, "maximum": maximum}),
+            Shape::Choice(choices) => json!({"enum": choices}),
+            // A team's own targets have any name, so the built-in ones are only offered.
+            Shape::Target => json!({"anyOf": [{"enum": targets::built_in_names()}, {"type": "string"}]}),
+            // An editor might read a `code_pattern` in another dialect, and refuse a good code.
+            Shape::Code if self.settings.code_pattern.is_some() => json!({"type": ["string", "integer"]}),
+            Shape::Code => self.schema(&Shape::Pattern(HephCode::PATTERN)),
+            Shape::Members => self.defined("members", &Shape::List(&Shape::Map(type_keys::MEMBER))),
+            Shape::EventMembers => {
+                const MEMBER: Shape = Shape::Either(&[Shape::Text, Shape::Map(type_keys::EVENT_MEMBER)]);
+                self.defined("members", &Shape::Entries(&MEMBER))
+            }
+            Shape::Either(shapes) => json!({"anyOf": Vec::from_iter(shapes.iter().map(|shape| self.schema(shape)))}),
+            Shape::List(item) => json!({"type": "array", "items": self.schema(item)}),
+            Shape::Entries(value) => json!({"type": "object", "additionalProperties": self.schema(value)}),
+            Shape::Map(keys) => self.map(keys),
         }
+    }
+
+    fn map(&mut self, keys: &[Key]) -> Value {
+        let is_heph = self.settings.code_pattern.is_none();
+        let required = keys.iter().filter(|key| key.presence.is_required(is_heph)).map(|key| key.name);
+        let property = |key: &Key| {
+            let mut property = self.schema(&key.shape);
+            property["description"] = json!(key.about);
+            (key.name.to_owned(), property)
+        };
+        json!({
+            "type": "object",
+            "properties": Map::from_iter(keys.iter().map(property)),
+            "required": Vec::from_iter(required),
+            "additionalProperties": false,
+        })
+    }
+
+    /// A reference to a shape that holds itself.
+    fn defined(&mut self, name: &str, shape: &Shape) -> Value {
+        if !self.definitions.contains_key(name) {
+            self.definitions.insert(name.to_owned(), Value::Null);
+            self.definitions[name] = self.schema(shape);
+        }
+        // In this draft, a description beside `$ref` would be ignored.
+        json!({"allOf": [{"$ref": format!("#/definitions/{name}")}]})
     }
 }

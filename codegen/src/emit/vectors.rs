@@ -59,7 +59,11 @@ fn problem_cases(entry: &ErrorEntry) -> [String; 3] {
     [("bare", bare), ("as-documented", as_documented), ("own-detail", with_detail)].map(|(name, body)| {
         let Example { detail, trace_id, .. } = body;
         let input = Input { code: &entry.code, detail, trace_id, members: body.members().collect() };
-        case(format!("{}-{name}", entry.code), input, Expect { status: entry.status, media_type: MEDIA_TYPE, body })
+        case(
+            format!("{}-{name}", entry.code),
+            input,
+            Expect { status: entry.status.unwrap_or_default(), media_type: MEDIA_TYPE, body },
+        )
     })
 }
 
@@ -70,7 +74,7 @@ fn currency_cases(catalogue: &Catalogue) -> Vec<String> {
     });
     let rejected = catalogue.rejected_currencies().map(|currency| (&currency.code, "no-minor-unit"));
     let withdrawn = catalogue.withdrawn_currencies.iter().map(|currency| (&currency.code, "withdrawn"));
-    let refusal = catalogue.all_errors().find(|entry| entry.area == "MONEY" && entry.status == 422);
+    let refusal = catalogue.entry_for(crate::model::Role::InvalidMoney);
     let refused = rejected.chain(withdrawn).filter_map(|(code, why)| {
         Some(case(format!("{code}-{why}"), json!({"code": code}), json!({"error": refusal?.code})))
     });

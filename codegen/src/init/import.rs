@@ -70,7 +70,7 @@ impl Draft<'_> {
 fn set_aside_invalid(drafts: &mut [Draft<'_>], settings: &Settings) -> Result<Vec<Diagnostic>, Diagnostic> {
     let registry = Source::new(ERRORS, &drafts.iter().map(|draft| draft.text.as_str()).collect::<String>());
     let mut faults = Vec::new();
-    let read = |root: yaml::Value<'_>| load::errors::read(root, settings, &settings.prefix, &[]);
+    let read = |root: yaml::Value<'_>| load::check_errors(root, settings);
     if yaml::read_up_to(usize::MAX, &registry, &mut faults, read).is_none() {
         // The registry as a whole is past a limit, so no one row is at fault.
         return Err(faults.remove(0));
@@ -94,7 +94,7 @@ fn entry(sheet: &Sheet, row: &Row, settings: &Settings) -> String {
     let prefix = &settings.prefix;
     let cell = |key| sheet.cell(row, key);
     let code = cell("code").map(|code| full_code(code, prefix));
-    let area = code.as_deref().and_then(load::errors::segments).map_or("AREA", |(_, area)| area);
+    let area = code.as_deref().and_then(crate::model::HephCode::parse).map_or("AREA", |code| code.area);
     let title = cell("title").or(cell("detail_hint"));
     let hint = cell("detail_hint").or(title);
     let guidance = cell("guidance").filter(|guidance| Some(*guidance) != hint).unwrap_or(NO_GUIDANCE);
@@ -126,7 +126,10 @@ fn entry(sheet: &Sheet, row: &Row, settings: &Settings) -> String {
 fn full_code(written: &str, prefix: &str) -> String {
     let upper = written.to_ascii_uppercase().replace('_', "-");
     let candidates = [format!("{prefix}-{upper}"), upper];
-    candidates.into_iter().find(|code| load::errors::segments(code).is_some()).unwrap_or_else(|| written.to_owned())
+    candidates
+        .into_iter()
+        .find(|code| crate::model::HephCode::parse(code).is_some())
+        .unwrap_or_else(|| written.to_owned())
 }
 
 /// `404`, `404.0` and `404 Not Found` are one status. `400 or 422` is none.

@@ -100,7 +100,7 @@ fn validated(root: &Path, text: &str) -> Result<Settings, Failure> {
     let mut faults = Vec::new();
     let read = yaml::read(&Source::new(Settings::PATH, text), &mut faults, |value| load::settings::read(value, root));
     match (faults.into_iter().next(), read.flatten()) {
-        (None, Some((settings, _))) => Ok(settings),
+        (None, Some(settings)) => Ok(settings),
         // The user never saw this text, so there is no place to show.
         (Some(fault), _) => Err(Failure::Unusable(fault.moved(|_| None))),
         (None, None) => Err(Failure::Unusable(Diagnostic::error("the flags make no settings"))),

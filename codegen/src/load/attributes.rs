@@ -1,54 +1,87 @@
 //! The attribute registry (heph-spec 6.1).
 
+use std::collections::HashSet;
+
 use heck::ToUpperCamelCase;
 
-use super::{is_run, keys, value_type};
-use crate::model::Attribute;
-use crate::yaml::{Unique, Value};
+use super::entry_files::{ATTRIBUTE_FILE, entry_lists};
+use super::types::{Naming, Registry, TypeReader, check_size};
+use crate::model::{Attribute, ValueType};
+use crate::yaml::{Fields, Unique, Value};
 
-pub(super) fn read(root: Value<'_>) -> Vec<Attribute> {
+pub(super) fn read(roots: &[Value<'_>]) -> Vec<Attribute> {
+    let mut types = TypeReader::new(Registry::Attributes);
+    let mut entries = Vec::new();
+    for list in entry_lists(roots, ATTRIBUTE_FILE, &mut types, "") {
+        entries.extend(list.each(|item| {
+            let fields = item.fields("an attribute", Attribute::ALL_KEYS)?;
+            let mut attribute = Attribute::from_keys(&fields, true);
+            attribute.variant = attribute.name.to_upper_camel_case();
+            attribute.constant = attribute.name.to_ascii_uppercase().replace('.', "_");
+            Some((attribute, fields))
+        }));
+    }
+    yield_identifiers_to_live_names(&mut entries);
+
     let mut names = Unique::new("attribute");
-    root.each(|item| {
-        let fields = item.fields("an attribute", keys::ATTRIBUTE)?;
-        let name = fields.required("name").and_then(|value| name(value, &mut names));
-        let value_type = fields.required("type").and_then(value_type);
-        let description = fields.required("description").and_then(Value::prose);
-        let pii = fields.required("pii").and_then(Value::boolean);
-        let (name, variant, constant) = name?;
-        let origin = fields.origin();
-        Some(Attribute {
-            name,
-            value_type: value_type?,
-            description: description?,
-            pii: pii?,
-            variant,
-            constant,
-            origin,
-        })
-    })
+    let complete = entries.into_iter().filter_map(|(mut attribute, fields)| {
+        let key = fields.optional("name").filter(|_| !attribute.name.is_empty())?;
+        check_name(&attribute, key, &mut names)?;
+        if let Some(replacement) = fields.optional("replaced_by").filter(|_| fields.optional("deprecated").is_none()) {
+            let help = "add `deprecated` and the reason, or remove `replaced_by`";
+            return replacement.refuse("only a deprecated attribute has a replacement", help);
+        }
+        (attribute.value_type, attribute.is_template) = value_type(&attribute, &fields, key, &mut types)?;
+        Some(attribute)
+    });
+    complete.collect()
 }
 
-/// The name, its variant and its constant.
-fn name<'a>(value: Value<'a>, names: &mut Unique<'a>) -> Option<(String, String, String)> {
-    let help = "follow OpenTelemetry: lowercase words joined by `.` or `_`, as in `order.line_count`, \
-                and at most 255 characters";
-    let name = value.matching(is_name, "an attribute name", help)?;
-    if name.starts_with("otel.") {
-        return value.refuse("OpenTelemetry reserves the `otel` namespace", "use a namespace of your own");
+/// OpenTelemetry renames `code.filepath` to `code.file.path`, and keeps both.
+fn yield_identifiers_to_live_names(entries: &mut [(Attribute, Fields<'_>)]) {
+    let live = entries.iter().map(|(attribute, _)| attribute).filter(|attribute| attribute.deprecated.is_none());
+    // Some languages differ in more than case, so names that are near are told apart too.
+    let folded = |attribute: &Attribute| attribute.variant.to_ascii_lowercase();
+    let taken = HashSet::<_>::from_iter(live.map(folded));
+    for (attribute, _) in entries {
+        if attribute.deprecated.is_some() && taken.contains(&folded(attribute)) {
+            attribute.variant.push_str("Deprecated");
+            attribute.constant.push_str("_DEPRECATED");
+        }
     }
-    let variant = name.to_upper_camel_case();
+}
+
+fn check_name<'a>(attribute: &Attribute, key: Value<'a>, names: &mut Unique<'a>) -> Option<()> {
+    let Attribute { variant, constant, .. } = attribute;
+    let name = key.scalar()?;
+    if name.starts_with("otel.") && !attribute.standard {
+        let help = "use a namespace of your own, or add `standard: true` if this is one of OpenTelemetry's";
+        return key.refuse("OpenTelemetry reserves the `otel` namespace", help);
+    }
     if matches!(variant.as_str(), "Self" | "ALL") {
         let message = format!("`{name}` would be `Attribute::{variant}`, which Rust cannot use as a variant");
-        return value.refuse(message, "put it in a namespace, as in `app.self`");
+        return key.refuse(message, "put it in a namespace, as in `app.self`");
     }
-    let constant = name.to_ascii_uppercase().replace('.', "_");
-    names.insert(name, value)?;
-    names.reserve(&constant, name, value)?;
-    names.reserve(&variant, name, value)?;
-    Some((name.to_owned(), variant, constant))
+    names.insert(name, key)?;
+    names.reserve(constant, name, key)?;
+    names.reserve(variant, name, key)
 }
 
-fn is_name(text: &str) -> bool {
-    let is_word = |word| is_run(word, 1..=255, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    text.starts_with(|c: char| c.is_ascii_lowercase()) && text.len() <= 255 && text.split(['.', '_']).all(is_word)
+/// The type, and whether it is written within `template[...]`.
+fn value_type<'a>(
+    attribute: &Attribute,
+    fields: &Fields<'a>,
+    key: Value<'a>,
+    types: &mut TypeReader<'a>,
+) -> Option<(ValueType, bool)> {
+    let template = fields.optional("type").and_then(|value| {
+        let name = value.as_text()?.strip_prefix("template[")?.strip_suffix(']')?;
+        let is_alone = ["values", "list", "members"].into_iter().all(|key| fields.optional(key).is_none());
+        is_alone.then_some((name, value))
+    });
+    let described = match template {
+        Some((name, value)) => types.named(name, value)?,
+        None => types.shape(fields, Naming { type_name: &attribute.variant, key }, &attribute.description, None)?,
+    };
+    check_size(&described.value_type, key).map(|()| (described.value_type, template.is_some()))
 }

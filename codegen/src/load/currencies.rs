@@ -2,10 +2,11 @@
 
 use heck::ToUpperCamelCase;
 
-use super::{Project, is_run, keys, url};
+use super::Project;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::model::currency_row::{self, Row};
-use crate::model::{Catalogue, Currency, Pin, Settings, WithdrawnCurrency};
+use crate::model::formats::{URL, is_run};
+use crate::model::{Currency, Pin, Settings, WithdrawnCurrency, currency_keys as keys};
 use crate::yaml::{Fields, Unique, Value};
 
 /// Where the three files are, or will be once `transcribe` has run.
@@ -87,14 +88,26 @@ impl Files {
         });
         absent.or(edited).into_iter().chain(still_accepted).collect()
     }
-}
 
-/// Each registry is optional, the pin included, but without it nothing vouches for an exponent.
-pub(crate) fn unpinned(catalogue: &Catalogue) -> Option<Diagnostic> {
-    let first = catalogue.currencies.first().filter(|_| catalogue.pin.is_none())?;
-    let (pin, command) = (Paths::of(&catalogue.settings).pin, &catalogue.settings.command);
-    let warning = Diagnostic::warning(format!("these currencies cannot be checked against ISO 4217: {pin} is missing"));
-    Some(warning.at(first.origin.entry(), "").help(format!("restore it, or run `{command} transcribe FILE`")))
+    /// The pin is optional, as is its hash of the entries, but without both nothing vouches for an exponent.
+    pub fn unprotected(&self, settings: &Settings) -> Option<Diagnostic> {
+        let first = self.currencies.first()?;
+        let command = &settings.command;
+        let Paths { registry, pin: pin_path, .. } = Paths::of(settings);
+        match &self.pin {
+            None => {
+                let message = format!("these currencies cannot be checked against ISO 4217: {pin_path} is missing");
+                let warning = Diagnostic::warning(message).at(first.origin.entry(), "");
+                Some(warning.help(format!("restore it, or run `{command} transcribe FILE`")))
+            }
+            Some(pin) if pin.registry_sha256.is_none() => {
+                let message = format!("a hand edit of {registry} would go unnoticed: the pin has no `registry_sha256`");
+                let warning = Diagnostic::warning(message).at(pin.origin.entry(), "");
+                Some(warning.help(format!("run `{command} transcribe FILE` on the pinned edition, which adds it")))
+            }
+            Some(_) => None,
+        }
+    }
 }
 
 fn currencies(root: Value<'_>) -> Vec<Currency> {
@@ -149,7 +162,7 @@ fn pin(root: Value<'_>) -> Option<Pin> {
     let owned = |text: &str| text.to_owned();
     let standard = fields.required("standard").and_then(name);
     let publisher = fields.required("publisher").and_then(name);
-    let address = fields.required("url").and_then(url);
+    let address = fields.required("url").and_then(URL.read);
     let published = fields.required("published").and_then(date);
     let digest = fields.required("sha256").and_then(sha256);
     let bytes = fields.required("bytes").and_then(|value| value.integer(1..=1 << 40));
@@ -160,12 +173,12 @@ fn pin(root: Value<'_>) -> Option<Pin> {
         retrieved: fields.optional("retrieved").and_then(Value::scalar).map(owned),
         amendment: fields.optional("amendment").and_then(Value::scalar).map(owned),
         amendment_date: fields.optional("amendment_date").and_then(Value::scalar).map(owned),
-        archive_url: fields.optional("archive_url").and_then(url).map(owned),
+        archive_url: fields.optional("archive_url").and_then(URL.read),
         registry_sha256: fields.optional("registry_sha256").and_then(sha256),
         mirror: mirror.map(owned),
         standard: standard?,
         publisher: publisher?,
-        url: address?.to_owned(),
+        url: address?,
         published: published?,
         sha256: digest?,
         bytes: bytes?,

@@ -1,221 +1,229 @@
-//! The error registry (heph-spec 1.3 and 1.8).
+//! The error registry (heph-spec 1.3 and 1.8), one entry at a time. `cross_check` holds them against each other.
 
-use std::collections::HashMap;
+use heck::ToUpperCamelCase;
 
-use heck::{ToShoutySnakeCase, ToUpperCamelCase};
-
-use super::{is_run, keys, settings, value_type, version};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::model::{ErrorEntry, Member, Settings};
-use crate::yaml::{Fields, Unique, Value};
-
-/// The members that RFC 9457 and heph-spec 1.2 define.
-const STANDARD_MEMBERS: [&str; 7] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
-
-/// How many unknown replacements get a suggestion, which takes a comparison with each live code.
-const MAX_SUGGESTIONS: usize = 100;
+use super::entry_files::{ERROR_FILE, entry_lists};
+use super::types::{Registry, TypeReader};
+use crate::diagnostic::Diagnostic;
+use crate::model::error::any_code;
+use crate::model::{Body, CodeScheme, ErrorEntry, HephCode, Identifier, Member, Scalar, Settings, ValueType};
+use crate::yaml::{Fields, Value};
 
 /// Reads the registry of the catalogue that `settings` describe, naming codes for the one with `home_prefix`.
-pub(crate) fn read(
-    root: Value<'_>,
-    settings: &Settings,
-    home_prefix: &str,
-    included: &[ErrorEntry],
-) -> Vec<ErrorEntry> {
-    let mut registry =
-        Registry { settings, home_prefix, codes: Unique::new("code"), known: HashMap::new(), replacements: Vec::new() };
-    let entries = root.each(|item| registry.entry(&item.fields("an error", keys::ERROR)?));
-
-    for entry in included {
-        registry.known.entry(&entry.code).or_insert_with(|| entry.retired.map(|_| entry.origin.key("retired")));
-    }
-    let mut unknown = 0;
-    for replacement in registry.replacements.iter().take_while(|_| !root.is_given_up()) {
-        registry.check_replacement(*replacement, &mut unknown);
-    }
-    for fault in clashes(&entries, included) {
-        root.report(fault);
+///
+/// An entry with a fault is kept as long as it has a code, so that entries which name it add no fault of their own.
+pub(super) fn read(roots: &[Value<'_>], settings: &Settings, home_prefix: &str) -> Vec<ErrorEntry> {
+    let foreign_prefix = Some(settings.prefix.as_str()).filter(|prefix| *prefix != home_prefix);
+    let mut reader = EntryReader { settings, foreign_prefix, types: TypeReader::new(Registry::Errors) };
+    let namespace = foreign_prefix.unwrap_or_default().to_upper_camel_case();
+    let lists = entry_lists(roots, ERROR_FILE, &mut reader.types, &namespace);
+    let mut entries = Vec::new();
+    for list in lists {
+        let mut read = list.each(|item| reader.entry(&item.fields("an error", ErrorEntry::KEYS)?));
+        if entries.is_empty() { entries = read } else { entries.append(&mut read) }
     }
     entries
 }
 
-struct Registry<'a> {
-    settings: &'a Settings,
-    home_prefix: &'a str,
-    codes: Unique<'a>,
-    /// Every code, even one whose entry has a fault, with the place that retires it.
-    known: HashMap<&'a str, Option<Place>>,
-    replacements: Vec<Value<'a>>,
+struct EntryReader<'s, 'a> {
+    settings: &'s Settings,
+    /// The catalogue's prefix, if it is being included in one with another.
+    foreign_prefix: Option<&'s str>,
+    types: TypeReader<'a>,
 }
 
-impl<'a> Registry<'a> {
-    /// Reads every key before giving up on the entry, so that all its faults are reported.
+impl<'a> EntryReader<'_, 'a> {
     fn entry(&mut self, fields: &Fields<'a>) -> Option<ErrorEntry> {
-        let code = fields.required("code").and_then(|value| self.code(value, fields));
-        let area = fields.required("area").and_then(|value| area(value, fields));
-        let status = fields.required("status").and_then(|value| value.integer(400..=599));
-        let title = fields.required("title").and_then(Value::line);
-        let detail_hint = fields.required("detail_hint").and_then(Value::prose);
-        let guidance = fields.required("guidance").and_then(|value| guidance(value, detail_hint.as_deref(), fields));
-        let retired = fields.optional("retired").and_then(version);
-        let replaced_by = fields.optional("replaced_by").and_then(|value| self.replacement(value, fields));
-        let retryable = fields.optional("retryable").and_then(Value::boolean).unwrap_or(false);
-        let members = fields.optional("members").map(members).unwrap_or_default();
-
-        let code = code?;
-        let short = code.strip_prefix(self.home_prefix).and_then(|rest| rest.strip_prefix('-')).unwrap_or(code);
-        Some(ErrorEntry {
-            code: code.to_owned(),
-            status: status?,
-            title: title?,
-            area: area?.to_owned(),
-            detail_hint: detail_hint?,
-            guidance: guidance?,
-            retired,
-            replaced_by,
-            retryable,
-            members,
-            type_url: format!("{}{code}", self.settings.type_base),
-            variant: short.to_upper_camel_case(),
-            constant: short.replace('-', "_"),
-            origin: fields.origin(),
-        })
-    }
-
-    fn code(&mut self, value: Value<'a>, fields: &Fields<'a>) -> Option<&'a str> {
-        self.known.entry(value.scalar()?).or_insert_with(|| fields.optional("retired").map(Value::place));
-        let expected = self.settings.prefix.as_str();
-        let help = format!("write the prefix, 2 to 6 capital letters and 3 ASCII digits, as in `{expected}-PAY-402`");
-        let code = value.matching(|text| segments(text).is_some(), "a code", &help)?;
-        let (prefix, _) = segments(code)?;
-        if prefix != expected && !expected.is_empty() {
-            let fault = Diagnostic::error(format!("`{code}` does not start with the catalogue's prefix"))
-                .at(value.place(), "")
-                .at(self.settings.origin.key("prefix"), "the prefix is set here")
-                .help(format!("write `{expected}{}`", &code[prefix.len()..]));
-            value.report(fault);
-            return None;
-        }
-        self.codes.insert(code, value).map(|()| code)
-    }
-
-    fn replacement(&mut self, value: Value<'a>, fields: &Fields<'a>) -> Option<String> {
-        let code = value.text()?;
-        self.replacements.push(value);
-        if fields.optional("retired").is_none() {
+        // A pattern with a fault of its own must not make a fault of every entry.
+        let is_heph = !self.settings.origin.has_key("code_pattern");
+        let mut entry = ErrorEntry::from_keys(fields, is_heph);
+        self.check_statuses(&entry, fields, is_heph);
+        complete_texts(&mut entry, fields, is_heph);
+        if let Some(replacement) = fields.optional("replaced_by").filter(|_| fields.optional("retired").is_none()) {
             let help = format!("add `retired: {}`, or remove `replaced_by`", self.settings.version);
-            return value.refuse("only a retired code has a replacement", help);
+            entry.replaced_by = replacement.refuse("only a retired code has a replacement", help);
         }
-        Some(code.to_owned())
+        entry.area = area(fields, is_heph).unwrap_or_default();
+        entry.status = entry.statuses.first().copied();
+        entry.catalogue.clone_from(&self.settings.prefix);
+
+        let written_code = fields.optional("code")?;
+        entry.code = self.code(written_code, is_heph)?.to_owned();
+        entry.is_number = written_code.as_integer().is_some();
+        self.complete_types(&mut entry);
+        Identifier { variant: entry.variant, constant: entry.constant } = self.identifier(&entry, written_code)?;
+
+        let members = fields.optional("members").map_or(Some(vec![]), |list| self.types.members(list, &entry.variant));
+        if let Some(members) = members {
+            entry.members = members;
+            let clashes = entry.members.iter().filter_map(|member| clash_with_body(member, &self.settings.body));
+            clashes.chain(template_faults(&entry)).for_each(|fault| written_code.report(fault));
+        }
+        Some(entry)
     }
 
-    fn check_replacement(&self, value: Value<'a>, unknown: &mut usize) {
-        let code = value.as_text().unwrap_or_default();
-        let live = self.known.iter().filter(|(_, retired)| retired.is_none()).map(|(code, _)| *code);
-        match self.known.get(code) {
-            Some(None) => {}
-            Some(Some(retired)) => value.report(
-                Diagnostic::error(format!("`replaced_by` names `{code}`, which is itself retired"))
-                    .at(value.place(), "")
-                    .at(retired.clone(), "it is retired here")
-                    .help("name a live code"),
-            ),
-            None => {
-                *unknown += 1;
-                let candidates = live.take_while(|_| *unknown <= MAX_SUGGESTIONS);
-                value.report(
-                    Diagnostic::error(format!("`replaced_by` names `{code}`, which is not registered"))
-                        .at(value.place(), "")
-                        .suggest(code, candidates, "name a live code, or add this one"),
-                );
+    fn code(&self, value: Value<'a>, is_heph: bool) -> Option<&'a str> {
+        let Settings { prefix, code_pattern, origin, .. } = self.settings;
+        if is_heph {
+            let help = format!(
+                "write the prefix, 2 to 6 capital letters and 3 ASCII digits, as in `{prefix}-PAY-402`; to keep codes \
+                 of another form, set `code_pattern` in the settings"
+            );
+            let code = value.matching(|text| HephCode::parse(text).is_some(), "a code", &help)?;
+            // Whether a HEPH code replaces the one of its name is settled once the built-in catalogue is at hand.
+            let is_standard = HephCode::parse(code)?.prefix == HephCode::STANDARD_PREFIX;
+            if !is_standard && !prefix.is_empty() && !CodeScheme::of(self.settings).accepts(code) {
+                value
+                    .report(wrong_prefix(code, self.settings).at(value.place(), "").at(origin.key("prefix"), SET_HERE));
+            }
+            return Some(code);
+        }
+        let code = any_code(value)?;
+        if code_pattern.as_ref().is_some_and(|pattern| !pattern.matches(code)) {
+            let fault = Diagnostic::error(format!("`{code}` does not match `code_pattern`"))
+                .at(value.place(), "")
+                .at(origin.key("code_pattern"), "the whole code must match this");
+            value.report(fault.help("correct the code, or widen the pattern"));
+        }
+        Some(code)
+    }
+
+    fn identifier(&self, entry: &ErrorEntry, code: Value<'_>) -> Option<Identifier> {
+        let identifier = match &entry.name {
+            Some(name) => Identifier::from_name(name),
+            None => CodeScheme::of(self.settings).identifier(&entry.code),
+        };
+        let Some(identifier) = identifier else {
+            let message = format!("`{}` has no ASCII letter or digit to make an identifier of", entry.code);
+            return code.refuse(message, "add a `name`, as in `name: InsufficientFunds`");
+        };
+        Some(self.foreign_prefix.into_iter().fold(identifier, Identifier::after))
+    }
+
+    /// Gives the entry and its aliases their `type` URIs.
+    fn complete_types(&self, entry: &mut ErrorEntry) {
+        let scheme = CodeScheme::of(self.settings);
+        let usual = scheme.type_url(&entry.code);
+        // Writing out what it would be anyway is no change to a release.
+        entry.own_type.take_if(|own| *own == usual);
+        entry.type_url = entry.own_type.clone().unwrap_or(usual);
+        for alias in &mut entry.aliases {
+            alias.type_url = scheme.type_url(&alias.code);
+        }
+    }
+
+    fn check_statuses(&self, entry: &ErrorEntry, fields: &Fields<'_>, is_heph: bool) {
+        let status = fields.optional("status");
+        if let Some(list) = status.filter(|status| is_heph && status.is_list()) {
+            let help = "give each status a code of its own, or set `code_pattern` in the settings";
+            list.refuse::<()>("`status` must be a whole number (heph-spec 1.5)", help);
+        } else if !is_heph && self.settings.kit.is_some() && entry.statuses.len() != 1 {
+            // A single status that was refused has its fault already.
+            let Some(at) = status.or(fields.optional("code")).filter(|_| status.is_none_or(Value::is_list)) else {
+                return;
+            };
+            let fault = Diagnostic::error("with `kit`, each code needs exactly one status, which the kit then sends")
+                .at(at.place(), "")
+                .at(self.settings.origin.key("kit"), "");
+            at.report(fault.help("give it one `status`, or remove `kit`; every target works without it"));
+        }
+    }
+}
+
+pub(super) const SET_HERE: &str = "the prefix is set here";
+
+/// The fault, still without its places, of a code in heph-spec's grammar that has another catalogue's prefix.
+pub(super) fn wrong_prefix(code: &str, settings: &Settings) -> Diagnostic {
+    let rest = HephCode::parse(code).map_or("", |parts| &code[parts.prefix.len()..]);
+    Diagnostic::error(format!("`{code}` does not start with the catalogue's prefix"))
+        .help(format!("write `{}{rest}`", settings.prefix))
+}
+
+/// Lets the title and the hint stand in for each other, and keeps the guidance off the wire.
+fn complete_texts(entry: &mut ErrorEntry, fields: &Fields<'_>, is_heph: bool) {
+    entry.has_title = fields.optional("title").is_some();
+    entry.has_detail_hint = fields.optional("detail_hint").is_some();
+    if let Some(guidance) = fields.optional("guidance")
+        && !entry.guidance.is_empty()
+        && entry.guidance == entry.detail_hint
+    {
+        let fault = Diagnostic::error("`guidance` is the same as `detail_hint`, so it would go on the wire")
+            .at(guidance.place(), "")
+            .at(entry.origin.key("detail_hint"), "this is sent to callers");
+        guidance.report(fault.help("write the hint for the caller, and the guidance for the implementer"));
+    }
+    match (entry.has_title, entry.has_detail_hint) {
+        (true, true) => {}
+        (true, false) => entry.detail_hint.clone_from(&entry.title),
+        (false, true) => {
+            let first_line = entry.detail_hint.split(['\n', '\u{2028}', '\u{2029}']).next().unwrap_or_default();
+            entry.title = first_line.trim().to_owned();
+        }
+        (false, false) => {
+            if let Some(code) = fields.optional("code").filter(|_| !is_heph && !fields.has_unknown_key()) {
+                code.refuse::<()>("this entry has neither `title` nor `detail_hint`", "add one of them");
             }
         }
     }
 }
 
-/// The prefix and the area of a well-formed code.
-pub(crate) fn segments(code: &str) -> Option<(&str, &str)> {
-    let (prefix, rest) = code.split_once('-')?;
-    let (area, digits) = rest.split_once('-')?;
-    (settings::is_prefix(prefix) && is_area(area) && is_run(digits, 3..=3, u8::is_ascii_digit))
-        .then_some((prefix, area))
-}
-
-fn is_area(text: &str) -> bool {
-    is_run(text, 2..=6, u8::is_ascii_uppercase)
-}
-
-fn area<'a>(value: Value<'a>, fields: &Fields<'a>) -> Option<&'a str> {
+fn area(fields: &Fields<'_>, is_heph: bool) -> Option<String> {
     let code = fields.optional("code");
-    let Some((code, (_, middle))) = code.zip(code.and_then(Value::as_text).and_then(segments)) else {
-        return value.matching(is_area, "an area", "use 2 to 6 capital letters");
+    let middle = code.and_then(Value::as_text).and_then(HephCode::parse).map(|parts| parts.area);
+    let Some(value) = fields.optional("area") else { return middle.map(str::to_owned) };
+    if !is_heph {
+        return value.as_integer().map_or_else(|| value.line(), |number| Some(number.to_string()));
+    }
+    let Some((code, middle)) = code.zip(middle) else {
+        return value.matching(HephCode::is_area, "an area", "use 2 to 6 capital letters").map(str::to_owned);
     };
     let area = value.scalar()?;
     if area != middle {
         let fault = Diagnostic::error(format!("the area `{}` is not the middle of its code", area.escape_debug()))
             .at(value.place(), "")
-            .at(code.place(), format!("the middle segment is `{middle}`"))
-            .help(format!("write `area: {middle}`, or change the code"));
-        value.report(fault);
-        return None;
+            .at(code.place(), format!("the middle segment is `{middle}`"));
+        value.report(fault.help(format!("write `area: {middle}`, or change the code")));
     }
-    Some(area)
+    Some(area.to_owned())
 }
 
-fn guidance(value: Value<'_>, detail_hint: Option<&str>, fields: &Fields<'_>) -> Option<String> {
-    let guidance = value.prose()?;
-    if detail_hint == Some(&guidance) {
-        let fault = Diagnostic::error("`guidance` is the same as `detail_hint`, so it would go on the wire")
-            .at(value.place(), "")
-            .at(fields.origin().key("detail_hint"), "this is sent to callers")
-            .help("write the hint for the caller, and the guidance for the implementer");
-        value.report(fault);
-        return None;
-    }
-    Some(guidance)
+/// A member cannot be called as a standard one is, in generated code or on the wire.
+fn clash_with_body(member: &Member, body: &Body) -> Option<Diagnostic> {
+    let in_code = Body::STANDARD_MEMBERS.into_iter().find(|standard| standard.to_upper_camel_case() == member.variant);
+    let on_the_wire = body.pointers().find_map(|(standard, pointer)| {
+        let beside_members = pointer.segments.strip_prefix(body.members_parent())?.first()?;
+        (*beside_members == member.name).then_some(standard)
+    });
+    let standard = in_code.or(on_the_wire)?;
+    let fault = Diagnostic::error(format!("`{}` clashes with the standard member `{standard}`", member.name));
+    Some(fault.at(member.origin.key("name"), "").help("choose another name"))
 }
 
-fn members(list: Value<'_>) -> Vec<Member> {
-    let mut names = Unique::new("member");
-    list.each(|item| {
-        let fields = item.fields("a member", keys::MEMBER)?;
-        let name = fields.required("name").and_then(|value| member_name(value, &mut names));
-        let value_type = fields.required("type").and_then(value_type);
-        let required = fields.optional("required").and_then(Value::boolean).unwrap_or(false);
-        let description = fields.required("description").and_then(Value::prose);
-        let origin = fields.origin();
-        Some(Member { name: name?.to_owned(), value_type: value_type?, required, description: description?, origin })
-    })
-}
-
-fn member_name<'a>(value: Value<'a>, names: &mut Unique<'a>) -> Option<&'a str> {
-    let is_name = |text: &str| {
-        text.starts_with(|c: char| c.is_ascii_alphabetic())
-            && is_run(text, 1..=64, |byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-    };
-    let name =
-        value.matching(is_name, "a member name", "use an ASCII letter, then up to 63 letters, digits and `_`")?;
-    let identifier = name.to_upper_camel_case();
-    if let Some(standard) = STANDARD_MEMBERS.iter().find(|standard| standard.to_upper_camel_case() == identifier) {
-        return value.refuse(format!("`{name}` clashes with the standard member `{standard}`"), "choose another name");
-    }
-    names.insert(name, value)?;
-    names.reserve(&identifier, name, value)?;
-    names.reserve(&name.to_shouty_snake_case(), name, value).map(|()| name)
-}
-
-/// Codes that this registry and an included one both have, or that share an identifier.
-fn clashes(own: &[ErrorEntry], included: &[ErrorEntry]) -> Vec<Diagnostic> {
-    let included: HashMap<_, _> = included.iter().map(|entry| (entry.variant.as_str(), entry)).collect();
-    let clash = |entry: &ErrorEntry| {
-        let other = included.get(entry.variant.as_str())?;
-        let message = if other.code == entry.code {
-            format!("the code `{}` is also in an included catalogue", entry.code)
-        } else {
-            format!("`{}` and `{}` would both be `{}` in generated code", other.code, entry.code, entry.variant)
+/// Each place of `detail_template` needs a value that is always there, and that every language writes alike.
+fn template_faults(entry: &ErrorEntry) -> impl Iterator<Item = Diagnostic> {
+    let names = entry.detail_template.iter().flat_map(|template| template.members());
+    names.filter_map(|name| {
+        let fault = |problem: &str| {
+            let message = format!("`detail_template` names `{}`, which {problem}", name.escape_debug());
+            Diagnostic::error(message).at(entry.origin.key("detail_template"), "")
         };
-        let fault = Diagnostic::error(message).at(entry.origin.key("code"), "");
-        Some(fault.at(other.origin.key("code"), "included from here").help("remove or rename one of them"))
-    };
-    own.iter().filter_map(clash).collect()
+        let Some(member) = entry.members.iter().find(|member| member.name == name) else {
+            let declared = entry.members.iter().map(|member| member.name.as_str());
+            let otherwise = "declare it under `members`, or write `{{` and `}}` for plain braces";
+            return Some(fault("is not a member").suggest(name, declared, otherwise));
+        };
+        let is_plain = match member.value_type {
+            ValueType::Scalar(scalar) => !matches!(scalar, Scalar::Number | Scalar::Money),
+            ValueType::Choice(_) => true,
+            _ => false,
+        };
+        if !is_plain {
+            let fault = fault(&format!("is of type `{}`, and languages write that differently", member.value_type));
+            Some(fault.at(member.origin.key("type"), "").help("add a `string` member that holds it as people read it"))
+        } else if !member.required {
+            Some(fault("may be absent").at(member.origin.entry(), "").help("give the member `required: true`"))
+        } else {
+            None
+        }
+    })
 }

@@ -1,11 +1,11 @@
 //! The error codes that a catalogue takes from others.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Project, errors, settings};
-use crate::diagnostic::{Diagnostic, Failure, Place, Source};
-use crate::model::{ErrorEntry, Settings};
+use crate::diagnostic::{Diagnostic, Failure, Source};
+use crate::model::{ErrorEntry, Include, Settings};
 use crate::yaml;
 
 /// What `include` calls the built-in catalogue.
@@ -26,47 +26,67 @@ pub enum BuiltIn {
     At(PathBuf),
 }
 
-/// An item of `include`.
-pub(crate) struct Request {
-    pub name: String,
-    pub place: Place,
+impl BuiltIn {
+    /// Its entries, named for a catalogue with `home_prefix`.
+    pub(super) fn read(&self, home_prefix: &str, faults: &mut Vec<Diagnostic>) -> Result<Vec<ErrorEntry>, Failure> {
+        match self {
+            Self::Embedded { settings, errors } => {
+                let source = Source::new("<heph>/hephgen.yaml", settings);
+                let settings = yaml::read(&source, faults, |root| settings::read(root, "<heph>".as_ref()));
+                let entries = settings.flatten().and_then(|settings| {
+                    let source = Source::new("<heph>/errors.yaml", errors);
+                    yaml::read(&source, faults, |root| errors::read(&[root], &settings, home_prefix))
+                });
+                Ok(entries.unwrap_or_default())
+            }
+            Self::At(root) => {
+                let project = Project::new(root);
+                project.read_errors(&project.read_settings(faults)?, home_prefix, faults)
+            }
+        }
+    }
 }
 
-/// Follows `requests`, and theirs in turn. A catalogue that is reached twice is read once.
-pub(super) fn read(
-    project: &Project,
-    home: &Settings,
-    requests: Vec<Request>,
-    faults: &mut Vec<Diagnostic>,
-) -> Result<Vec<ErrorEntry>, Failure> {
+/// The entries of every catalogue that is included by its path.
+#[derive(Default)]
+pub(super) struct Included {
+    pub entries: Vec<ErrorEntry>,
+    /// Where among them those of the built-in catalogue belong, if it is included.
+    pub heph_position: Option<usize>,
+}
+
+/// Follows the includes of `home`, and theirs in turn. A catalogue that is reached twice is read once.
+pub(super) fn read(project: &Project, home: &Settings, faults: &mut Vec<Diagnostic>) -> Result<Included, Failure> {
     let seen = project.root.canonicalize().into_iter().collect();
-    let mut includes = Includes { home_prefix: &home.prefix, seen, entries: Vec::new(), faults };
-    requests.iter().try_for_each(|request| includes.follow(project, request, 1))?;
-    Ok(includes.entries)
+    let mut walk = IncludeWalk { home_prefix: &home.prefix, seen, included: Included::default(), faults };
+    home.include.iter().try_for_each(|include| walk.follow(project, include, 1))?;
+    Ok(walk.included)
 }
 
-struct Includes<'a> {
+struct IncludeWalk<'a> {
     home_prefix: &'a str,
     seen: HashSet<PathBuf>,
-    entries: Vec<ErrorEntry>,
+    included: Included,
     faults: &'a mut Vec<Diagnostic>,
 }
 
-impl Includes<'_> {
-    fn follow(&mut self, from: &Project, request: &Request, depth: usize) -> Result<(), Failure> {
+impl IncludeWalk<'_> {
+    fn follow(&mut self, from: &Project, include: &Include, depth: usize) -> Result<(), Failure> {
         let mut refuse = |message: String, help: &str| {
-            self.faults.push(Diagnostic::error(message).at(request.place.clone(), "").help(help));
+            self.faults.push(Diagnostic::error(message).at(include.place.clone(), "").help(help));
             Ok(())
         };
-        let root = match (request.name.as_str(), &from.heph) {
-            (HEPH, Some(BuiltIn::Embedded { settings, errors })) => return self.embedded(settings, errors),
-            (HEPH, Some(BuiltIn::At(root))) => root.clone(),
-            (HEPH, None) => return refuse("this program has no built-in catalogue".to_owned(), "include it by path"),
-            (path, _) => from.root.join(path.strip_suffix(Settings::PATH).unwrap_or(path)),
-        };
+        if include.name == HEPH {
+            if from.heph.is_none() {
+                return refuse("this program has no built-in catalogue".to_owned(), "include it by path");
+            }
+            self.included.heph_position.get_or_insert(self.included.entries.len());
+            return Ok(());
+        }
+        let root = from.root.join(include.name.strip_suffix(Settings::PATH).unwrap_or(&include.name));
         let Some(identity) = root.canonicalize().ok().filter(|root| root.join(Settings::PATH).exists()) else {
             let help = format!("name `{HEPH}`, or a folder that holds {}", Settings::PATH);
-            return refuse(format!("there is no catalogue at `{}`", request.name), &help);
+            return refuse(format!("there is no catalogue at `{}`", include.name), &help);
         };
         if depth > MAX_DEPTH {
             return refuse(format!("includes nest more than {MAX_DEPTH} deep"), "include this one from higher up");
@@ -75,27 +95,9 @@ impl Includes<'_> {
             return Ok(());
         }
         let project = from.clone().at(root);
-        let (settings, requests) = project.read_settings(self.faults)?;
-        requests.iter().try_for_each(|request| self.follow(&project, request, depth + 1))?;
-        let entries = project.read_registry(settings.registries.errors.as_deref(), self.faults, |root| {
-            errors::read(root, &settings, self.home_prefix, &self.entries)
-        })?;
-        self.entries.extend(entries.into_iter().flatten());
-        Ok(())
-    }
-
-    fn embedded(&mut self, settings: &str, errors: &str) -> Result<(), Failure> {
-        if !self.seen.insert(HEPH.into()) {
-            return Ok(());
-        }
-        let source = Source::new("<heph>/hephgen.yaml", settings);
-        let read = yaml::read(&source, self.faults, |root| settings::read(root, Path::new("<heph>")));
-        let entries = read.flatten().and_then(|(settings, _)| {
-            yaml::read(&Source::new("<heph>/errors.yaml", errors), self.faults, |root| {
-                errors::read(root, &settings, self.home_prefix, &self.entries)
-            })
-        });
-        self.entries.extend(entries.into_iter().flatten());
+        let settings = project.read_settings(self.faults)?;
+        settings.include.iter().try_for_each(|include| self.follow(&project, include, depth + 1))?;
+        self.included.entries.extend(project.read_errors(&settings, self.home_prefix, self.faults)?);
         Ok(())
     }
 }

@@ -1,37 +1,46 @@
-//! spec/hephgen.yaml.
+//! spec/hephgen.yaml: its defaults, and what must hold between its keys.
 
 use std::path::Path;
 
-use super::include::Request;
-use super::{is_run, keys, url, version};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Registries, Runtime, Settings, Version, Waiver};
+use crate::model::formats::is_web_address;
+use crate::model::settings::CRATE_NAME;
+use crate::model::{Settings, Version};
 use crate::yaml::{Fields, Value};
 
 /// A setting with a fault takes its default or is left empty, so that the registries can still be checked.
-pub(crate) fn read(root: Value<'_>, folder: &Path) -> Option<(Settings, Vec<Request>)> {
-    let fields = root.fields("the settings", keys::SETTINGS)?;
-    let text = |key, reader: fn(Value<'_>) -> Option<&str>| fields.optional(key).and_then(reader).map(str::to_owned);
-    let prefix = fields.required("prefix").and_then(prefix).unwrap_or_default();
-    let settings = Settings {
-        generator: fields.optional("generator").and_then(generator),
-        name: fields.optional("name").and_then(Value::line).unwrap_or_else(|| prefix.to_owned()),
-        prefix: prefix.to_owned(),
-        type_base: fields.required("type_base").and_then(type_base).unwrap_or_default(),
-        version: fields.required("version").and_then(version).unwrap_or_default(),
-        registries: registries(&fields, folder),
-        output: text("output", path).unwrap_or_else(|| "generated".to_owned()),
-        targets: super::targets::turned_on(fields.optional("targets"), folder),
-        crate_name: text("crate", crate_name).unwrap_or_else(|| format!("{}-generated", prefix.to_lowercase())),
-        kit: fields.optional("kit").and_then(kit),
-        serde: fields.optional("serde").and_then(Value::boolean).unwrap_or(false),
-        templates: text("templates", path),
-        command: text("command", command).unwrap_or_else(|| "hephgen".to_owned()),
-        waivers: fields.optional("waivers").map(|list| list.each(waiver)).unwrap_or_default(),
-        origin: fields.origin(),
-    };
-    let request = |item: Value<'_>| Some(Request { name: path(item)?.to_owned(), place: item.place() });
-    Some((settings, fields.optional("include").map(|list| list.each(request)).unwrap_or_default()))
+pub(crate) fn read(root: Value<'_>, folder: &Path) -> Option<Settings> {
+    let fields = root.fields("the settings", Settings::KEYS)?;
+    let mut settings = Settings::from_keys(&fields, true);
+    settings.targets = super::targets::turned_on(fields.optional("targets"), folder);
+    settings.type_base = type_base(&settings, &fields).unwrap_or_default();
+    if let Some(name) = rust_package(&settings, &fields) {
+        settings.crate_name = name;
+    }
+
+    let default_crate = format!("{}-generated", settings.prefix.to_lowercase());
+    for (setting, default) in [
+        (&mut settings.name, settings.prefix.as_str()),
+        (&mut settings.output, "generated"),
+        (&mut settings.crate_name, &default_crate),
+        (&mut settings.command, "hephgen"),
+    ] {
+        if setting.is_empty() {
+            setting.push_str(default);
+        }
+    }
+
+    // Files of an older version always load. Those of a newer one may mean something that this version cannot know.
+    if let Some(newer) = settings.generator.filter(|recorded| *recorded > Version::of_generator()) {
+        root.report(mismatch(newer).at(settings.origin.key("generator"), ""));
+    }
+    if settings.kit.is_some() && settings.body.is_custom {
+        let fault = Diagnostic::error("`kit` cannot go with `body`: the kit sends only RFC 9457")
+            .at(settings.origin.key("kit"), "")
+            .at(settings.origin.key("body"), "");
+        root.report(fault.help("remove `kit`, and every target still works; or remove `body` to send RFC 9457"));
+    }
+    Some(settings)
 }
 
 /// The fault to report in place of the drift that another version of the generator would show.
@@ -46,84 +55,33 @@ fn mismatch(recorded: Version) -> Diagnostic {
         .help(format!("install hephgen {recorded}, or set `generator: {running}` and run `generate`"))
 }
 
-/// Files of an older version always load. Those of a newer one may mean something that this version cannot know.
-fn generator(value: Value<'_>) -> Option<Version> {
-    let recorded = version(value)?;
-    if recorded > Version::of_generator() {
-        value.report(mismatch(recorded).at(value.place(), ""));
-    }
-    Some(recorded)
-}
-
-pub(super) fn is_prefix(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_uppercase())
-        && is_run(text, 2..=16, |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
-}
-
-fn prefix(value: Value<'_>) -> Option<&str> {
-    value.matching(is_prefix, "a prefix", "use 2 to 16 capital letters and digits, starting with a letter")
-}
-
-fn type_base(value: Value<'_>) -> Option<String> {
-    let base = url(value)?;
-    if base.contains(['?', '#']) || base.split('/').any(|segment| matches!(segment, "." | "..")) {
+/// The type base, ending in what comes before a code.
+fn type_base(settings: &Settings, fields: &Fields<'_>) -> Option<String> {
+    let base = Some(settings.type_base.as_str()).filter(|base| !base.is_empty())?;
+    let value = fields.optional("type_base")?;
+    let has_query = base.contains(['?', '#']);
+    let is_heph = fields.optional("code_pattern").or(fields.optional("body")).is_none();
+    if has_query && is_heph || base.split('/').any(|segment| matches!(segment, "." | "..")) {
         return value.refuse(
             "`type_base` has a query, a fragment or a dot segment",
             "give the address of a folder, such as `https://acme.example/errors/`",
         );
     }
-    Some(format!("{}/", base.trim_end_matches('/')))
+    Some(if is_web_address(base) && !has_query {
+        format!("{}/", base.trim_end_matches('/'))
+    } else if has_query || !base.ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        base.to_owned()
+    } else {
+        format!("{base}{}", if base.contains('/') { '/' } else { ':' })
+    })
 }
 
-fn registries(settings: &Fields<'_>, folder: &Path) -> Registries {
-    let named = settings.optional("registries").and_then(|map| map.fields("`registries`", keys::REGISTRIES));
-    let locate = |name: &str| match named.as_ref().and_then(|named| named.optional(name)) {
-        Some(value) => path(value).map(str::to_owned),
-        None => ["yaml", "yml"]
-            .map(|end| format!("spec/{name}.{end}"))
-            .into_iter()
-            .find(|usual| folder.join(usual).exists()),
-    };
-    Registries {
-        errors: locate("errors"),
-        currencies: locate("currencies"),
-        attributes: locate("attributes"),
-        events: locate("events"),
+/// The generated crate's name, if `packages` gives it.
+fn rust_package(settings: &Settings, fields: &Fields<'_>) -> Option<String> {
+    let value = fields.optional("packages")?.get("rust").filter(|_| settings.packages.contains_key("rust"))?;
+    let name = (CRATE_NAME.read)(value)?;
+    if !settings.crate_name.is_empty() && settings.crate_name != name {
+        return value.refuse("`crate` gives the generated crate another name", "keep one of them");
     }
-}
-
-/// Paths appear in the headers of generated files, which must be the same on every machine.
-fn path(value: Value<'_>) -> Option<&str> {
-    let is_portable =
-        |text: &str| !text.starts_with('/') && !text.contains(|c: char| c.is_control() || "\\:<>\"|?*`".contains(c));
-    value.matching(is_portable, "a relative path", "write it from the folder that holds spec/, with `/` between names")
-}
-
-fn waiver(item: Value<'_>) -> Option<Waiver> {
-    let fields = item.fields("a waiver", keys::WAIVER)?;
-    let name = fields.required("name").and_then(Value::line);
-    let change = fields.required("change").and_then(|value| value.choice(&Waiver::CHANGES));
-    let release = fields.required("release").and_then(version);
-    let reason = fields.required("reason").and_then(|value| {
-        let reason = value.prose()?;
-        if reason.contains(char::is_alphabetic) { Some(reason) } else { value.refuse("this is no reason", "say why") }
-    });
-    Some(Waiver { name: name?, change: Waiver::CHANGES[change?], release: release?, reason: reason? })
-}
-
-fn crate_name(value: Value<'_>) -> Option<&str> {
-    let is_name = |text: &str| {
-        is_run(text, 1..=64, |byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))
-            && syn::parse_str::<syn::Ident>(&text.replace('-', "_")).is_ok()
-    };
-    value.matching(is_name, "a crate name", "use the `name` in the generated crate's Cargo.toml")
-}
-
-fn kit(value: Value<'_>) -> Option<Runtime> {
-    [None, Some(Runtime::Kit), Some(Runtime::Core)][value.choice(&["false", "true", "core"])?]
-}
-
-fn command(value: Value<'_>) -> Option<&str> {
-    let is_command = |text: &str| is_run(text, 1..=80, |byte| byte.is_ascii_alphanumeric() || b" -_./".contains(byte));
-    value.matching(is_command, "a command", "use plain words, such as `cargo xtask`")
+    Some(name)
 }

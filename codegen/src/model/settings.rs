@@ -1,45 +1,59 @@
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::{Version, Waiver};
-use crate::diagnostic::Origin;
+use super::formats::{BOOLEAN, LINE, PATH, URI, VERSION, is_run};
+use super::keys::{Format, Key, Shape, keyed, optional, required};
+use super::{Body, CodePattern, HephCode, Version, Waiver};
+use crate::diagnostic::Place;
+use crate::yaml::Value;
 
-/// What spec/hephgen.yaml says. Paths are relative to the project's root, the folder that holds spec/.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The version of hephgen that the output was generated with.
-    pub generator: Option<Version>,
-    /// What pages call the catalogue. The default is the prefix.
-    pub name: String,
-    /// The first segment of every code.
-    pub prefix: String,
-    /// What precedes the code in a `type` URL. It ends in `/`.
-    pub type_base: String,
-    /// The catalogue's version.
-    pub version: Version,
-    /// The registries that the project has.
-    pub registries: Registries,
-    /// The folder that the generator writes to.
-    pub output: String,
-    /// The names of the targets to generate, those in spec/targets/ among them.
-    pub targets: Vec<String>,
-    /// The package name of the generated crate.
-    #[serde(rename = "crate")]
-    pub crate_name: String,
-    /// The runtime that the generated crate is tied to.
-    pub kit: Option<Runtime>,
-    /// Whether a crate without a runtime implements serde's traits. One with a runtime always does.
-    pub serde: bool,
-    /// A folder of templates that take the place of the built-in ones.
-    pub templates: Option<String>,
-    /// How messages and headers spell the generator: `hephgen`, or a wrapper such as `cargo xtask`.
-    pub command: String,
-    /// The changes to released entries that the permanence gate lets through.
-    #[serde(skip)]
-    pub waivers: Vec<Waiver>,
-    /// Where the settings are written.
-    #[serde(skip)]
-    pub origin: Origin,
+keyed! {
+    /// What spec/hephgen.yaml says. Paths are relative to the project's root, the folder that holds spec/.
+    pub struct Settings {
+        keys {
+            /// The version of hephgen that generates the output.
+            generator: Option<Version> = optional("generator", VERSION);
+            /// What pages call the catalogue. The default is the prefix.
+            name: String = optional("name", LINE);
+            /// The first segment of every code. With a `code_pattern`, it only names packages.
+            prefix: String = required("prefix", PREFIX), recorded;
+            /// The URI that a code is appended to, to make its `type`.
+            type_base: String = required("type_base", URI), recorded;
+            /// The catalogue's version.
+            version: Version = required("version", VERSION);
+            /// A regular expression that each whole code matches, in place of heph-spec's grammar.
+            code_pattern: Option<CodePattern> = optional("code_pattern", CODE_PATTERN);
+            /// Where a response holds each standard member, for an API that does not send all of RFC 9457.
+            body: Body = optional("body", Body::FORMAT), recorded;
+            /// Where the registries are, from the project's root.
+            registries: Registries = optional("registries", Registries::FORMAT);
+            /// Catalogues whose codes clients also get: `heph`, or a path.
+            #[serde(skip)]
+            include: Vec<Include> = optional("include", INCLUDES);
+            /// The folder to write to. The default is `generated`.
+            output: String = optional("output", PATH);
+            /// The targets to generate. Those in spec/targets/ are on without being named.
+            targets: Vec<String> = optional("targets", TARGETS);
+            /// The name of each target's package. Only a target that is named here gets a manifest.
+            packages: BTreeMap<String, String> = optional("packages", PACKAGES);
+            /// The package name of the generated crate. The default is the prefix, then `-generated`.
+            #[serde(rename = "crate")]
+            crate_name: String = optional("crate", CRATE_NAME);
+            /// Whether the generated crate depends on hephkit and implements its `Code`.
+            kit: Option<Runtime> = optional("kit", KIT);
+            /// Whether a crate without `kit` depends on serde and implements its traits.
+            serde: bool = optional("serde", BOOLEAN);
+            /// A folder of templates that take the place of the built-in ones.
+            templates: Option<String> = optional("templates", PATH);
+            /// How headers and messages spell the generator. The default is `hephgen`.
+            command: String = optional("command", COMMAND);
+            /// Changes to released entries, each with its reason.
+            #[serde(skip)]
+            waivers: Vec<Waiver> = optional("waivers", WAIVERS);
+        }
+        derived {}
+    }
 }
 
 impl Settings {
@@ -52,18 +66,66 @@ impl Settings {
     }
 }
 
-/// The path of each registry that the settings name, or that is at its usual path.
+/// The files of each registry: those that the settings name, or else those at its usual paths.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Registries {
-    /// Usually spec/errors.yaml.
-    pub errors: Option<String>,
+    /// Usually spec/errors.yaml, and every file in spec/errors/.
+    pub errors: Vec<String>,
     /// Usually spec/currencies.yaml. The pin and the withdrawn currencies are beside it.
     pub currencies: Option<String>,
-    /// Usually spec/attributes.yaml.
-    pub attributes: Option<String>,
+    /// Usually spec/attributes.yaml, and every file in spec/attributes/.
+    pub attributes: Vec<String>,
     /// Usually spec/events.yaml.
     pub events: Option<String>,
+    /// The folders in which a new file would join a registry.
+    pub folders: Vec<String>,
+}
+
+impl Registries {
+    const PATHS: Shape = Shape::Either(&[Shape::Text, Shape::List(&Shape::Text)]);
+    const KEYS: &[Key] = &[
+        Key::optional("errors", Self::PATHS, "Files or folders. The default is spec/errors.yaml and spec/errors/."),
+        Key::optional("currencies", Shape::Text, "The default is spec/currencies.yaml, if it exists."),
+        Key::optional(
+            "attributes",
+            Self::PATHS,
+            "Files or folders. The default is spec/attributes.yaml and spec/attributes/.",
+        ),
+        Key::optional("events", Shape::Text, "The default is spec/events.yaml, if it exists."),
+    ];
+
+    /// The paths as they are written. The loader adds the usual ones, and lists the folders.
+    const FORMAT: Format<Self> = Format {
+        shape: Shape::Map(Self::KEYS),
+        read: |value| {
+            let fields = value.fields("`registries`", Self::KEYS)?;
+            let paths = |key| fields.optional(key).map(|value| value.one_or_each(PATH.read)).unwrap_or_default();
+            let path = |key| fields.optional(key).and_then(PATH.read);
+            Some(Self {
+                errors: paths("errors"),
+                currencies: path("currencies"),
+                attributes: paths("attributes"),
+                events: path("events"),
+                folders: Vec::new(),
+            })
+        },
+    };
+
+    /// Every file of every registry.
+    pub fn files(&self) -> impl Iterator<Item = &String> {
+        self.errors.iter().chain(&self.currencies).chain(&self.attributes).chain(&self.events)
+    }
+}
+
+/// An item of `include`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Include {
+    /// `heph`, or the path of another project.
+    pub name: String,
+    /// Where it is written.
+    pub place: Place,
 }
 
 /// The crate whose `Code` trait the generated `ErrorCode` implements.
@@ -86,3 +148,81 @@ impl Runtime {
         }
     }
 }
+
+const PREFIX: Format<String> = Format {
+    shape: Shape::Pattern("^[A-Z][A-Z0-9]{1,15}$"),
+    read: |value| {
+        let help = "use 2 to 16 capital letters and digits, starting with a letter";
+        value.matching(HephCode::is_prefix, "a prefix", help).map(str::to_owned)
+    },
+};
+
+const CODE_PATTERN: Format<CodePattern> = Format {
+    shape: Shape::Text,
+    read: |value| match CodePattern::new(value.text()?) {
+        Ok(pattern) => Some(pattern),
+        Err(error) => {
+            let help = "write it in single quotes, as in '[a-z_]+'; there is no look-around and no back-reference";
+            value.refuse(format!("`code_pattern` is not a regular expression: {error}"), help)
+        }
+    },
+};
+
+const INCLUDES: Format<Vec<Include>> = Format {
+    shape: Shape::List(&PATH.shape),
+    read: |list| Some(list.each(|item| Some(Include { name: (PATH.read)(item)?, place: item.place() }))),
+};
+
+const TARGETS: Format<Vec<String>> = Format::left_to_loader(Shape::List(&Shape::Target));
+
+const PACKAGES: Format<BTreeMap<String, String>> = Format {
+    shape: Shape::Entries(&Shape::Text),
+    read: |map| Some(BTreeMap::from_iter(map.each_pair(|key, name| Some((key.text()?.to_owned(), package(name)?))))),
+};
+
+/// What npm, PyPI, Cargo and Go allow between them. It may become part of a path.
+fn package(value: Value<'_>) -> Option<String> {
+    let is_step = |step: &str| {
+        step.trim_start_matches('@').starts_with(|c: char| c.is_ascii_alphanumeric())
+            && is_run(step, 1..=214, |byte| byte.is_ascii_alphanumeric() || b"@._~-".contains(byte))
+    };
+    let help = "write it as its language does, as in `\"@acme/errors\"` or `github.com/acme/errors`";
+    value.matching(|text| text.split('/').all(is_step), "a package's name", help).map(str::to_owned)
+}
+
+pub(crate) const CRATE_NAME: Format<String> = Format {
+    shape: Shape::Text,
+    read: |value| {
+        let is_name = |text: &str| {
+            is_run(text, 1..=64, |byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))
+                && syn::parse_str::<syn::Ident>(&text.replace('-', "_")).is_ok()
+        };
+        value.matching(is_name, "a crate name", "use the `name` in the generated crate's Cargo.toml").map(str::to_owned)
+    },
+};
+
+const KIT: Format<Runtime> = Format {
+    shape: Shape::Either(&[Shape::Boolean, Shape::Choice(&["core"])]),
+    read: |value| {
+        value.choice(&["false", "true", "core"])?;
+        match value.scalar()? {
+            "true" => Some(Runtime::Kit),
+            "core" => Some(Runtime::Core),
+            _ => None,
+        }
+    },
+};
+
+const COMMAND: Format<String> = Format {
+    shape: Shape::Text,
+    read: |value| {
+        let is_command =
+            |text: &str| is_run(text, 1..=80, |byte| byte.is_ascii_alphanumeric() || b" -_./".contains(byte));
+        value.matching(is_command, "a command", "use plain words, such as `cargo xtask`").map(str::to_owned)
+    },
+};
+
+const WAIVERS: Format<Vec<Waiver>> = Format {
+    shape: Shape::List(&Shape::Map(Waiver::KEYS)),
+    read: |list| Some(list.each(|item| Some(Waiver::from_keys(&item.fields("a waiver", Waiver::KEYS)?, true)))),
+};

@@ -1,20 +1,43 @@
 use super::Version;
+use super::formats::{LINE, VERSION};
+use super::keys::{Format, Shape, keyed, required};
 
-/// A recorded reason for one change that the permanence gate would refuse.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Waiver {
-    /// The code or attribute.
-    pub name: String,
-    /// One of [`Self::CHANGES`].
-    pub change: &'static str,
-    /// The release that the change departs from.
-    pub release: Version,
-    /// Why the change harms nobody.
-    pub reason: String,
+keyed! {
+    /// A recorded reason for one change that the permanence gate would refuse.
+    pub struct Waiver {
+        keys {
+            /// The code or attribute.
+            name: String = required("name", NAME);
+            /// A code's title, or an attribute's type, pii or removal.
+            change: &'static str = required("change", CHANGE);
+            /// The release that the change departs from.
+            release: Version = required("release", VERSION);
+            /// Why the change harms nobody.
+            reason: String = required("reason", REASON);
+        }
+        derived {}
+    }
 }
 
 impl Waiver {
     /// What can be waived: a code's title, and an attribute's type, `pii` or removal.
     pub const CHANGES: [&str; 4] = ["title", "type", "pii", "removal"];
 }
+
+const NAME: Format<String> = Format {
+    shape: Shape::Either(&[LINE.shape, Shape::Number]),
+    read: |value| value.as_integer().map_or_else(|| value.line(), |code| Some(code.to_string())),
+};
+
+const CHANGE: Format<&str> = Format {
+    shape: Shape::Choice(&Waiver::CHANGES),
+    read: |value| Some(Waiver::CHANGES[value.choice(&Waiver::CHANGES)?]),
+};
+
+const REASON: Format<String> = Format {
+    shape: Shape::Text,
+    read: |value| {
+        let reason = value.prose()?;
+        if reason.contains(char::is_alphabetic) { Some(reason) } else { value.refuse("this is no reason", "say why") }
+    },
+};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::snapshot::{Entry, Kind, PROSE, Snapshot};
 use crate::diagnostic::Diagnostic;
+use crate::model::HephCode;
 
 /// One difference in one entry.
 pub(super) struct Change<'a> {
@@ -33,17 +34,17 @@ impl<'a> Change<'a> {
                 (_, new) => changes.push(change(new.map_or(Edit::Removed, Edit::Added))),
             }
         }
+        // A new prefix renames every code in heph-spec's grammar, and that is one change.
         let is_renamed = changes.iter().any(|change| (change.kind, change.name) == (Kind::Setting, "prefix"));
-        changes.retain(|change| !(is_renamed && change.kind == Kind::Code || change.is_part_of_a_larger_one()));
+        let is_renamed_code =
+            |change: &Self| is_renamed && change.kind == Kind::Code && HephCode::parse(change.name).is_some();
+        changes.retain(|change| !is_renamed_code(change) && !change.is_part_of_a_larger_one());
         changes
     }
 
     fn is_part_of_a_larger_one(&self) -> bool {
-        let Some((name, _)) = self.name.rsplit_once('/') else { return false };
-        self.kind.wholes().iter().any(|&kind| {
-            let whole = (kind, name.to_owned());
-            self.released.entries.contains_key(&whole) != self.next.entries.contains_key(&whole)
-        })
+        let wholes = self.kind.wholes(self.name);
+        wholes.iter().any(|whole| self.released.entries.contains_key(whole) != self.next.entries.contains_key(whole))
     }
 
     /// A sentence without its capital and full stop. `show` marks up the users' text in it.
@@ -55,6 +56,8 @@ impl<'a> Change<'a> {
         let subject = if self.kind == Kind::Setting { entry.clone() } else { format!("`{fact}` of {entry}") };
         match (from, to) {
             _ if PROSE.contains(&fact) => format!("{subject} was reworded"),
+            (_, Some(_)) if fact == "code" => format!("{entry} was text, and is now a number"),
+            (_, None) if fact == "code" => format!("{entry} was a number, and is now text"),
             (None, Some(version)) if fact == "retired" => format!("{entry} was retired in {version}"),
             (Some(_), None) if fact == "retired" => format!("{entry} was retired, and is live again"),
             (Some(from), Some(to)) => format!("{subject} changed from {} to {}", show(from), show(to)),
@@ -68,8 +71,11 @@ impl<'a> Change<'a> {
         let key = (self.kind, self.name.to_owned());
         let mut fault = Diagnostic::error(self.describe(|text| format!("`{text}`")));
         if let Some(entry) = self.next.entries.get(&key) {
-            let place =
-                if let Edit::Fact { fact, .. } = self.edit { entry.origin.key(fact) } else { entry.origin.entry() };
+            let place = match self.edit {
+                Edit::Fact { fact, .. } => entry.origin.key(fact),
+                _ if self.kind == Kind::Setting => entry.origin.key(self.name),
+                _ => entry.origin.entry(),
+            };
             fault = fault.at(place, "");
         }
         match self.released.entries.get(&key) {

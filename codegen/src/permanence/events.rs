@@ -4,40 +4,58 @@
 //! a consumer that has not been upgraded.
 
 use super::change::Edit;
-use super::rules::Verdict;
+use super::rules::{Verdict, keeps_all};
 use super::snapshot::{Kind, Snapshot};
-use crate::diagnostic::{Origin, Place};
-use crate::model::Events;
+use crate::diagnostic::Origin;
+use crate::model::keys::Fact;
+use crate::model::{Events, Member, Object, ValueType};
 
 pub(super) fn record(snapshot: &mut Snapshot, events: &Events) {
-    let mut record = |kind, name: &str, place: &Place, facts: Vec<(&str, String)>| {
-        let origin = Origin { entry: place.clone(), values: Box::default() };
-        snapshot.record(kind, name, &origin, facts.into_iter().filter(|(_, value)| !value.is_empty()));
-    };
-    for form in events.pages().flat_map(|page| page.forms) {
-        let facts = vec![("description", form.description.to_owned()), ("at_least_one", set(form.at_least_one))];
-        record(Kind::Event, &form.name, form.place, facts);
-        for row in &form.rows {
-            let facts = vec![
-                ("description", row.description.to_owned()),
-                ("type", row.kind.clone()),
-                ("required", row.is_required.to_string()),
-                ("values", set(if row.cases.is_empty() { row.choices } else { &row.cases })),
-                ("at_least_one", set(row.at_least_one)),
-                ("subject", row.subject.unwrap_or_default().to_owned()),
-                ("rule", row.rule.unwrap_or_default().to_owned()),
-            ];
-            let path = row.path.replace("[]", "").replace('.', "/");
-            record(Kind::EventMember, &format!("{}/{path}", form.name), row.place, facts);
-        }
+    for form in events.forms() {
+        let Object { description, at_least_one, members, place, .. } = form.data;
+        let facts = [("description", description.recorded()), ("at_least_one", at_least_one.recorded())];
+        snapshot.record(Kind::Event, &form.name(), &Origin::from(place.clone()), facts);
+        record_members(snapshot, &form.name(), members);
     }
 }
 
-/// Names as one fact, in which their order in the registry does not show.
-fn set(names: &[String]) -> String {
-    let mut names = names.to_vec();
-    names.sort();
-    names.join(" ")
+fn record_members(snapshot: &mut Snapshot, owner: &str, members: &[Member]) {
+    for member in members {
+        let name = format!("{owner}/{}", member.name);
+        let item = member.value_type.item();
+        let at_least_one = if let ValueType::Object(object) = item { object.at_least_one.recorded() } else { None };
+        let facts = [
+            ("description", member.description.recorded()),
+            ("type", Some(type_in_words(&member.value_type) + if member.nullable { " or null" } else { "" })),
+            ("required", member.required.recorded()),
+            ("values", values(member).recorded()),
+            ("at_least_one", at_least_one),
+            ("subject", member.subject.map(str::to_owned)),
+            ("rule", member.rule.recorded()),
+        ];
+        snapshot.record(Kind::EventMember, &name, &member.origin, facts);
+        record_members(snapshot, &name, item.members());
+    }
+}
+
+/// Such as `timestamp` or `list of object`. Locks hold these words, so they cannot change.
+fn type_in_words(value_type: &ValueType) -> String {
+    match value_type {
+        ValueType::Scalar(scalar) => scalar.name().to_owned(),
+        ValueType::Choice(_) => "choice".to_owned(),
+        ValueType::Listing(_) => "set of names".to_owned(),
+        ValueType::Object(_) => "object".to_owned(),
+        ValueType::List(item) => format!("list of {}", type_in_words(item)),
+    }
+}
+
+/// What a choice allows. Where another member selects among the values, each is `selector=case:value`.
+fn values(member: &Member) -> Vec<String> {
+    let (ValueType::Choice(choice), Some(selector)) = (&member.value_type, &member.by) else {
+        return member.value_type.item().values().iter().map(|value| value.value.clone()).collect();
+    };
+    let cases = choice.cases.iter().flat_map(|(case, allowed)| allowed.values.iter().map(move |value| (case, value)));
+    cases.map(|(case, value)| format!("{selector}={case}:{}", value.value)).collect()
 }
 
 pub(super) fn verdict(kind: Kind, edit: Edit<'_>) -> Verdict<'static> {
@@ -53,7 +71,7 @@ pub(super) fn verdict(kind: Kind, edit: Edit<'_>) -> Verdict<'static> {
         }
         (_, Edit::Added(_) | Edit::Fact { fact: "rule" | "subject", .. }) => Verdict::Breaking,
         (_, Edit::Fact { fact: "values", from: Some(from), to: Some(to) }) => {
-            if from.split(' ').all(|old| to.split(' ').any(|new| new == old)) {
+            if keeps_all(Some(from), Some(to)) {
                 Verdict::Breaking
             } else {
                 refused("keep every released value, since stored events hold them")

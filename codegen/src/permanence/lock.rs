@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::snapshot::{Entry, Kind, Snapshot, short_digest};
 use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, Origin, Source, read_at_most};
-use crate::load;
+use crate::model::formats::VERSION;
 use crate::yaml::{self, Value, quoted};
 
 /// Raise it when an older generator would misread the file, and keep reading every earlier format.
@@ -74,7 +74,7 @@ fn snapshot(root: Value<'_>, verify: bool) -> Option<Snapshot> {
         Some(section.each_pair(|name, facts| Some(((kind, name.text()?.to_owned()), entry(name, facts)))))
     });
     let entries: BTreeMap<_, _> = sections.into_iter().flatten().collect();
-    let snapshot = Snapshot { version: load::version(version)?, version_place: version.place(), entries };
+    let snapshot = Snapshot { version: (VERSION.read)(version)?, version_place: version.place(), entries };
     let recorded = fields.required("checksum")?;
     if verify && recorded.text()? != checksum(&snapshot) {
         return recorded.refuse("the lock was changed since `release` wrote it, perhaps by a search and replace", "");

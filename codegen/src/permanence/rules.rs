@@ -1,5 +1,7 @@
 //! Which changes a release can take.
 
+use std::collections::HashSet;
+
 use super::change::{Change, Edit};
 use super::snapshot::Kind;
 use crate::model::Waiver;
@@ -20,14 +22,33 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
     let refused = |help: &str| Verdict::Refused(help.to_owned());
     let unless_waived = |what: &str, help: &str| waivable(change, waivers, what, help);
     match (change.kind, change.edit) {
+        (Kind::Setting, _) if change.name == "body" => {
+            refused("put `body` back as it was released, since clients look for each member there")
+        }
         (Kind::Setting, _) => {
-            refused("put it back, since it is part of every `type` URL; start a new catalogue instead")
+            refused("put it back, since `type` URLs and packages are named after it; start a new catalogue instead")
         }
 
+        // An alias does not excuse it: a client that branches on the old code would never see that again.
         (Kind::Code, Removed) => refused("put it back, and retire it with `retired` and the version that does so"),
+        (Kind::Code, Fact { fact: "code", .. }) => {
+            refused("write the code as it was: quotes make it text, and clients compare it by type")
+        }
+        // These say what was always sent.
+        (Kind::Code, Fact { fact: "status" | "title", from: None, .. }) => Verdict::Compatible,
+        (Kind::Code, Fact { fact: "status", from, to }) if keeps_all(from, to) => Verdict::Breaking,
         (Kind::Code, Fact { fact: "status", .. }) => {
             refused("put the status back; for another status, retire it and add a new code")
         }
+        (Kind::Code, Fact { fact: "type", .. }) => {
+            refused("put `type` back as it was released; for another, retire the code and add a new one")
+        }
+        (Kind::Code, Fact { fact: "aliases", from, to }) if !keeps_all(from, to) => {
+            refused("keep every released alias on this code, since callers still hold them")
+        }
+        (Kind::Code, Fact { fact: "headers", from, to }) if !keeps_all(from, to) => Verdict::Breaking,
+        // Programs name the one, and callers get another code with the other.
+        (Kind::Code, Fact { fact: "name" | "replaces", .. }) => Verdict::Breaking,
         (Kind::Code, Fact { fact: "retired", to: None, .. }) => refused("leave it retired and add a new code"),
         (Kind::Code, Fact { fact: "title", .. }) => {
             unless_waived("title", "for a new meaning, retire it and add a new code; for a wording fix")
@@ -38,7 +59,11 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
                 "put it back, since clients read it; add a member with a new name, or retire the code and add a new one",
             )
         }
-        (Kind::Member, Fact { fact: "required", .. }) => Verdict::Breaking,
+        (Kind::Member, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {
+            refused("keep every released value, since clients name them; mark one `deprecated` instead")
+        }
+        // A client may match on every value that it knows.
+        (Kind::Member, Fact { fact: "required" | "values", .. }) => Verdict::Breaking,
         (Kind::Member, Added(member)) if member.fact("required") == Some("true") => Verdict::Breaking,
 
         // Its own catalogue keeps it permanent, and a refusal here would leave this one no move.
@@ -55,6 +80,9 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
         (Kind::Attribute, Fact { fact: "type", .. }) => {
             unless_waived("type", "put the type back and add an attribute with a new name; if nothing reads it yet")
         }
+        (Kind::Attribute, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {
+            unless_waived("type", "keep every released value, and mark one `deprecated` instead; if nothing reads it")
+        }
         (Kind::Attribute, Fact { fact: "pii", to: Some("false"), .. }) => {
             unless_waived("pii", "put `pii: true` back, or its values reach the logs; if they never are personal data")
         }
@@ -65,6 +93,12 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
 
         _ => Verdict::Compatible,
     }
+}
+
+/// Whether a fact that is a set still has every item that it had.
+pub(super) fn keeps_all(from: Option<&str>, to: Option<&str>) -> bool {
+    let kept = HashSet::<_>::from_iter(to.into_iter().flat_map(|items| items.split(' ')));
+    from.into_iter().flat_map(|items| items.split(' ')).all(|item| kept.contains(item))
 }
 
 /// A waiver names the release that it departs from, so one left in the settings excuses nothing after the next.

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use sha2::{Digest, Sha256};
 
 use crate::diagnostic::{Origin, Place};
-use crate::model::{Catalogue, ErrorEntry, Version};
+use crate::model::keys::Fact;
+use crate::model::{Catalogue, CodeScheme, ErrorEntry, Member, ValueType, Version};
 
 /// A catalogue at one version, taken from its registries or read from a lock.
 #[derive(Clone)]
@@ -21,7 +22,7 @@ pub(super) enum Kind {
     /// Named for its key in the settings, which is also its one fact.
     Setting,
     Code,
-    /// Named `CODE/member`.
+    /// Named `CODE/member`, or `CODE/member.member` within an object.
     Member,
     /// A code that another catalogue publishes, and this one's clients know.
     IncludedCode,
@@ -58,13 +59,16 @@ impl Kind {
         }
     }
 
-    /// The kinds of entry that one of this kind can be a part of. The whole's name is the part's up to the last `/`.
-    pub const fn wholes(self) -> &'static [Self] {
-        match self {
+    /// The entries that the one called `name` may be a part of.
+    pub fn wholes(self, name: &str) -> Vec<(Self, String)> {
+        let Some(at) = name.rfind(if self == Self::Member { &['/', '.'][..] } else { &['/'] }) else { return vec![] };
+        let kinds: &[Self] = match self {
+            Self::Member if name[at..].starts_with('.') => &[Self::Member],
             Self::Member => &[Self::Code],
             Self::EventMember => &[Self::Event, Self::EventMember],
             _ => &[],
-        }
+        };
+        kinds.iter().map(|kind| (*kind, name[..at].to_owned())).collect()
     }
 }
 
@@ -89,39 +93,37 @@ impl Snapshot {
         let settings = &catalogue.settings;
         let version_place = settings.origin.key("version");
         let mut snapshot = Self { version: settings.version, version_place, entries: BTreeMap::new() };
-        for (key, value) in [("prefix", &settings.prefix), ("type_base", &settings.type_base)] {
-            snapshot.record(Kind::Setting, key, &settings.origin, [(key, value.clone())]);
+        for (key, value) in settings.facts().into_iter().filter(|(_, value)| value.is_some()) {
+            snapshot.record(Kind::Setting, key, &settings.origin, [(key, value)]);
         }
         for error in &catalogue.errors {
             snapshot.record_code(error);
         }
         for error in &catalogue.included {
             // A catalogue that is split into several folders is still one to its callers.
-            if error.type_url == format!("{}{}", settings.type_base, error.code) {
+            let has_own_base = error.type_url == CodeScheme::of(settings).type_url(&error.code);
+            if has_own_base || error.own_type.is_some() && error.catalogue == settings.prefix {
                 snapshot.record_code(error);
             } else {
                 let facts = [
-                    ("status", error.status.to_string()),
-                    ("title", error.title.clone()),
-                    ("type", error.type_url.clone()),
+                    ("status", error.statuses.recorded()),
+                    ("title", error.title.recorded()),
+                    ("type", error.type_url.recorded()),
                 ];
                 snapshot.record(Kind::IncludedCode, &error.code, &error.origin, facts);
             }
         }
         for (currency, exponent) in catalogue.accepted_currencies() {
             let facts = [
-                ("minor_units", exponent.to_string()),
-                ("name", currency.name.clone()),
-                ("numeric", currency.numeric.clone()),
+                ("minor_units", Some(exponent.to_string())),
+                ("name", currency.name.recorded()),
+                ("numeric", currency.numeric.recorded()),
             ];
             snapshot.record(Kind::Currency, &currency.code, &currency.origin, facts);
         }
         for attribute in &catalogue.attributes {
-            let facts = [
-                ("description", attribute.description.clone()),
-                ("pii", attribute.pii.to_string()),
-                ("type", attribute.value_type.to_string()),
-            ];
+            let of_type = [("type", Some(attribute.type_name())), ("values", values(&attribute.value_type))];
+            let facts = attribute.facts().into_iter().chain(of_type);
             snapshot.record(Kind::Attribute, &attribute.name, &attribute.origin, facts);
         }
         super::events::record(&mut snapshot, &catalogue.events);
@@ -129,24 +131,25 @@ impl Snapshot {
     }
 
     fn record_code(&mut self, error: &ErrorEntry) {
-        let facts = [
-            ("detail_hint", Some(error.detail_hint.clone())),
-            ("guidance", Some(error.guidance.clone())),
-            ("replaced_by", error.replaced_by.clone()),
-            ("retired", error.retired.map(|version| version.to_string())),
-            ("retryable", Some(error.retryable.to_string())),
-            ("status", Some(error.status.to_string())),
-            ("title", Some(error.title.clone())),
-        ];
-        let present = facts.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        self.record(Kind::Code, &error.code, &error.origin, present);
-        for member in &error.members {
+        let mut facts = error.facts();
+        // A title that only repeats the hint can be reworded with it.
+        facts.retain(|(key, _)| *key != "title" || error.has_title);
+        facts.push(("code", error.is_number.then(|| "number".to_owned())));
+        self.record(Kind::Code, &error.code, &error.origin, facts);
+        self.record_members(&error.code, '/', &error.members);
+    }
+
+    fn record_members(&mut self, owner: &str, separator: char, members: &[Member]) {
+        for member in members {
+            let name = format!("{owner}{separator}{}", member.name);
             let facts = [
-                ("description", member.description.clone()),
-                ("required", member.required.to_string()),
-                ("type", member.value_type.to_string()),
+                ("description", member.description.recorded()),
+                ("required", member.required.recorded()),
+                ("type", Some(member.value_type.name())),
+                ("values", values(&member.value_type)),
             ];
-            self.record(Kind::Member, &format!("{}/{}", error.code, member.name), &member.origin, facts);
+            self.record(Kind::Member, &name, &member.origin, facts);
+            self.record_members(&name, '.', member.value_type.item().members());
         }
     }
 
@@ -155,14 +158,18 @@ impl Snapshot {
         kind: Kind,
         name: &str,
         origin: &Origin,
-        facts: impl IntoIterator<Item = (&'a str, String)>,
+        facts: impl IntoIterator<Item = (&'a str, Option<String>)>,
     ) {
-        let recorded = |(name, value): (&str, String)| {
-            (name.to_owned(), if PROSE.contains(&name) { short_digest(&value) } else { value })
+        let recorded = |(name, value): (&str, Option<String>)| {
+            Some((name.to_owned(), if PROSE.contains(&name) { short_digest(&value?) } else { value? }))
         };
-        let entry = Entry { facts: facts.into_iter().map(recorded).collect(), origin: origin.clone() };
+        let entry = Entry { facts: facts.into_iter().filter_map(recorded).collect(), origin: origin.clone() };
         self.entries.insert((kind, name.to_owned()), entry);
     }
+}
+
+fn values(value_type: &ValueType) -> Option<String> {
+    Vec::from_iter(value_type.item().values().iter().map(|value| &value.value)).recorded()
 }
 
 pub(super) fn short_digest(text: &str) -> String {

@@ -43,8 +43,7 @@ impl Sources {
         let settings = project.settings().ok();
         let mut files = BTreeSet::from([root.join("spec"), root.join(Settings::PATH)]);
         if let Some(Settings { registries, .. }) = &settings {
-            let paths = [&registries.errors, &registries.currencies, &registries.attributes, &registries.events];
-            files.extend(paths.into_iter().flatten().map(|path| root.join(path)));
+            files.extend(registries.files().chain(&registries.folders).map(|path| root.join(path)));
         }
         match loaded {
             Ok(catalogue) => files.extend(catalogue.included.iter().map(|entry| entry.origin.entry().path().into())),

@@ -38,7 +38,7 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
     let code_page = |index: usize| {
         let entry = codes.entries[index];
         let folder = format!("{}{}/", site.layout.codes_folder, entry.code);
-        let (area, status) = (&areas[&codes.area_of(index)], &statuses[&entry.status]);
+        let (area, status) = (&areas[&codes.area_of(index)], &statuses[&entry.status.unwrap_or_default()]);
         let same_status = around(&status.indexes, &index, OF_STATUS + 1).iter().filter(|other| **other != index);
         let nearby_areas = around(&area_keys, &codes.area_of(index), AREAS).iter().map(|key| areas[key].view.clone());
         let descriptions = entry.members.iter().map(|member| site.prose(&folder, &member.description));
@@ -82,9 +82,9 @@ fn search(site: &Site<'_>) -> Vec<SearchEntry> {
             href: format!("{}{}/", site.layout.codes_href, entry.code),
             name: entry.code.clone(),
             title: entry.title.clone() + if entry.retired.is_some() { " (retired)" } else { "" },
-            badge: entry.status.to_string(),
+            badge: entry.status.unwrap_or_default().to_string(),
             summary: entry.detail_hint.clone(),
-            more: format!("{} {} {}", status_name(entry.status), members.join(" "), entry.guidance),
+            more: format!("{} {} {}", status_name(entry.status.unwrap_or_default()), members.join(" "), entry.guidance),
         }
     };
     // Of two equal matches the earlier wins, and that should be the live code.
@@ -124,7 +124,10 @@ impl<'a> Codes<'a> {
     }
 
     fn by_status(&self) -> BTreeMap<u16, Group> {
-        self.grouped(|index| self.entries[index].status, |status| (status_name(status), status.to_string()))
+        self.grouped(
+            |index| self.entries[index].status.unwrap_or_default(),
+            |status| (status_name(status), status.to_string()),
+        )
     }
 
     /// `label` gives a group's name and its anchor.

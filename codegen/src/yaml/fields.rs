@@ -45,6 +45,13 @@ impl<'a> Value<'a> {
         Some(fields)
     }
 
+    /// The value of `key`, if this is a map that has it. Records nothing.
+    pub fn get(self, key: &'a str) -> Option<Self> {
+        let Kind::Map(pairs) = &self.node.kind else { return None };
+        let (_, node) = pairs.iter().find(|(written, _)| matches!(&written.kind, Kind::Text(text) if text == key))?;
+        Some(Value { node, name: key, ..self })
+    }
+
     /// Reads each key and value of a map whose keys are the user's, and keeps those without a fault.
     pub fn each_pair<T>(self, mut reader: impl FnMut(Value<'a>, Value<'a>) -> Option<T>) -> Vec<T> {
         let Kind::Map(pairs) = &self.node.kind else {
@@ -74,6 +81,11 @@ impl<'a> Fields<'a> {
     /// The value of `key`, if it is there.
     pub fn optional(&self, key: &str) -> Option<Value<'a>> {
         self.values.iter().find(|(name, ..)| *name == key).map(|(.., value)| *value)
+    }
+
+    /// Whether a key was reported as a slip for another, so that what seems to be missing may not be.
+    pub fn has_unknown_key(&self) -> bool {
+        !self.misspelt.is_empty()
     }
 
     /// The places of the map and its values, to keep in the model.

@@ -11,12 +11,13 @@ use std::cell::RefCell;
 
 pub use fields::Fields;
 pub use unique::Unique;
+pub(crate) use unique::repeated;
 pub use value::Value;
 
 use crate::diagnostic::{Diagnostic, Source};
 
 /// A file that is wrong throughout is not read to its end: nobody would read the faults, and suggestions are slow.
-const MAX_FAULTS: usize = 1000;
+pub(crate) const MAX_FAULTS: usize = 1000;
 
 struct Document<'a> {
     source: &'a Source,
@@ -36,10 +37,24 @@ pub(crate) fn read_up_to<T>(
     faults: &mut Vec<Diagnostic>,
     reader: impl FnOnce(Value<'_>) -> T,
 ) -> Option<T> {
-    let root = tree::parse(source).map_err(|fault| faults.push(fault)).ok()?;
-    let document = Document { source, max_faults, faults: RefCell::default() };
-    let result = reader(Value { node: &root, name: "the file", document: &document });
-    faults.append(&mut document.faults.borrow_mut());
+    let read_only = |roots: &[Value<'_>]| roots.first().copied().map(reader);
+    read_all(max_faults, std::slice::from_ref(source), faults, read_only)?
+}
+
+/// As [`read_up_to`], for files that make one whole. `reader` gets every root, and only if every file is YAML.
+pub(crate) fn read_all<T>(
+    max_faults: usize,
+    sources: &[Source],
+    faults: &mut Vec<Diagnostic>,
+    reader: impl FnOnce(&[Value<'_>]) -> T,
+) -> Option<T> {
+    let trees = sources.iter().map(|source| tree::parse(source).map_err(|fault| faults.push(fault)).ok());
+    let trees: Vec<_> = Vec::from_iter(trees).into_iter().collect::<Option<_>>()?;
+    let documents =
+        Vec::from_iter(sources.iter().map(|source| Document { source, max_faults, faults: RefCell::default() }));
+    let roots = trees.iter().zip(&documents).map(|(node, document)| Value { node, name: "the file", document });
+    let result = reader(&Vec::from_iter(roots));
+    faults.extend(documents.iter().flat_map(|document| document.faults.take()));
     Some(result)
 }
 

@@ -48,7 +48,7 @@ impl<'a> Unique<'a> {
     }
 }
 
-pub(super) fn repeated(what: &str, name: &str, again: Place, first: Place) -> Diagnostic {
+pub(crate) fn repeated(what: &str, name: &str, again: Place, first: Place) -> Diagnostic {
     Diagnostic::error(format!("the {what} `{name}` is written twice"))
         .at(again, "written again here")
         .at(first, "first written here")

@@ -52,6 +52,11 @@ impl<'a> Value<'a> {
         if let Kind::Text(text) = &self.node.kind { Some(text) } else { None }
     }
 
+    /// The number, if this is a whole one. Records nothing.
+    pub fn as_integer(self) -> Option<i64> {
+        if let Kind::Integer(number) = self.node.kind { Some(number) } else { None }
+    }
+
     /// Whether this is a map.
     pub fn is_map(self) -> bool {
         matches!(self.node.kind, Kind::Map(_))
@@ -166,6 +171,35 @@ impl<'a> Value<'a> {
             Kind::Null => Vec::new(),
             _ => self.mismatch("a list", "start each item with `- `").unwrap_or_default(),
         }
+    }
+
+    /// As [`Self::each`], where a single item may be written without the list.
+    pub fn one_or_each<T>(self, mut reader: impl FnMut(Value<'a>) -> Option<T>) -> Vec<T> {
+        if self.is_list() { self.each(reader) } else { Vec::from_iter(reader(self)) }
+    }
+
+    /// Any value, as JSON. A number that JSON cannot hold stays the text that it was written as.
+    pub fn json(self) -> serde_json::Value {
+        match &self.node.kind {
+            Kind::Null => serde_json::Value::Null,
+            Kind::Boolean(value) => (*value).into(),
+            Kind::Integer(value) => (*value).into(),
+            Kind::OtherNumber => {
+                let number = self.written().parse().ok().and_then(serde_json::Number::from_f64);
+                number.map_or_else(|| self.written().into(), Into::into)
+            }
+            Kind::Text(text) => text.as_ref().into(),
+            Kind::List(_) => self.each(|item| Some(item.json())).into(),
+            Kind::Map(_) => self.json_map().into(),
+        }
+    }
+
+    /// A map of any values, sorted by key whichever features serde_json was built with.
+    pub fn json_map(self) -> serde_json::Map<String, serde_json::Value> {
+        let pairs = self.each_pair(|key, value| Some((key.scalar()?.to_owned(), value.json())));
+        let mut map = serde_json::Map::from_iter(pairs);
+        map.sort_keys();
+        map
     }
 
     pub(super) fn mismatch<T>(self, wanted: &str, help: &str) -> Option<T> {

@@ -18,7 +18,10 @@ fn import(sheet: impl AsRef<[u8]>, exit_code: i32) -> (Project, String) {
 
 fn entries(team: &Project) -> Vec<String> {
     let errors = hephkit_codegen::Project::new(team.path("")).load().unwrap().errors;
-    errors.iter().map(|e| format!("{}|{}|{}|{}|{}", e.code, e.status, e.title, e.detail_hint, e.guidance)).collect()
+    errors
+        .iter()
+        .map(|e| format!("{}|{}|{}|{}|{}", e.code, e.statuses[0], e.title, e.detail_hint, e.guidance))
+        .collect()
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use serde::ser::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::model::events::{Form, Member, Object, Primitive, Shape};
+use crate::model::events::Form;
+use crate::model::{Member, Object, Scalar, ValueType};
 
 /// JSON that keeps its members in registry order, whichever features serde_json was built with.
 #[derive(Clone)]
@@ -33,7 +34,7 @@ const SOURCE: &str = "urn:hos:example";
 
 /// A whole event whose data has every member.
 pub(crate) fn event(form: Form<'_>) -> Example {
-    let subject = |member: &Member| Some(format!("{}:{}", member.value.subject?, identifier(member)));
+    let subject = |member: &Member| Some(format!("{}:{}", member.subject?, identifier(member)));
     let subjects = Vec::from_iter(form.data.members.iter().filter_map(subject)).join(" ");
     let mut attributes = vec![
         ("specversion", "1.0"),
@@ -64,20 +65,20 @@ pub(crate) fn full(object: &Object) -> Example {
 
 /// An object with few members: the required ones, and the first of each group of which it needs one.
 pub(crate) fn least(object: &Object) -> Example {
-    let listings = object.members.iter().filter_map(|member| match &member.value.shape {
-        Shape::Listing(choice) => choice.values.first(),
+    let listings = object.members.iter().filter_map(|member| match &member.value_type {
+        ValueType::Listing(choice) => choice.values.first().map(|first| &first.value),
         _ => None,
     });
     let needed = Vec::from_iter(listings.chain(object.at_least_one.first()));
     with_members(object, |name| {
-        needed.iter().any(|it| *it == name) || object.member(name).is_some_and(|it| !it.optional)
+        needed.iter().any(|it| *it == name) || object.member(name).is_some_and(|it| it.required)
     })
 }
 
 fn with_members(object: &Object, has: impl Fn(&str) -> bool) -> Example {
-    let entry = |member: &Member| match &member.value.shape {
-        Shape::Listing(choice) => {
-            let names = choice.values.iter().filter(|name| has(name));
+    let entry = |member: &Member| match &member.value_type {
+        ValueType::Listing(choice) => {
+            let names = choice.texts().into_iter().filter(|name| has(name));
             (member.name.clone(), Example::List(names.map(|name| Example::Scalar(json!(name))).collect()))
         }
         shape => (member.name.clone(), value(shape, member, object)),
@@ -86,24 +87,26 @@ fn with_members(object: &Object, has: impl Fn(&str) -> bool) -> Example {
 }
 
 /// A choice gives its first value, so a selector and the first case that it selects always fit.
-fn value(shape: &Shape, member: &Member, owner: &Object) -> Example {
+fn value(shape: &ValueType, member: &Member, owner: &Object) -> Example {
     let earlier = std::iter::successors(Some(member), |member| owner.member(member.after.as_ref()?));
     let date = format!("2027-03-{:02}", (1 + earlier.count()).min(31));
     Example::Scalar(match shape {
-        Shape::Object(object) => return full(object),
-        Shape::List(item) => return Example::List(vec![value(item, member, owner)]),
-        Shape::Choice(choice) | Shape::Listing(choice) => json!(choice.values[0]),
-        Shape::Primitive(primitive) => match primitive {
-            Primitive::Id | Primitive::Pseudonym | Primitive::StaffPseudonym | Primitive::ForeignId => {
+        ValueType::Object(object) => return full(object),
+        ValueType::List(item) => return Example::List(vec![value(item, member, owner)]),
+        ValueType::Choice(choice) | ValueType::Listing(choice) => json!(choice.texts()[0]),
+        ValueType::Scalar(primitive) => match primitive {
+            Scalar::Id | Scalar::Pseudonym | Scalar::StaffPseudonym | Scalar::ForeignId => {
                 json!(identifier(member))
             }
-            Primitive::Keyword => json!("example"),
-            Primitive::Uri => json!(SOURCE),
-            Primitive::Date => json!(date),
-            Primitive::Timestamp => json!(format!("{date}T14:00:00Z")),
-            Primitive::Ratio => json!(0.75),
-            Primitive::Count => json!(2),
-            Primitive::Boolean => json!(true),
+            Scalar::Keyword | Scalar::String | Scalar::Any => json!("example"),
+            Scalar::Uri => json!(SOURCE),
+            Scalar::Date => json!(date),
+            Scalar::Timestamp => json!(format!("{date}T14:00:00Z")),
+            Scalar::Ratio | Scalar::Number => json!(0.75),
+            Scalar::Count | Scalar::Integer => json!(2),
+            Scalar::Uuid => json!("f81d4fae-7dec-11d0-a765-00a0c91e6bf6"),
+            Scalar::Money => json!({"amount": "1999", "currency": "USD"}),
+            Scalar::Boolean => json!(true),
         },
     })
 }

@@ -1,11 +1,12 @@
-//! Each event type as a flat list of members, which is how pages show it and how releases record it.
+//! Each event type as a flat list of members, which is how pages show it.
 
 use serde::Serialize;
 
 use super::example;
-use crate::diagnostic::{Place, listed};
+use crate::diagnostic::listed;
 use crate::emit::pretty_json;
-use crate::model::events::{Events, Form, Member, Object, Shape};
+use crate::model::events::{Events, Form};
+use crate::model::{Member, Object, ValueType};
 
 /// One event type, for a page.
 #[derive(Serialize)]
@@ -28,8 +29,6 @@ pub(crate) struct Outline<'a> {
     pub rules: Vec<String>,
     pub example: String,
     pub at_least_one: &'a [String],
-    #[serde(skip)]
-    pub place: &'a Place,
 }
 
 /// A member, at any depth.
@@ -38,10 +37,10 @@ pub(crate) struct Row<'a> {
     /// Such as `signals[].kind`.
     pub path: String,
     pub is_required: bool,
-    /// Such as `timestamp`, `list of object` or `id or null`. Releases record these words, so they cannot change.
+    /// Such as `timestamp`, `list of object` or `id or null`.
     pub kind: String,
     /// What a `choice` allows.
-    pub choices: &'a [String],
+    pub choices: Vec<&'a str>,
     /// Where another member selects among the choices, each as `selector=case:choice`.
     pub cases: Vec<String>,
     /// The members of which an `object` needs one.
@@ -49,8 +48,6 @@ pub(crate) struct Row<'a> {
     pub description: &'a str,
     pub rule: Option<&'a str>,
     pub subject: Option<&'static str>,
-    #[serde(skip)]
-    pub place: &'a Place,
 }
 
 impl Events {
@@ -68,13 +65,12 @@ impl<'a> Outline<'a> {
         let mut outline = Self {
             name: form.name(),
             is_snapshot: form.is_snapshot,
-            rust_name: &form.data.rust_name,
+            rust_name: &form.data.name,
             description: &form.data.description,
             rows: Vec::new(),
             rules: Vec::new(),
             example: pretty_json(&example::event(form)),
             at_least_one: &form.data.at_least_one,
-            place: &form.data.place,
         };
         outline.add(form.data, "");
         outline
@@ -89,33 +85,28 @@ impl<'a> Outline<'a> {
             let path = format!("{prefix}{}", member.name);
             self.rules.extend(rule(member, &path));
 
-            let (mut shape, mut lists) = (&member.value.shape, 0);
-            while let Shape::List(item) = shape {
+            let (mut shape, mut lists) = (&member.value_type, 0);
+            while let ValueType::List(item) = shape {
                 (shape, lists) = (item, lists + 1);
             }
             let (kind, choices) = match shape {
-                Shape::Primitive(primitive) => (primitive.name(), &[][..]),
-                Shape::Choice(choice) => ("choice", &choice.values[..]),
-                Shape::Listing(choice) => ("set of names", &choice.values[..]),
-                Shape::Object(_) | Shape::List(_) => ("object", &[][..]),
+                ValueType::Scalar(primitive) => (primitive.name(), Vec::new()),
+                ValueType::Choice(choice) => ("choice", choice.texts()),
+                ValueType::Listing(choice) => ("set of names", choice.texts()),
+                ValueType::Object(_) | ValueType::List(_) => ("object", Vec::new()),
             };
             self.rows.push(Row {
                 path: path.clone(),
-                is_required: !member.optional,
-                kind: format!(
-                    "{}{kind}{}",
-                    "list of ".repeat(lists),
-                    if member.value.nullable { " or null" } else { "" }
-                ),
+                is_required: member.required,
+                kind: format!("{}{kind}{}", "list of ".repeat(lists), if member.nullable { " or null" } else { "" }),
                 choices,
                 cases: cases(member),
-                at_least_one: if let Shape::Object(nested) = shape { &nested.at_least_one } else { &[] },
-                description: &member.value.description,
-                rule: member.value.rule.as_deref(),
-                subject: member.value.subject,
-                place: &member.place,
+                at_least_one: if let ValueType::Object(nested) = shape { &nested.at_least_one } else { &[] },
+                description: &member.description,
+                rule: member.rule.as_deref(),
+                subject: member.subject,
             });
-            if let Shape::Object(nested) = shape {
+            if let ValueType::Object(nested) = shape {
                 self.add(nested, &format!("{path}{}.", "[]".repeat(lists)));
             }
         }
@@ -123,21 +114,19 @@ impl<'a> Outline<'a> {
 }
 
 fn cases(member: &Member) -> Vec<String> {
-    let (Shape::Choice(choice), Some(selector)) = (&member.value.shape, &member.by) else { return Vec::new() };
-    let cases = choice.cases.iter().flat_map(|(case, allowed)| allowed.values.iter().map(move |value| (case, value)));
+    let (ValueType::Choice(choice), Some(selector)) = (&member.value_type, &member.by) else { return Vec::new() };
+    let cases =
+        choice.cases.iter().flat_map(|(case, allowed)| allowed.texts().into_iter().map(move |value| (case, value)));
     cases.map(|(case, value)| format!("{selector}={case}:{value}")).collect()
 }
 
 fn rule(member: &Member, path: &str) -> Option<String> {
-    match (&member.value.shape, &member.by, &member.after) {
-        (Shape::Listing(_), ..) => {
+    match (&member.value_type, &member.by, &member.after) {
+        (ValueType::Listing(_), ..) => {
             Some(format!("Each member that `{path}` can name is present exactly if it is named."))
         }
-        (Shape::Choice(choice), Some(selector), _) => {
-            let cases = choice
-                .cases
-                .iter()
-                .map(|(case, allowed)| format!("{} for `{case}`", listed(allowed.values.iter().map(String::as_str))));
+        (ValueType::Choice(choice), Some(selector), _) => {
+            let cases = choice.cases.iter().map(|(case, allowed)| format!("{} for `{case}`", listed(allowed.texts())));
             Some(format!("`{path}` depends on `{selector}`: {}.", Vec::from_iter(cases).join("; ")))
         }
         (_, _, Some(start)) => Some(format!("`{path}` before `{start}` is valid, and draws a warning.")),

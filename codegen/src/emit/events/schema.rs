@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::model::events::{Events, Form, Object, Primitive, SUBJECTS, Shape};
+use crate::model::events::{Events, Form, SUBJECTS};
+use crate::model::{Object, Scalar, ValueType};
 
 const DIALECT: &str = "https://json-schema.org/draft/2020-12/schema";
 const ID: &str = "[A-Za-z0-9][A-Za-z0-9._~-]{0,127}";
@@ -21,8 +22,8 @@ pub(crate) fn event(events: &Events) -> Value {
     });
     let subject = format!("({}):{ID}", SUBJECTS.join("|"));
     let [id, uri, date, timestamp, text] =
-        [Primitive::Id, Primitive::Uri, Primitive::Date, Primitive::Timestamp, Primitive::ForeignId].map(primitive);
-    let sensitivity = events.choices.iter().find(|choice| choice.rust_name == "Sensitivity");
+        [Scalar::Id, Scalar::Uri, Scalar::Date, Scalar::Timestamp, Scalar::ForeignId].map(primitive);
+    let sensitivity = events.choices.iter().find(|choice| choice.name == "Sensitivity");
     json!({
         "$schema": DIALECT,
         "title": "Event",
@@ -48,7 +49,7 @@ pub(crate) fn event(events: &Events) -> Value {
             "hosbusinessdate": date,
             "hossubjects": pattern(&format!("{subject}( {subject})*")),
             "hosdatamode": {"enum": ["delta", "snapshot"]},
-            "hossensitivity": sensitivity.map_or(json!({"type": "string"}), |choice| json!({"enum": choice.values})),
+            "hossensitivity": sensitivity.map_or(json!({"type": "string"}), |choice| json!({"enum": choice.texts()})),
             "hoscausationsource": uri,
             "hoscausationid": text,
             "hosactor": pattern(&format!("(user|guest|system|integration):{ID}")),
@@ -85,14 +86,14 @@ fn data_body(form: Form<'_>) -> Value {
 
 fn object(object: &Object) -> Value {
     let properties = object.members.iter().map(|member| {
-        let mut schema = shape(&member.value.shape);
-        if member.value.nullable {
+        let mut schema = shape(&member.value_type);
+        if member.nullable {
             schema = json!({"anyOf": [schema, {"type": "null"}]});
         }
-        schema["description"] = json!(member.value.description);
+        schema["description"] = json!(member.description);
         (member.name.clone(), schema)
     });
-    let required = object.members.iter().filter(|member| !member.optional).map(|member| &member.name);
+    let required = object.members.iter().filter(|member| member.required).map(|member| &member.name);
     let mut schema = json!({
         "type": "object",
         "properties": Map::from_iter(properties),
@@ -107,24 +108,24 @@ fn object(object: &Object) -> Value {
 
 /// The rules between an object's members, as a list of schemas, if it has any.
 pub(crate) fn rules(object: &Object) -> Option<Value> {
-    let has = |name: &String| json!({"required": [name]});
+    let has = |name: &str| json!({"required": [name]});
     let mut rules = Vec::new();
     if !object.at_least_one.is_empty() {
-        rules.push(json!({"anyOf": Vec::from_iter(object.at_least_one.iter().map(has))}));
+        rules.push(json!({"anyOf": Vec::from_iter(object.at_least_one.iter().map(|name| has(name)))}));
     }
     for member in &object.members {
-        match (&member.value.shape, &member.by) {
-            (Shape::Listing(choice), _) => rules.extend(choice.values.iter().map(|name| {
+        match (&member.value_type, &member.by) {
+            (ValueType::Listing(choice), _) => rules.extend(choice.texts().iter().map(|name| {
                 let is_listed = json!({"properties": {&member.name: {"contains": {"const": name}}}});
                 json!({"if": is_listed, "then": has(name), "else": {"not": has(name)}})
             })),
-            (Shape::Choice(choice), Some(selector)) => rules.extend(choice.cases.iter().map(|(case, allowed)| {
+            (ValueType::Choice(choice), Some(selector)) => rules.extend(choice.cases.iter().map(|(case, allowed)| {
                 json!({
                     "if": {"properties": {selector: {"const": case}}},
-                    "then": {"properties": {&member.name: {"enum": if member.value.nullable {
-                        Value::from_iter(allowed.values.iter().map(|value| json!(value)).chain([Value::Null]))
+                    "then": {"properties": {&member.name: {"enum": if member.nullable {
+                        Value::from_iter(allowed.texts().iter().map(|value| json!(value)).chain([Value::Null]))
                     } else {
-                        json!(allowed.values)
+                        json!(allowed.texts())
                     }}}},
                 })
             })),
@@ -136,30 +137,41 @@ pub(crate) fn rules(object: &Object) -> Option<Value> {
     Some(rules)
 }
 
-fn shape(of: &Shape) -> Value {
+fn shape(of: &ValueType) -> Value {
     match of {
-        Shape::Primitive(it) => primitive(*it),
-        Shape::Choice(choice) => json!({"enum": choice.values}),
-        Shape::Object(it) => object(it),
-        Shape::List(item) => json!({"type": "array", "items": shape(item)}),
-        Shape::Listing(choice) => {
-            json!({"type": "array", "items": {"enum": choice.values}, "minItems": 1, "uniqueItems": true})
+        ValueType::Scalar(it) => primitive(*it),
+        ValueType::Choice(choice) => json!({"enum": choice.texts()}),
+        ValueType::Object(it) => object(it),
+        ValueType::List(item) => json!({"type": "array", "items": shape(item)}),
+        ValueType::Listing(choice) => {
+            json!({"type": "array", "items": {"enum": choice.texts()}, "minItems": 1, "uniqueItems": true})
         }
     }
 }
 
-fn primitive(primitive: Primitive) -> Value {
+fn primitive(primitive: Scalar) -> Value {
     let format = |format| json!({"type": "string", "format": format});
     match primitive {
-        Primitive::Id | Primitive::Pseudonym => pattern(ID),
-        Primitive::StaffPseudonym | Primitive::ForeignId => json!({"type": "string", "minLength": 1}),
-        Primitive::Keyword => pattern("[a-z][a-z0-9_]*"),
-        Primitive::Uri => format("uri"),
-        Primitive::Date => format("date"),
-        Primitive::Timestamp => format("date-time"),
-        Primitive::Ratio => json!({"type": "number", "minimum": 0, "maximum": 1}),
-        Primitive::Count => json!({"type": "integer", "minimum": 0, "maximum": u32::MAX}),
-        Primitive::Boolean => json!({"type": "boolean"}),
+        Scalar::Id | Scalar::Pseudonym => pattern(ID),
+        Scalar::StaffPseudonym | Scalar::ForeignId => json!({"type": "string", "minLength": 1}),
+        Scalar::Keyword => pattern("[a-z][a-z0-9_]*"),
+        Scalar::Uri => format("uri"),
+        Scalar::Date => format("date"),
+        Scalar::Timestamp => format("date-time"),
+        Scalar::Ratio => json!({"type": "number", "minimum": 0, "maximum": 1}),
+        Scalar::Count => json!({"type": "integer", "minimum": 0, "maximum": u32::MAX}),
+        Scalar::String => json!({"type": "string"}),
+        Scalar::Any => json!({}),
+        Scalar::Integer => json!({"type": "integer", "format": "int64"}),
+        Scalar::Number => json!({"type": "number"}),
+        Scalar::Uuid => format("uuid"),
+        Scalar::Money => json!({
+            "type": "object",
+            "properties": {"amount": pattern("(0|-?[1-9][0-9]*)"), "currency": pattern("[A-Z]{3}")},
+            "required": ["amount", "currency"],
+            "additionalProperties": false,
+        }),
+        Scalar::Boolean => json!({"type": "boolean"}),
     }
 }
 

@@ -91,6 +91,7 @@ impl Row for Code<'_> {
     fn attributes(&self) -> TokenStream {
         let ErrorEntry { code, status, title, type_url, guidance, members, retired, .. } = self.entry;
         let (title, guidance) = (markdown::escape(title), markdown::normalise(guidance));
+        let status = status.unwrap_or_default();
         let mut about = format!("[`{code}`](<{type_url}>), status {status}: {title}\n\n{guidance}\n");
         if !members.is_empty() {
             about += "\n| Member | Type | Required | Description |\n|---|---|---|---|\n";
@@ -110,7 +111,7 @@ impl Row for Code<'_> {
 
     fn facts(&self) -> TokenStream {
         let ErrorEntry { title, area, type_url, detail_hint, retryable, .. } = self.entry;
-        let status = number(self.entry.status);
+        let status = number(self.entry.status.unwrap_or_default());
         let retired = optional(self.entry.retired.map(|version| version.to_string()).as_deref());
         let replaced_by = self.replacement.map(ident).map_or_else(|| quote!(None), |new| quote!(Some(ErrorCode::#new)));
         let members = self.entry.members.iter().map(|Member { name, value_type, required, description, .. }| {

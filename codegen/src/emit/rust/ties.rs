@@ -146,7 +146,7 @@ fn members(catalogue: &Catalogue, runtime: &Ident) -> Option<TokenStream> {
 
 /// What the derives name. Only the catalogue that the kit is built on has it.
 pub(super) fn private_module(catalogue: &Catalogue) -> TokenStream {
-    let validation = catalogue.errors.iter().find(|entry| entry.area == "VAL" && entry.status == 422).map(|entry| {
+    let validation = catalogue.entry_for(crate::model::Role::Validation).map(|entry| {
         let variant = ident(&entry.variant);
         quote! {
             pub use crate::ErrorCode;

@@ -28,7 +28,7 @@ pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
 fn test(entry: &ErrorEntry) -> TokenStream {
     let ErrorEntry { code, title, type_url, detail_hint, guidance, .. } = entry;
     let (name, variant) = (ident(&code.to_lowercase().replace('-', "_")), ident(&entry.variant));
-    let status = number(entry.status);
+    let status = number(entry.status.unwrap_or_default());
     let members = Vec::from_iter(Example::of(entry).members()).into_iter().map(|(name, sample)| {
         let sample = sample.to_string();
         quote!((#name, #sample))

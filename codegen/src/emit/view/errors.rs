@@ -138,11 +138,11 @@ pub(in crate::emit) fn example_members(error: &Value) -> Result<Value, minijinja
     let standard = [
         ("type", string_literal(&entry.type_url)),
         ("title", string_literal(&entry.title)),
-        ("status", entry.status.to_string()),
+        ("status", entry.status.unwrap_or_default().to_string()),
         ("detail", string_literal(&entry.detail_hint)),
         ("code", string_literal(&entry.code)),
         ("trace_id", string_literal(TRACE_ID)),
     ];
-    let members = entry.members.iter().map(|member| (member.name.as_str(), sample(member.value_type).to_string()));
+    let members = entry.members.iter().map(|member| (member.name.as_str(), sample(&member.value_type).to_string()));
     Ok(standard.into_iter().chain(members).map(|(name, json)| Value::from([Value::from(name), json.into()])).collect())
 }

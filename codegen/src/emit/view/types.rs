@@ -18,14 +18,15 @@ pub(super) struct MemberView {
 }
 
 impl MemberView {
-    fn scalar(&self) -> &'static str {
-        ValueType { is_list: false, ..self.member.value_type }.name()
+    fn scalar(&self) -> String {
+        self.member.value_type.item().name()
     }
 
     fn spelt(&self) -> String {
         let types = &self.scope.language.types;
-        let item = types.get(self.scalar()).map_or(self.scalar(), String::as_str);
-        match types.get("list").filter(|_| self.member.value_type.is_list) {
+        let scalar = self.scalar();
+        let item = types.get(&scalar).unwrap_or(&scalar);
+        match types.get("list").filter(|_| matches!(self.member.value_type, ValueType::List(_))) {
             Some(list) => list.replace("{}", item),
             None => item.to_owned(),
         }
@@ -45,9 +46,9 @@ impl View for MemberView {
         /// The name of its type, or of its items' type.
         scalar: view.scalar(),
         /// Whether it is a list.
-        list: view.member.value_type.is_list,
+        list: matches!(view.member.value_type, ValueType::List(_)),
         /// An example value, as JSON text.
-        example: sample(view.member.value_type).to_string(),
+        example: sample(&view.member.value_type).to_string(),
     };
 
     fn stored(&self) -> Value {

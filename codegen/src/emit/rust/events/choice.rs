@@ -5,7 +5,8 @@ use quote::quote;
 
 use super::{doc, name, variant};
 use crate::diagnostic::listed;
-use crate::model::events::{Choice, Events};
+use crate::model::Choice;
+use crate::model::events::Events;
 
 pub(super) fn event_type(events: &Events) -> TokenStream {
     let values = Vec::from_iter(events.names());
@@ -32,13 +33,13 @@ pub(super) fn event_type(events: &Events) -> TokenStream {
 }
 
 pub(super) fn choice(choice: &Choice) -> TokenStream {
-    let values = Vec::from_iter(choice.values.iter().map(String::as_str));
+    let values = choice.texts();
     if !choice.cases.is_empty() {
         return union(choice, &values);
     }
     let (description, label) = (doc(&choice.description), choice.rule.iter());
     let docs = values.iter().map(|value| doc(&format!("`{value}`")));
-    string_enum(&choice.rust_name, quote!(#description #(#[closed(label = #label)])*), &values, docs.collect())
+    string_enum(&choice.name, quote!(#description #(#[closed(label = #label)])*), &values, docs.collect())
 }
 
 /// Not derived, since the derive's message would offer every value, where only those of one case will do.
@@ -46,18 +47,14 @@ fn union(choice: &Choice, values: &[&str]) -> TokenStream {
     let (description, rule) = (doc(&choice.description), choice.rule.iter());
     let docs = values.iter().map(|value| doc(&format!("`{value}`")));
     let variants = values.iter().map(|value| variant(value));
-    let cases = choice
-        .cases
-        .iter()
-        .map(|(case, part)| format!("{} for `{case}`", listed(part.values.iter().map(String::as_str))));
-    let accessors =
-        accessors(&choice.rust_name, values, &format!("must be one of {}", Vec::from_iter(cases).join("; ")));
-    let union = name(&choice.rust_name);
+    let cases = choice.cases.iter().map(|(case, part)| format!("{} for `{case}`", listed(part.texts())));
+    let accessors = accessors(&choice.name, values, &format!("must be one of {}", Vec::from_iter(cases).join("; ")));
+    let union = name(&choice.name);
     let mut parts = Vec::from_iter(choice.cases.iter().map(|(_, part)| part));
-    parts.sort_by_key(|part| &part.rust_name);
-    parts.dedup_by_key(|part| &part.rust_name);
+    parts.sort_by_key(|part| &part.name);
+    parts.dedup_by_key(|part| &part.name);
     let conversions = parts.into_iter().map(|part| {
-        let (variants, part) = (part.values.iter().map(|value| variant(value)), name(&part.rust_name));
+        let (variants, part) = (part.texts().into_iter().map(variant), name(&part.name));
         quote! {
             impl From<#part> for #union {
                 fn from(value: #part) -> Self {

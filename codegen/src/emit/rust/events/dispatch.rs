@@ -5,20 +5,20 @@ use quote::quote;
 
 use super::object::{Subject, checks};
 use super::{doc, field, name, variant};
-use crate::model::events::{Events, Form, Member, Primitive, Shape};
+use crate::model::events::{Events, Form};
+use crate::model::{Member, Scalar, ValueType};
 
 pub(super) fn data(events: &Events) -> TokenStream {
-    let names = Vec::from_iter(events.forms().map(|form| name(&form.data.rust_name)));
+    let names = Vec::from_iter(events.forms().map(|form| name(&form.data.name)));
     let docs = events
         .forms()
         .map(|form| doc(&format!("`{}`{}", form.event.name, if form.is_snapshot { ", as a snapshot" } else { "" })));
     let types = events.forms().map(|form| variant(&form.event.name));
-    let snapshots =
-        Vec::from_iter(events.forms().filter(|form| form.is_snapshot).map(|form| name(&form.data.rust_name)));
+    let snapshots = Vec::from_iter(events.forms().filter(|form| form.is_snapshot).map(|form| name(&form.data.name)));
     let is_snapshot =
         if snapshots.is_empty() { quote!(false) } else { quote!(matches!(self, #(Self::#snapshots(_))|*)) };
     let reads = events.forms().map(|form| {
-        let (pattern, name) = (type_and_mode(form), name(&form.data.rust_name));
+        let (pattern, name) = (type_and_mode(form), name(&form.data.name));
         quote!(#pattern => reader.read().map(Self::#name),)
     });
     let json_checks = events.forms().map(|form| {
@@ -98,7 +98,7 @@ fn type_and_mode(form: Form<'_>) -> TokenStream {
 
 /// A match arm that collects those of `options`, each an `Option` computed from `data`, that are there.
 fn gather(form: Form<'_>, options: impl Iterator<Item = TokenStream>) -> TokenStream {
-    let (name, options) = (name(&form.data.rust_name), Vec::from_iter(options));
+    let (name, options) = (name(&form.data.name), Vec::from_iter(options));
     if options.is_empty() {
         return quote!(Self::#name(_) => Vec::new(),);
     }
@@ -106,7 +106,7 @@ fn gather(form: Form<'_>, options: impl Iterator<Item = TokenStream>) -> TokenSt
 }
 
 fn subject(member: &Member) -> Option<TokenStream> {
-    let (kind, field) = (member.value.subject?, field(&member.name));
+    let (kind, field) = (member.subject?, field(&member.name));
     Some(if member.may_lack_value() {
         quote!(data.#field.as_deref().map(|id| (#kind, id)))
     } else {
@@ -120,8 +120,8 @@ fn reversal(form: Form<'_>, end: &Member) -> Option<TokenStream> {
         let field = field(&member.name);
         if member.may_lack_value() { quote!(data.#field.as_ref()) } else { quote!(Some(&data.#field)) }
     });
-    let is_reversed = match end.value.shape {
-        Shape::Primitive(Primitive::Timestamp) => quote!(end.instant() < start.instant()),
+    let is_reversed = match end.value_type {
+        ValueType::Scalar(Scalar::Timestamp) => quote!(end.instant() < start.instant()),
         _ => quote!(end < start),
     };
     let (start, end) = (&start.name, &end.name);

@@ -11,8 +11,9 @@ use quote::quote;
 
 use crate::emit::rust::print::{self, ident as name};
 use crate::emit::{File, markdown};
-use crate::model::events::{Events, Primitive, Shape};
+use crate::model::events::Events;
 use crate::model::{Catalogue, Runtime};
+use crate::model::{Scalar, ValueType};
 
 /// The generated crate's `events` module.
 pub(crate) fn module_file(catalogue: &Catalogue) -> Option<File> {
@@ -77,18 +78,27 @@ fn field(member: &str) -> Ident {
     }
 }
 
-fn rust_type(shape: &Shape) -> TokenStream {
+fn rust_type(shape: &ValueType) -> TokenStream {
     let named = |rust_name| {
         let name = name(rust_name);
         quote!(#name)
     };
     let list = |item| quote!(Vec<#item>);
     match shape {
-        Shape::Primitive(primitive) => named(Primitive::rust_name(*primitive)),
-        Shape::Choice(choice) => named(&choice.rust_name),
-        Shape::Object(object) => named(&object.rust_name),
-        Shape::List(item) => list(rust_type(item)),
-        Shape::Listing(choice) => list(named(&choice.rust_name)),
+        ValueType::Scalar(primitive) => match primitive {
+            Scalar::Ratio | Scalar::Number => quote!(f64),
+            Scalar::Count => quote!(u32),
+            Scalar::Integer => quote!(i64),
+            Scalar::Boolean => quote!(bool),
+            other => {
+                let name = name(&other.name().to_upper_camel_case());
+                quote!(#name)
+            }
+        },
+        ValueType::Choice(choice) => named(&choice.name),
+        ValueType::Object(object) => named(&object.name),
+        ValueType::List(item) => list(rust_type(item)),
+        ValueType::Listing(choice) => list(named(&choice.name)),
     }
 }
 

@@ -5,11 +5,12 @@ use quote::quote;
 
 use super::{doc, field, name, raw, rust_type, variant};
 use crate::emit::events::schema;
-use crate::model::events::{Choice, Form, Member, Object, Primitive, Shape};
+use crate::model::events::Form;
+use crate::model::{Choice, Member, Object, Scalar, ValueType};
 
 /// `form` is given for an event's data, which also takes `extensions`.
 pub(super) fn object(object: &Object, form: Option<Form<'_>>) -> TokenStream {
-    let name = name(&object.rust_name);
+    let name = name(&object.name);
     let description = doc(&match form {
         Some(form) => format!("The data of `{}`.\n\n{}", form.event.name, object.description),
         None => object.description.clone(),
@@ -39,27 +40,27 @@ pub(super) fn object(object: &Object, form: Option<Form<'_>>) -> TokenStream {
 }
 
 fn member_field(member: &Member) -> TokenStream {
-    let (value, field) = (&member.value, field(&member.name));
+    let (value, field) = (member, field(&member.name));
     let mut options = Vec::new();
     if value.nullable {
         options.push(quote!(nullable, required));
     }
-    match value.shape {
-        Shape::Primitive(Primitive::Ratio) => options.push(quote!(range = 0.0..=1.0)),
-        Shape::Listing(_) => options.push(quote!(length = 1.., unique)),
+    match value.value_type {
+        ValueType::Scalar(Scalar::Ratio) => options.push(quote!(range = 0.0..=1.0)),
+        ValueType::Listing(_) => options.push(quote!(length = 1.., unique)),
         _ => {}
     }
-    if let Some(rule) = value.rule.as_deref().filter(|&rule| value.shape.rule() != Some(rule)) {
+    if let Some(rule) = value.rule.as_deref().filter(|&rule| value.value_type.rule() != Some(rule)) {
         options.push(quote!(label = #rule));
     }
     let options = (!options.is_empty()).then(|| quote!(#[closed(#(#options),*)]));
-    let (description, rust_type) = (doc(&value.description), rust_type(&value.shape));
+    let (description, rust_type) = (doc(&value.description), rust_type(&value.value_type));
     let rust_type = if member.may_lack_value() { quote!(Option<#rust_type>) } else { rust_type };
     quote!(#description #options pub #field: #rust_type,)
 }
 
 fn rules(object: &Object, schemas: &str) -> TokenStream {
-    let (name, schemas, check) = (name(&object.rust_name), raw(schemas), checks(object, Subject::Struct));
+    let (name, schemas, check) = (name(&object.name), raw(schemas), checks(object, Subject::Struct));
     quote! {
         impl #name {
             fn check(&self, check: &mut closed::Check<'_>) {
@@ -99,17 +100,17 @@ pub(super) fn checks(object: &Object, subject: Subject) -> TokenStream {
         let (names, present) = (&object.at_least_one, object.at_least_one.iter().map(|name| subject.has(name)));
         quote!(rules::at_least_one(check, &[#((#names, #present)),*]);)
     });
-    let of_members = object.members.iter().map(|member| match (&member.value.shape, &member.by) {
-        (Shape::Listing(choice), _) => listing(member, choice, subject),
-        (Shape::Choice(choice), Some(selector)) => selection(object, member, choice, selector, subject),
+    let of_members = object.members.iter().map(|member| match (&member.value_type, &member.by) {
+        (ValueType::Listing(choice), _) => listing(member, choice, subject),
+        (ValueType::Choice(choice), Some(selector)) => selection(object, member, choice, selector, subject),
         _ => TokenStream::new(),
     });
     quote!(#at_least_one #(#of_members)*)
 }
 
 fn listing(member: &Member, choice: &Choice, subject: Subject) -> TokenStream {
-    let (list, list_field, choice_name) = (&member.name, field(&member.name), name(&choice.rust_name));
-    let calls = choice.values.iter().map(|listed| {
+    let (list, list_field, choice_name) = (&member.name, field(&member.name), name(&choice.name));
+    let calls = choice.texts().into_iter().map(|listed| {
         let (variant, is_present) = (variant(listed), subject.has(listed));
         let is_listed = match subject {
             Subject::Struct => quote!(self.#list_field.contains(&#choice_name::#variant)),
@@ -124,11 +125,11 @@ fn listing(member: &Member, choice: &Choice, subject: Subject) -> TokenStream {
 }
 
 fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str, subject: Subject) -> TokenStream {
-    let selector_type = object.member(selector).map(|selector| rust_type(&selector.value.shape));
+    let selector_type = object.member(selector).map(|selector| rust_type(&selector.value_type));
     let (member_name, union, selector_field, field) =
-        (&member.name, name(&choice.rust_name), field(selector), field(&member.name));
+        (&member.name, name(&choice.name), field(selector), field(&member.name));
     let arms = choice.cases.iter().map(|(case, allowed)| {
-        let (case, allowed) = (variant(case), &allowed.values);
+        let (case, allowed) = (variant(case), &allowed.texts());
         quote!(#selector_type::#case => &[#(#allowed),*],)
     });
     let (selected, value) = match subject {
@@ -139,7 +140,7 @@ fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str, 
         Subject::Json => (quote!(selected), quote!(data[#member_name].as_str())),
     };
     let call = quote!(rules::in_case(check, #member_name, #value, case));
-    let call = match &member.value.rule {
+    let call = match &member.rule {
         Some(rule) => quote!(check.labelled(#rule, |check| #call)),
         None => call,
     };

@@ -7,7 +7,8 @@ use quote::quote;
 use super::{name, raw};
 use crate::emit::events::example;
 use crate::model::Runtime;
-use crate::model::events::{Events, Form, Member, Shape};
+use crate::model::events::{Events, Form};
+use crate::model::{Member, ValueType};
 
 pub(super) fn file(events: &Events, crate_path: &str, runtime: Runtime) -> TokenStream {
     let krate = name(crate_path);
@@ -65,13 +66,13 @@ pub(super) fn file(events: &Events, crate_path: &str, runtime: Runtime) -> Token
 }
 
 fn test(form: Form<'_>) -> TokenStream {
-    let function = name(&format!("{}_conforms", form.data.rust_name.to_snake_case()));
+    let function = name(&format!("{}_conforms", form.data.name.to_snake_case()));
     let (event_type, is_snapshot) = (&form.event.name, form.is_snapshot);
     let [full, least] = [example::full, example::least].map(|example| raw(&example(form.data).compact()));
-    let missing = form.data.members.iter().filter(|member| !member.optional).map(|member| &member.name);
+    let missing = form.data.members.iter().filter(|member| member.required).map(|member| &member.name);
     let wrong = form.data.members.iter().map(|member| {
         let (name, value) = (&member.name, raw(wrong_value(member)));
-        let rule = member.value.shape.rule().or(member.value.rule.as_deref());
+        let rule = member.value_type.rule().or(member.rule.as_deref());
         let rule = rule.map_or(quote!(None), |rule| quote!(Some(#rule)));
         quote!(case.refuses(#name, Some(#value), #rule);)
     });
@@ -90,10 +91,10 @@ fn test(form: Form<'_>) -> TokenStream {
 
 /// A value that no type of this shape allows, and that is as close to one as may be.
 fn wrong_value(member: &Member) -> &'static str {
-    match member.value.shape {
-        Shape::Primitive(_) => r#""""#,
-        Shape::Choice(_) => r#""Unlisted""#,
-        Shape::Object(_) | Shape::Listing(_) => "[]",
-        Shape::List(_) => "{}",
+    match member.value_type {
+        ValueType::Scalar(_) => r#""""#,
+        ValueType::Choice(_) => r#""Unlisted""#,
+        ValueType::Object(_) | ValueType::Listing(_) => "[]",
+        ValueType::List(_) => "{}",
     }
 }

@@ -1,19 +1,19 @@
-//! Objects: their members, and the rules between those.
+//! Members as the event registry writes them, a map from name to type, and the rules between them.
 
 use heck::ToUpperCamelCase;
 
-use super::types::{check, values};
-use super::{Loader, Naming, SNAKE_CASE_HELP, if_present, is_snake_case, keys};
-use crate::diagnostic::{Diagnostic, listed};
-use crate::model::events::{Member, Object, Primitive, Shape};
+use super::members::undescribed_object;
+use super::{Naming, SNAKE_CASE_HELP, TypeReader, check, if_present, is_snake_case};
+use crate::diagnostic::{Diagnostic, Origin, listed};
+use crate::model::{Member, Object, Scalar, ValueType, type_keys};
 use crate::yaml::{Unique, Value};
 
 /// With `extensions`, as many as a closed object can declare.
 const MAX_MEMBERS: usize = 127;
 
-impl<'a> Loader<'a> {
+impl<'a> TypeReader<'a> {
     /// An object that still lacks its description and rule.
-    pub(super) fn object(
+    pub fn event_object(
         &mut self,
         map: Value<'a>,
         at_least_one: Option<Value<'a>>,
@@ -21,8 +21,8 @@ impl<'a> Loader<'a> {
     ) -> Option<Object> {
         let is_named = self.reserve(naming);
         let mut names = Unique::new("member");
-        let members = map.each_pair(|key, value| Some(self.member(key, value, naming.rust_name, &mut names)));
-        let one_of = if_present(at_least_one, values);
+        let members = map.each_pair(|key, value| Some(self.event_member(key, value, naming.type_name, &mut names)));
+        let one_of = if_present(at_least_one, member_names);
         // Rules between members are checked only when all were read, so that one fault gives one message.
         let members: Vec<_> = members.into_iter().collect::<Option<_>>()?;
         if !(1..=MAX_MEMBERS).contains(&members.len()) {
@@ -39,62 +39,76 @@ impl<'a> Loader<'a> {
         faults.into_iter().for_each(|fault| map.report(fault));
 
         is_named.filter(|()| is_sound)?;
-        let (rust_name, place) = (naming.rust_name.to_owned(), naming.key.place());
-        Some(Object { rust_name, description: String::new(), members, at_least_one: one_of, rule: None, place })
+        Some(Object { at_least_one: one_of, ..undescribed_object(naming, members) })
     }
 
-    fn member(&mut self, key: Value<'a>, value: Value<'a>, owner: &str, names: &mut Unique<'a>) -> Option<Member> {
-        let bare = |text: &'a str| text.strip_suffix('?').unwrap_or(text);
+    fn event_member(
+        &mut self,
+        key: Value<'a>,
+        value: Value<'a>,
+        owner: &str,
+        names: &mut Unique<'a>,
+    ) -> Option<Member> {
         let is_name = |text: &str| is_snake_case(text.strip_suffix('?').unwrap_or(text));
         let written = key.matching(is_name, "a member's name", SNAKE_CASE_HELP)?;
-        let (name, optional) = (bare(written), written.ends_with('?'));
+        let name = written.trim_end_matches('?');
+        let optional = written.ends_with('?');
         if name == "extensions" {
             return key.refuse("`extensions` is reserved", "remove it: every event's data has it already");
         }
         names.insert(name, key)?;
 
-        let (value, after, by) = if value.is_map() {
-            let fields = value.fields("a member", keys::MEMBER)?;
+        let origin = Origin::from(key.place());
+        let member = if value.is_map() {
+            let fields = value.fields("a member", type_keys::EVENT_MEMBER)?;
             let sibling = |key| if_present(fields.optional(key), |value| value.text().map(str::to_owned));
-            let (after, by) = (sibling("after"), sibling("by"));
-            let naming = Naming { rust_name: &format!("{owner}{}", name.to_upper_camel_case()), key };
-            (self.value_type(&fields, naming)?, after?, by?)
+            let after = sibling("after");
+            let by = sibling("by");
+            let naming = Naming { type_name: &format!("{owner}{}", name.to_upper_camel_case()), key };
+            let member = self.described(&fields, naming)?.into_member(name, !optional, origin);
+            Member { after: after?, by: by?, ..member }
         } else {
-            let value = self.named_type(value)?;
-            check(&value, key)?;
-            (value, None, None)
+            let described = self.named(value.text()?, value)?;
+            check(&described, key)?;
+            described.into_member(name, !optional, origin)
         };
 
         let takes_any_text =
-            matches!(item(&value.shape), Shape::Primitive(Primitive::ForeignId | Primitive::StaffPseudonym));
+            matches!(member.value_type.item(), ValueType::Scalar(Scalar::ForeignId | Scalar::StaffPseudonym));
         if takes_any_text && !["_id", "_ids", "_ref", "_refs"].iter().any(|suffix| name.ends_with(suffix)) {
             let help = "end its name in `_id` or `_ref` if it is one; event data has no room for free text";
             return key.refuse(format!("`{name}` accepts any text, which only an identifier may"), help);
         }
-        if optional && value.nullable {
+        if optional && member.nullable {
             return key.refuse(
                 format!("`{name}` is both optional and nullable"),
                 "choose one way to say that there is no value",
             );
         }
-        Some(Member { name: name.to_owned(), optional, value, after, by, place: key.place() })
+        Some(member)
     }
 }
 
-fn item(shape: &Shape) -> &Shape {
-    if let Shape::List(inner) = shape { item(inner) } else { shape }
+fn member_names(list: Value<'_>) -> Option<Vec<String>> {
+    let mut seen = Unique::new("member");
+    let mut name = |item| {
+        let name = Value::matching(item, is_snake_case, "a member's name", SNAKE_CASE_HELP)?;
+        seen.insert(name, item).map(|()| name.to_owned())
+    };
+    let names: Vec<_> = list.each(|item| Some(name(item))).into_iter().collect::<Option<_>>()?;
+    if names.is_empty() { list.refuse("this lists nothing", "name at least one member") } else { Some(names) }
 }
 
 /// Checks what the member at `at` says of the others.
 fn relate(members: &[Member], at: usize) -> Result<(), Diagnostic> {
     let member = &members[at];
-    let here = |fault: Diagnostic| fault.at(member.place.clone(), "");
+    let here = |fault: Diagnostic| fault.at(member.origin.entry(), "");
     let refuse = |message: String, help: String| Err(here(Diagnostic::error(message).help(help)));
 
     if let Some(name) = &member.after {
         let start = find(&members[..at], name, "above this one").map_err(here)?;
-        match (&start.value.shape, &member.value.shape) {
-            (Shape::Primitive(a @ (Primitive::Date | Primitive::Timestamp)), Shape::Primitive(b)) if a == b => {}
+        match (&start.value_type, &member.value_type) {
+            (ValueType::Scalar(a @ (Scalar::Date | Scalar::Timestamp)), ValueType::Scalar(b)) if a == b => {}
             _ => {
                 return refuse(
                     format!("`{}` cannot be compared with `{name}`", member.name),
@@ -105,8 +119,8 @@ fn relate(members: &[Member], at: usize) -> Result<(), Diagnostic> {
     }
     if let Some(name) = &member.by {
         let selector = find(&members[..at], name, "above this one").map_err(here)?;
-        let cases = match &member.value.shape {
-            Shape::Choice(choice) if !choice.cases.is_empty() => {
+        let cases = match &member.value_type {
+            ValueType::Choice(choice) if !choice.cases.is_empty() => {
                 Vec::from_iter(choice.cases.iter().map(|(case, _)| case.as_str()))
             }
             _ => {
@@ -117,27 +131,27 @@ fn relate(members: &[Member], at: usize) -> Result<(), Diagnostic> {
             }
         };
         if selector.may_lack_value()
-            || !matches!(&selector.value.shape, Shape::Choice(choice) if choice.values == cases)
+            || !matches!(&selector.value_type, ValueType::Choice(choice) if choice.texts() == cases)
         {
             let help = format!("make it required, with exactly the values {}, in that order", listed(cases));
             return refuse(format!("`{name}` cannot select a case of `{}`", member.name), help);
         }
     }
-    if let Shape::Listing(choice) = &member.value.shape {
+    if let ValueType::Listing(choice) = &member.value_type {
         if member.may_lack_value() {
             return refuse(
                 format!("`{}` lists members, so it must be there", member.name),
                 "make it required and not nullable".into(),
             );
         }
-        all_optional(members, &choice.values).map_err(here)?;
+        all_optional(members, &choice.texts()).map_err(here)?;
     }
     Ok(())
 }
 
-fn all_optional(members: &[Member], names: &[String]) -> Result<(), Diagnostic> {
-    for name in names {
-        if !find(members, name, "of this object")?.optional {
+fn all_optional(members: &[Member], names: &[impl AsRef<str>]) -> Result<(), Diagnostic> {
+    for name in names.iter().map(AsRef::as_ref) {
+        if find(members, name, "of this object")?.required {
             return Err(Diagnostic::error(format!("`{name}` is always there")).help(format!("declare it as `{name}?`")));
         }
     }

@@ -1,0 +1,80 @@
+//! The keys with which a registry writes a type. They describe a [`ValueType`](super::ValueType) together, so
+//! `load::types` reads them, and no field stands for any one of them.
+
+use super::events::SUBJECTS;
+use super::formats::NAME;
+use super::keys::{Key, Shape};
+
+const TYPE: Key = Key::optional("type", Shape::Text, "A built-in or shared type, with `[]` after it for a list.");
+const DESCRIPTION: Key = Key::optional("description", Shape::Text, "What it holds, unless its shared type says so.");
+const NAMES: Shape = Shape::List(&Shape::Text);
+
+pub(super) const VALUES: Key = Key::optional(
+    "values",
+    Shape::List(&Shape::Either(&[Shape::Text, Shape::Number, Shape::Map(VALUE)])),
+    "One of these values.",
+);
+pub(super) const LIST: Key = Key::optional(
+    "list",
+    Shape::Either(&[Shape::Text, Shape::Entries(&Shape::Anything)]),
+    "A list of this type, which is named or written in place.",
+);
+pub(super) const MEMBERS: Key = Key::optional("members", Shape::Members, "An object with these members.");
+
+pub(crate) const VALUE: &[Key] = &[
+    Key::required("value", Shape::Either(&[Shape::Text, Shape::Number]), "The value on the wire."),
+    Key::optional("name", NAME.shape, "Its identifier in generated code, where that is not made from the value."),
+    Key::optional("description", Shape::Text, "What it means, in Markdown."),
+    Key::optional("deprecated", Shape::Text, "Why it should no longer be used."),
+];
+
+/// A shared type, or the item of a list, in the error and attribute registries.
+pub(crate) const PLAIN_TYPE: &[Key] = &[TYPE, VALUES, LIST, MEMBERS, DESCRIPTION];
+
+pub(crate) const MEMBER: &[Key] = &[
+    Key::required("name", Shape::Pattern("^[A-Za-z][A-Za-z0-9_]{0,63}$"), "The member's name on the wire."),
+    TYPE,
+    VALUES,
+    LIST,
+    MEMBERS,
+    Key::optional("required", Shape::Boolean, "Whether it is always there. The default is false."),
+    DESCRIPTION,
+];
+
+const OBJECT: Key = Key::optional("members", Shape::EventMembers, "A closed object with these members.");
+const SUBJECT: Key = Key::optional("subject", Shape::Choice(&SUBJECTS), "Its kind in `hossubjects`.");
+const RULE: Key = Key::optional("rule", Shape::Text, "The rule id that a bad value is reported under.");
+pub(crate) const AT_LEAST_ONE: Key =
+    Key::optional("at_least_one", NAMES, "Optional members of which one must be there.");
+
+/// A shared type, or the item of a list, in the event registry.
+pub(crate) const EVENT_VALUE_TYPE: &[Key] = &[
+    TYPE,
+    VALUES,
+    LIST,
+    OBJECT,
+    Key::optional(
+        "cases",
+        Shape::Entries(&Shape::Text),
+        "Any value of these types, each under the value that selects it.",
+    ),
+    AT_LEAST_ONE,
+    DESCRIPTION,
+    SUBJECT,
+    RULE,
+];
+
+pub(crate) const EVENT_MEMBER: &[Key] = &[
+    TYPE,
+    VALUES,
+    LIST,
+    OBJECT,
+    AT_LEAST_ONE,
+    Key::optional("lists", NAMES, "The names of exactly those of these optional members that are present."),
+    DESCRIPTION,
+    Key::optional("nullable", Shape::Boolean, "Whether it may be null. It is required all the same."),
+    SUBJECT,
+    RULE,
+    Key::optional("after", Shape::Text, "The earlier member that this one should not precede in time."),
+    Key::optional("by", Shape::Text, "The earlier member that selects which case applies."),
+];
