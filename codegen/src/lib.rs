@@ -33,6 +33,8 @@ mod load;
 pub mod model;
 mod permanence;
 #[cfg(feature = "full")]
+mod scan;
+#[cfg(feature = "full")]
 mod serve;
 #[cfg(feature = "full")]
 mod site;

@@ -20,6 +20,8 @@ mod join_lock;
 mod locate;
 mod release;
 #[cfg(feature = "full")]
+mod scan;
+#[cfg(feature = "full")]
 mod site;
 
 use std::path::PathBuf;
@@ -78,6 +80,9 @@ pub enum Command {
     /// Check recorded HTTP responses against the catalogue
     #[cfg(feature = "full")]
     Audit(audit::Audit),
+    /// Find unknown, retired and unused codes in source files of any language
+    #[cfg(feature = "full")]
+    Scan(scan::Scan),
     /// Print a completion script for a shell
     #[cfg(feature = "full")]
     Completions {
@@ -122,6 +127,8 @@ impl Command {
             Self::Serve(command) => command.run(&project, console),
             #[cfg(feature = "full")]
             Self::Explain(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
+            Self::Scan(command) => return command.run(&project, console).unwrap_or_else(|it| console.fail(&it)),
             #[cfg(feature = "full")]
             Self::Audit(command) => return command.run(&project, console).unwrap_or_else(|it| console.fail(&it)),
             #[cfg(feature = "full")]

@@ -67,6 +67,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same, as a fault that stops the command.
+    pub(crate) fn into_error(mut self) -> Self {
+        self.0.severity = Severity::Error;
+        self
+    }
+
     /// Attaches a unified diff.
     pub fn diff(mut self, diff: String) -> Self {
         self.0.diff = Some(diff);

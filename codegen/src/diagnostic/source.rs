@@ -19,15 +19,22 @@ struct Text {
     path: String,
     text: String,
     had_crlf: bool,
+    /// How many lines of the file come before `text`.
+    lines_before: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Text that messages will call `path`.
     pub fn new(path: impl AsRef<Path>, text: &str) -> Self {
+        Self::part(path.as_ref(), 0, text)
+    }
+
+    /// Some lines from within a file that is too large to keep, after `lines_before` others.
+    pub(crate) fn part(path: &Path, lines_before: usize, text: &str) -> Self {
         let had_crlf = text.lines().next().is_some_and(|first| text[first.len()..].starts_with("\r\n"));
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        Self(Arc::new(Text { path: shown(path.as_ref()), text, had_crlf, line_starts: OnceLock::new() }))
+        Self(Arc::new(Text { path: shown(path), text, had_crlf, lines_before, line_starts: OnceLock::new() }))
     }
 
     /// Reads UTF-8, or what a byte order mark announces.
@@ -79,7 +86,10 @@ impl Source {
             std::iter::once(0).chain(self.text().match_indices('\n').map(|(newline, _)| newline + 1)).collect()
         });
         let number = starts.partition_point(|start| *start <= offset);
-        (number, starts[number - 1]..starts.get(number).map_or(self.text().len(), |next| next - 1))
+        (
+            self.0.lines_before + number,
+            starts[number - 1]..starts.get(number).map_or(self.text().len(), |next| next - 1),
+        )
     }
 }
 

@@ -173,7 +173,7 @@ pub(crate) fn page_name(code: &str) -> String {
 }
 
 /// Whether a reader who meets `code` in a sentence can tell that it is one. A bare word or number could be anything.
-pub(super) fn stands_out_in_prose(code: &str) -> bool {
+pub(crate) fn stands_out_in_prose(code: &str) -> bool {
     let is_word = code.chars().all(char::is_alphabetic) && !code.chars().skip(1).any(char::is_uppercase);
     let is_shouted_word = code.chars().all(char::is_uppercase);
     !is_word && !is_shouted_word && code.parse::<i64>().is_err()

@@ -49,9 +49,9 @@ impl Sources {
             Ok(catalogue) => files.extend(catalogue.included.iter().map(|entry| entry.origin.entry().path().into())),
             Err(failure) => files.extend(failure.diagnostics().iter().filter_map(Diagnostic::path).map(PathBuf::from)),
         }
-        // The team's targets, and registries in several files, are in folders below spec/.
-        let templates = settings.and_then(|settings| settings.templates);
-        let trees = ["spec"].into_iter().chain(templates.as_deref()).map(|folder| root.join(folder));
+        // Targets, templates and registries in several files are folders, in which a new file counts too.
+        let named = settings.iter().flat_map(|settings| settings.registries.folders.iter().chain(&settings.templates));
+        let trees = named.map(String::as_str).chain(["spec"]).map(|folder| root.join(folder));
         let trees: BTreeSet<_> = trees.filter_map(|folder| folder.canonicalize().ok()).collect();
         for tree in &trees {
             files.extend(files_under(tree).unwrap_or_default().into_iter().map(|name| tree.join(name)));

@@ -10,7 +10,6 @@ mod registries;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-pub(crate) use codes::status_name;
 pub(crate) use layout::Layout;
 use minijinja::{Value, context};
 use serde::Serialize;

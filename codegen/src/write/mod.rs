@@ -142,6 +142,11 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// The files that the generator wrote to `folder`, if it is an output folder.
+pub(crate) fn listed_files(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    Ok(Manifest::read(folder)?.files.keys().map(|path| folder.join(path)).collect())
+}
+
 /// The files that the folder's list has once `outputs` are written, each with its target.
 fn next_list(before: &Manifest, outputs: &[Output], scope: Scope) -> Result<BTreeMap<String, String>, Failure> {
     let is_given = |target: &str| outputs.iter().any(|output| output.target == target);

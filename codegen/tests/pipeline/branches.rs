@@ -162,3 +162,32 @@ fn one_code_released_with_two_statuses_takes_a_choice() {
     project.run("generate", 0);
     assert_has(&released().run("join-lock", 2), &["no merge conflict"]);
 }
+
+#[test]
+fn pull_requests_to_different_registry_files_merge_and_need_at_most_a_generate() {
+    let project = Project::empty().with("spec/hephgen.yaml", SETTINGS).in_git();
+    for (team, code) in [("billing", "ACME-PAY-402"), ("shipping", "ACME-PAY-404")] {
+        project.write(&format!("spec/errors/{team}.yaml"), entry(code));
+    }
+    project.commit("release 1.0.0");
+    // Their codes are neighbours in every generated list.
+    for (team, code) in [("billing", "ACME-PAY-403"), ("shipping", "ACME-PAY-405")] {
+        project.git(&format!("switch --create {team} main"));
+        project.append(&format!("spec/errors/{team}.yaml"), &entry(code));
+        project.write(
+            &format!("spec/attributes/{team}.yaml"),
+            format!("- {{name: {team}.id, type: string, pii: false, description: D}}\n"),
+        );
+        project.commit("generate");
+    }
+    project.git("switch main");
+    project.git("merge billing");
+    project.try_git("merge shipping --no-commit");
+    let conflicts = project.git("diff --name-only --diff-filter=U");
+    assert!(!conflicts.is_empty() && conflicts.lines().all(|path| path.starts_with("generated/")), "{conflicts}");
+
+    project.commit("generate");
+    project.run("check --against billing", 0);
+    assert_eq!(project.try_git("grep -e ^<<<<<<<").1, "");
+    assert_has(&project.read("generated/src/error_code.rs"), &["Pay403", "Pay405"]);
+}

@@ -19,6 +19,7 @@ const ORDER: &[&str] = &[
     "list_one",
     "audit",
     "init",
+    "scan",
     "serve",
     "git",
     "cli",

@@ -12,6 +12,7 @@ mod limits;
 #[path = "../project.rs"]
 mod project;
 mod prose;
+mod scan;
 mod sharing;
 mod source_pin;
 mod support;
