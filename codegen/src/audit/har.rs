@@ -3,16 +3,20 @@
 use std::fmt;
 
 use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 use serde::de::Visitor;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::recording::{Body, Position, Response};
+use super::attachments::Attachments;
+use super::compression::{Decompressor, evident_coding};
+use super::filter::authority_and_path;
+use super::recording::{Body, Head, Position, Response, Unread, leading_json};
 
-pub(super) fn responses(text: &str) -> serde_json::Result<Vec<Response<'static>>> {
-    let entries = serde_json::from_str::<Har>(text)?.log.entries;
-    Ok(entries.into_iter().zip(1..).filter_map(|(entry, number)| entry.into_response(number)).collect())
+const EXPORT_CONTENT: &str = "export the HAR with the whole content of its responses";
+
+pub(super) fn entries(text: &str) -> serde_json::Result<Vec<Entry>> {
+    Ok(serde_json::from_str::<Har>(text)?.log.entries)
 }
 
 #[derive(Deserialize)]
@@ -26,7 +30,7 @@ struct Log {
 }
 
 #[derive(Deserialize)]
-struct Entry {
+pub(super) struct Entry {
     #[serde(default)]
     request: Request,
     response: Option<Answer>,
@@ -40,8 +44,10 @@ struct Request {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Answer {
     status: i32,
+    body_size: Option<i64>,
     #[serde(default)]
     headers: Vec<Header>,
     #[serde(default)]
@@ -62,6 +68,9 @@ struct Content {
     mime_type: Option<String>,
     text: Option<Lossy>,
     encoding: Option<String>,
+    /// Where Playwright has put the body, in place of `text`.
+    #[serde(rename = "_file")]
+    file: Option<String>,
 }
 
 /// A JavaScript string, which may hold half of a surrogate pair. serde_json gives those only as bytes.
@@ -87,42 +96,91 @@ impl Visitor<'_> for Lossy {
 }
 
 impl Entry {
+    pub fn url(&self) -> &str {
+        &self.request.url.0
+    }
+
     /// `None` for a request that got no answer, which browsers record with the status 0 or -1.
-    fn into_response(self, number: usize) -> Option<Response<'static>> {
-        let Answer { status, headers, mut content } = self.response?;
-        let status = u16::try_from(status).ok().filter(|status| *status >= 100)?;
-        let content_types = if headers.is_empty() {
-            // Tools that strip headers, for privacy, keep this.
-            content.mime_type.take().into_iter().collect()
+    pub fn into_response(
+        self,
+        number: usize,
+        attachments: &mut Attachments<'_>,
+        decompressor: &mut Decompressor,
+    ) -> Option<Response> {
+        let answer = self.response?;
+        let head = answer.head()?;
+        let body = if !head.is_error() || self.request.method.eq_ignore_ascii_case("HEAD") {
+            Body::Irrelevant
         } else {
-            let named = headers.into_iter().filter(|header| header.name.eq_ignore_ascii_case("content-type"));
-            named.filter_map(|header| header.value.as_str().map(str::to_owned)).collect()
+            answer.body(&head, attachments, decompressor).map_or_else(Body::Unread, Body::Text)
         };
-        let body = if self.request.method == "HEAD" { Body::NotSent } else { content.into_body() };
-        let position = Position::Entry(format!("entry {number}, {}", self.request.label()));
-        Some(Response { position, status, content_types, body })
+        // Reports end up in CI logs, so the host and the query are left out.
+        let (_, path) = authority_and_path(&self.request.url.0);
+        let position = Position::Entry(format!("entry {number}, {} {path}", self.request.method));
+        Some(Response { position, head, body })
     }
 }
 
-impl Request {
-    /// Leaves out the host and the query, which can hold credentials, since reports end up in CI logs.
-    fn label(&self) -> String {
-        let url = self.url.0.split(['?', '#']).next().unwrap_or_default();
-        let after_scheme = url.split_once("://").map_or(url, |(_, rest)| rest);
-        format!("{} {}", self.method, after_scheme.find('/').map_or("/", |slash| &after_scheme[slash..]))
+impl Answer {
+    fn head(&self) -> Option<Head> {
+        let status = u16::try_from(self.status).ok().filter(|status| *status >= 100)?;
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let mut headers: Vec<_> =
+            self.headers.iter().map(|header| (header.name.clone(), text(&header.value))).collect();
+        let is_stripped = headers.is_empty();
+        if is_stripped {
+            headers.extend(self.content.mime_type.clone().map(|value| ("Content-Type".to_owned(), value)));
+        }
+        Some(Head { status, headers, is_stripped })
+    }
+
+    fn body(
+        &self,
+        head: &Head,
+        attachments: &mut Attachments<'_>,
+        decompressor: &mut Decompressor,
+    ) -> Result<String, Unread> {
+        let content = &self.content;
+        let bytes = match (content.text.as_ref().filter(|text| !text.0.is_empty()), &content.file) {
+            (Some(Lossy(text)), _) => content.bytes(text, head)?,
+            (None, Some(name)) => attachments.read(name).map_err(|error| {
+                let advice = "keep the HAR together with the files that were recorded beside it";
+                Unread::new(format!("its attached file cannot be read: {error}"), advice)
+            })?,
+            (None, None) if self.is_empty(head) => Vec::new(),
+            (None, None) => return Err(Unread::new("it was not recorded", EXPORT_CONTENT)),
+        };
+        let text = decompressor.text(head, &bytes)?;
+        let is_cut_short = content.size.is_some_and(|size| size > text.len() as i64)
+            && serde_json::from_str::<Value>(&text).is_err_and(|error| error.is_eof());
+        if is_cut_short { Err(Unread::new("the recording has only the start of it", EXPORT_CONTENT)) } else { Ok(text) }
+    }
+
+    /// A browser also writes the size 0 for a body that it has let go of.
+    fn is_empty(&self, head: &Head) -> bool {
+        let shows_nothing = || self.content.size == Some(0) && self.body_size.unwrap_or(0) <= 0 && !head.is_chunked();
+        head.content_length().map_or_else(shows_nothing, |length| length == 0)
     }
 }
 
 impl Content {
-    fn into_body(self) -> Body<'static> {
-        match self.text.map(|text| text.0).filter(|text| !text.is_empty()) {
-            None if self.size == Some(0) => Body::Text("".into()),
-            None => Body::NotRecorded("export the HAR with content"),
-            Some(text) if self.encoding.as_deref() == Some("base64") => match STANDARD.decode(text) {
-                Ok(bytes) => Body::Text(String::from_utf8_lossy(&bytes).into_owned().into()),
-                Err(_) => Body::NotRecorded("the HAR marks it as base64, and it is not"),
-            },
-            Some(text) => Body::Text(text.into()),
+    /// Recorders get `encoding` wrong in both directions, so it only settles what the text leaves open.
+    fn bytes(&self, text: &str, head: &Head) -> Result<Vec<u8>, Unread> {
+        let is_marked = self.encoding.as_deref().is_some_and(|name| name.eq_ignore_ascii_case("base64"));
+        let unwrapped: String = text.split_ascii_whitespace().collect();
+        let decoded =
+            STANDARD_PAD_INDIFFERENT.decode(&unwrapped).or_else(|_| URL_SAFE_PAD_INDIFFERENT.decode(&unwrapped));
+        // The size is that of the body itself, so it tells when it was the service that sent base64.
+        let is_unmarked_base64 = |bytes: &[u8]| {
+            self.size != Some(text.len() as i64)
+                && (leading_json(bytes).is_some() || evident_coding(bytes).is_some() || !head.codings().is_empty())
+        };
+        match decoded {
+            Ok(bytes) if is_marked || is_unmarked_base64(&bytes) => Ok(bytes),
+            Err(_) if is_marked && !text.trim_start().starts_with(['{', '[', '<']) => {
+                Err(Unread::new("the HAR marks it as base64, and it is not", EXPORT_CONTENT))
+            }
+            _ => Ok(text.into()),
         }
     }
 }

@@ -2,22 +2,22 @@
 
 use std::sync::LazyLock;
 
-use regex::RegexSet;
+use regex::{Regex, RegexSet};
 
-const TRACE: &str = "a stack trace";
+pub(super) const STACK_TRACE: &str = "a stack trace";
 
 /// Each pattern needs more than a word, so that "at least", "select a plan from the list" and `/v1/charges` pass.
 const SIGNS: &[(&str, &str)] = &[
     // Python
-    (TRACE, r#"Traceback \(most recent call last\)|File "[^"]+", line [0-9]+"#),
+    (STACK_TRACE, r#"Traceback \(most recent call last\)|File "[^"]+", line [0-9]+"#),
     // Java, Kotlin, Scala
-    (TRACE, r"at [A-Za-z0-9_$./<>]+\((?:[A-Za-z0-9_$]+\.[a-z]+:[0-9]+|Native Method|Unknown Source)\)"),
+    (STACK_TRACE, r"at [A-Za-z0-9_$./<>]+\((?:[A-Za-z0-9_$]+\.[a-z]+:[0-9]+|Native Method|Unknown Source)\)"),
     // .NET
-    (TRACE, r"\.cs:line [0-9]+|\n +at [A-Za-z_][A-Za-z0-9_`<>+]*\.[A-Za-z0-9_.`<>+\[\]]+\("),
+    (STACK_TRACE, r"\.cs:line [0-9]+|\n +at [A-Za-z_][A-Za-z0-9_`<>+]*\.[A-Za-z0-9_.`<>+\[\]]+\("),
     // JavaScript, Rust, Go, Ruby, PHP and others: a source file with a line
-    (TRACE, r"[A-Za-z0-9_]\.(?:[cm]?[jt]sx?|go|rs|py|rb|php|java|kt|exs?|cpp)(?::[0-9]+|\([0-9]+\))"),
-    (TRACE, r"\(node:[a-z_/]+:[0-9]+|\(<anonymous>(?::[0-9]+)*\)"),
-    (TRACE, r"goroutine [0-9]+ \[|(?i-u:stack backtrace:|stack trace:)|panicked at "),
+    (STACK_TRACE, r"[A-Za-z0-9_]\.(?:[cm]?[jt]sx?|go|rs|py|rb|php|java|kt|exs?|cpp)(?::[0-9]+|\([0-9]+\))"),
+    (STACK_TRACE, r"\(node:[a-z_/]+:[0-9]+|\(<anonymous>(?::[0-9]+)*\)"),
+    (STACK_TRACE, r"goroutine [0-9]+ \[|(?i-u:stack backtrace:|stack trace:)|panicked at "),
     ("SQL", r#"SELECT [^\n]+ FROM [A-Za-z_"`]|(?i-u:select \* from )|INSERT INTO |DELETE FROM |UPDATE [^ ]+ SET "#),
     ("SQL", r#"SQLSTATE|violates [a-z -]+ constraint "|UNIQUE constraint failed|syntax error at or near"#),
     // A path such as /home/feed may be a route, so only a file with an extension counts.
@@ -27,9 +27,24 @@ const SIGNS: &[(&str, &str)] = &[
 static PATTERNS: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(SIGNS.iter().map(|(_, pattern)| pattern)).expect("the patterns are valid"));
 
+/// A URL, or a host with a port. Either can look like a source file with a line, since `.rs` and `.py` are countries.
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let url = r#"(?i-u:[a-z][a-z0-9+.-]*)://[A-Za-z0-9\[][^\s"<>]*"#;
+    let host = r#"(?:^|[\s('"@])(?:[a-z0-9-]+\.){2,}(?:rs|py):[0-9]+"#;
+    Regex::new(&format!("{url}|{host}")).expect("the pattern is valid")
+});
+
+/// A frame of JavaScript that was loaded from a URL, which has both a line and a column.
+static FRAME_WITH_URL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:\n +at |at \S+ \(|@)[a-z-]+://\S+\.[cm]?[jt]sx?:[0-9]+:[0-9]+").expect("the pattern is valid")
+});
+
 /// What `text` shows of a service's insides, such as "a stack trace".
 pub(super) fn internals(text: &str) -> Option<&'static str> {
-    PATTERNS.matches(text).iter().next().map(|index| SIGNS[index].0)
+    if FRAME_WITH_URL.is_match(text) {
+        return Some(STACK_TRACE);
+    }
+    PATTERNS.matches(&ADDRESS.replace_all(text, " ")).iter().next().map(|index| SIGNS[index].0)
 }
 
 /// The sentences of a code's guidance that only the guidance has.

@@ -1,267 +1,294 @@
-//! Holds one response against heph-spec section 1.
+//! Holds one response against heph-spec section 1, as the catalogue's `body` lays it out.
 
-use std::collections::{HashMap, HashSet};
-use std::fmt;
+use std::collections::HashMap;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::leaks::{self, Guidance};
-use super::recording::{Body, Response};
+use super::members::{MemberCheck, whole_number};
+use super::recording::{Body, Head, Response, is_media_type};
+use super::repeats::repeated_names;
+use super::verdict::{Severity, Verdict, quoted};
 use crate::diagnostic::{listed, nearest};
-use crate::emit::example::MEDIA_TYPE;
-use crate::model::formats::is_run;
-use crate::model::{Catalogue, ErrorEntry, Scalar, ValueType};
+use crate::model::{self, Catalogue, CodeIndex, ErrorEntry, Pointer};
 
-/// The most characters of a recorded value that a message repeats.
-const QUOTED_LENGTH: usize = 100;
 /// How many unknown codes get a suggestion, which takes a comparison with each registered one.
 const MAX_SUGGESTIONS: usize = 100;
 
-/// What is wrong with a response.
-pub(super) struct Finding {
-    pub is_error: bool,
-    /// The member or header at fault, spelt as in the recording.
-    pub subject: Option<String>,
-    pub message: String,
-    pub help: String,
-}
-
-/// The outcome for one error response.
-#[derive(Default)]
-pub(super) struct Verdict {
-    pub code: Option<String>,
-    pub findings: Vec<Finding>,
-}
-
 pub(super) struct Rules<'a> {
-    entries: HashMap<&'a str, &'a ErrorEntry>,
+    catalogue: &'a Catalogue,
+    layout: &'a model::Body,
+    codes: CodeIndex<'a>,
     guidance: HashMap<&'a str, Guidance>,
     near_misses: HashMap<String, Option<&'a str>>,
 }
 
+/// A standard member that a body has.
+#[derive(Clone, Copy)]
+struct Sent<'a> {
+    /// What the API calls it, such as `message` for the detail.
+    name: &'a str,
+    value: &'a Value,
+}
+
 impl<'a> Rules<'a> {
     pub fn new(catalogue: &'a Catalogue) -> Self {
-        let entries = catalogue.all_errors().map(|entry| (entry.code.as_str(), entry)).collect();
-        Self { entries, guidance: HashMap::new(), near_misses: HashMap::new() }
+        Self {
+            catalogue,
+            layout: &catalogue.settings.body,
+            codes: CodeIndex::new(catalogue),
+            guidance: HashMap::new(),
+            near_misses: HashMap::new(),
+        }
     }
 
     pub fn entry(&self, code: &str) -> Option<&'a ErrorEntry> {
-        self.entries.get(code).copied()
+        self.codes.find(code)
     }
 
-    /// `None` unless the response is an error by its status or by its media type.
-    pub fn judge(&mut self, response: &Response<'_>) -> Option<Verdict> {
-        if response.status < 400 && !response.content_types.iter().any(|value| is_problem_type(value)) {
-            return None;
-        }
+    pub fn judge(&mut self, response: &Response) -> Verdict {
         let mut verdict = Verdict::default();
-        verdict.check_media_type(&response.content_types);
+        self.check_media_type(&response.head, &mut verdict);
         match &response.body {
-            Body::NotSent => {}
-            Body::NotRecorded(advice) => {
-                verdict.warn(None, "the body was not recorded, so it was not checked", *advice)
+            Body::Irrelevant => {}
+            Body::Unread(unread) => {
+                let message = format!("the body was not checked, because {}", unread.cause);
+                verdict.report(Severity::Unread, None, message, unread.advice);
             }
-            Body::Text(text) => match serde_json::from_str::<Members>(text) {
-                Ok(members) => self.check_body(response.status, members, &mut verdict),
-                Err(_) if text.trim().is_empty() => verdict.fail(None, "the body is empty (1.2)", "send a problem"),
-                Err(error) => {
-                    let reason = if error.is_data() { String::new() } else { format!(": {error}") };
+            Body::Text(text) if text.trim().is_empty() => {
+                verdict.fail(None, "the body is empty (1.2)", "send a problem");
+            }
+            Body::Text(text) => match serde_json::from_str::<Value>(text) {
+                Ok(body) if body.is_object() || sent(&body, Some(self.layout.identifier())).is_some() => {
+                    for name in repeated_names(text) {
+                        let message = format!("the member {} is repeated", quoted(&name.as_str().into()));
+                        verdict.fail(Some(&name), message, "send it once");
+                    }
+                    self.check_body(&response.head, &body, &mut verdict);
+                }
+                other => {
+                    let reason = other.err().map(|error| format!(": {error}")).unwrap_or_default();
                     verdict.fail(None, format!("the body is not a JSON object (1.2){reason}"), "send a problem");
-                    verdict.check_internals("the body", None, text, true);
+                    check_internals("the body", None, text, Severity::Breach, &mut verdict);
                 }
             },
         }
-        Some(verdict)
+        verdict
     }
 
-    fn check_body(&mut self, status: u16, Members(members): Members, verdict: &mut Verdict) {
-        let (mut body, mut repeated) = (Map::new(), HashSet::new());
-        for (name, value) in members {
-            if body.insert(name.clone(), value).is_some() && repeated.insert(name.clone()) {
-                verdict.fail(
-                    Some(&name),
-                    format!("the member {} is repeated", quoted(&name.as_str().into())),
-                    "send it once",
-                );
+    fn check_media_type(&self, head: &Head, verdict: &mut Verdict) {
+        let expected = &self.layout.media_type;
+        let content_types: Vec<_> = head.values("content-type").collect();
+        let message = match content_types[..] {
+            [] if head.is_stripped => {
+                let message = "the media type was not checked, because no header was recorded";
+                return verdict.report(Severity::Unread, None, message, "export the HAR with its response headers");
             }
-        }
-        verdict.check_standard_members(&body);
-        verdict.code = body.get("code").and_then(Value::as_str).map(str::to_owned);
-        let entry = verdict.code.clone().and_then(|code| self.look_up(code, verdict));
-        match entry {
-            Some(entry) => verdict.check_against(entry, status, &body),
-            None => verdict.check_equal(&body, "status", status.into(), "the status line's (1.5)"),
-        }
-
-        for (name, value) in &body {
-            let Some(text) = value.as_str() else { continue };
-            if entry
-                .is_some_and(|entry| [&entry.detail_hint, &entry.title, &entry.type_url].iter().any(|own| *own == text))
-            {
-                continue;
-            }
-            let member = format!("`{}`", name.escape_debug());
-            // 1.7 speaks of `detail` alone, but a trace in another member gives away as much.
-            verdict.check_internals(&member, Some(name), text, name == "detail");
-            if entry.is_some_and(|entry| self.guidance_of(entry).is_quoted_in(text)) {
-                let help = "guidance is for the docs page; send the `detail_hint`, or words for the caller";
-                verdict.fail(Some(name), format!("{member} quotes the code's guidance (1.8)"), help);
-            }
-        }
-    }
-
-    fn look_up(&mut self, code: String, verdict: &mut Verdict) -> Option<&'a ErrorEntry> {
-        let entry = self.entry(&code);
-        if entry.is_none() {
-            let message = format!("the code {} is not registered (1.3)", quoted(&code.as_str().into()));
-            let candidates = (self.near_misses.len() < MAX_SUGGESTIONS).then(|| self.entries.keys().copied());
-            let near = self.near_misses.entry(code).or_insert_with_key(|code| nearest(code, candidates?));
-            let help = near.map_or_else(
-                || "register it, or `include` the catalogue that it belongs to".to_owned(),
-                |near| format!("did you mean `{near}`?"),
-            );
-            verdict.fail(Some("code"), message, help);
-        }
-        entry
-    }
-
-    fn guidance_of(&mut self, entry: &'a ErrorEntry) -> &Guidance {
-        let make = || Guidance::new(&entry.guidance, &[&entry.title, &entry.detail_hint]);
-        self.guidance.entry(&entry.code).or_insert_with(make)
-    }
-}
-
-impl Verdict {
-    fn check_media_type(&mut self, content_types: &[String]) {
-        let message = match content_types {
             [] => "there is no `Content-Type` (1.1)".to_owned(),
-            [only] if is_problem_type(only) => return,
-            [only] => format!("the media type is {} (1.1)", quoted(&only.as_str().into())),
+            [only] if is_media_type(only, expected) => return,
+            [only] => format!("the media type is {} (1.1)", quoted(&only.into())),
             _ => "`Content-Type` is repeated (1.1)".to_owned(),
         };
-        let help = format!("send `Content-Type: {MEDIA_TYPE}`");
-        self.findings.push(Finding { is_error: true, subject: content_types.last().cloned(), message, help });
+        verdict.fail_at(content_types.last().copied(), message, format!("send `Content-Type: {expected}`"));
     }
 
-    fn check_standard_members(&mut self, body: &Map<String, Value>) {
-        let required = ["type", "title", "status", "detail", "code"];
-        let missing: Vec<_> = required.into_iter().filter(|name| !body.contains_key(*name)).collect();
+    fn check_body(&mut self, head: &Head, body: &Value, verdict: &mut Verdict) {
+        self.check_standard_members(body, verdict);
+        let entry = self.identify(body, verdict);
+        self.check_status(entry, head.status, body, verdict);
+        if let Some(entry) = entry {
+            self.check_against(entry, body, verdict);
+            check_promised_headers(entry, head, verdict);
+        }
+        let detail = sent(body, self.layout.detail.as_ref()).map(|detail| detail.value);
+        for_each_text("", body, &mut |name, value, text| {
+            self.check_text(entry, name, text, detail.is_some_and(|detail| std::ptr::eq(detail, value)), verdict);
+        });
+    }
+
+    fn check_standard_members(&self, body: &Value, verdict: &mut Verdict) {
+        let layout = self.layout;
+        let required = [&layout.type_url, &layout.title, &layout.status, &layout.detail, &layout.code];
+        let missing = required.into_iter().flatten().filter(|pointer| body.pointer(&pointer.text).is_none());
+        let missing: Vec<_> = missing.map(|pointer| pointer.segments.join(".")).collect();
         if !missing.is_empty() {
-            let message = format!("the body lacks {} (1.2)", listed(missing));
-            self.fail(None, message, "build the body with the generated code");
+            let help = if self.catalogue.settings.code_pattern.is_some() {
+                "send it or, if the API is right, say where its members are with `body` in the settings"
+            } else {
+                "build the body with the generated code"
+            };
+            verdict.fail(None, format!("the body lacks {} (1.2)", listed(missing.iter().map(String::as_str))), help);
         }
-        if let Some(code) = body.get("code").filter(|code| !code.is_string()) {
-            self.fail(Some("code"), format!("`code` is {}, not text (1.3)", quoted(code)), "send a registered code");
+        if let Some(Sent { name, value }) = sent(body, layout.detail.as_ref())
+            && value.as_str().is_none_or(|text| text.trim().is_empty())
+        {
+            verdict.fail(Some(name), format!("`{name}` is blank or not text (1.7)"), "send the `detail_hint`");
         }
-        if body.get("detail").is_some_and(|detail| detail.as_str().is_none_or(|text| text.trim().is_empty())) {
-            self.fail(Some("detail"), "`detail` is blank or not text (1.7)", "send the `detail_hint`");
-        }
-        if let Some(id) = body.get("trace_id").filter(|id| !id.as_str().is_some_and(is_trace_id)) {
+        if let Some(Sent { name, value }) = sent(body, layout.trace_id.as_ref())
+            && !value.as_str().is_some_and(is_trace_id)
+        {
             let help = "send 32 lowercase hex digits, not all zeros, or leave the member out when no trace is active";
-            self.fail(Some("trace_id"), format!("`trace_id` is {}, not a W3C trace id (1.6)", quoted(id)), help);
+            verdict.fail(Some(name), format!("`{name}` is {}, not a W3C trace id (1.6)", quoted(value)), help);
         }
     }
 
-    fn check_against(&mut self, entry: &ErrorEntry, status: u16, body: &Map<String, Value>) {
+    /// The entry that the body's code names or, where the API sends no code, its `type`.
+    fn identify(&mut self, body: &Value, verdict: &mut Verdict) -> Option<&'a ErrorEntry> {
+        let Sent { name, value } = sent(body, Some(self.layout.identifier()))?;
+        let has_code = self.layout.code.is_some();
+        let number = whole_number(value).filter(|_| has_code && self.catalogue.settings.code_pattern.is_some());
+        let Some(written) = value.as_str().map(str::to_owned).or(number.map(|number| number.to_string())) else {
+            verdict.fail(
+                Some(name),
+                format!("`{name}` is {}, not text (1.3)", quoted(value)),
+                "send a registered code",
+            );
+            return None;
+        };
+        let Some(entry) = (if has_code { self.codes.find(&written) } else { self.codes.find_type(&written) }) else {
+            let noun = if has_code { "code" } else { "type" };
+            let help = self.suggestion(&written, has_code);
+            verdict.fail(Some(name), format!("the {noun} {} is not registered (1.3)", quoted(value)), help);
+            verdict.code = Some(written);
+            return None;
+        };
+        verdict.code = Some(entry.code.clone());
+
+        let alias = entry.aliases.iter().find(|alias| written == if has_code { &*alias.code } else { &alias.type_url });
+        if let Some(alias) = alias.filter(|_| has_code || written != entry.type_url) {
+            let message = format!("{} is an earlier code of {}", alias.code, entry.code);
+            verdict.report(Severity::Warning, Some(name), message, format!("send `{}`", entry.code));
+        }
+        if has_code && number.is_some() != alias.map_or(entry.is_number, |alias| alias.is_number) {
+            let expected = if number.is_some() { "text" } else { "a number" };
+            let message = format!("`{name}` is {}, and the code is registered as {expected} (1.3)", quoted(value));
+            verdict.fail(Some(name), message, format!("send it as {expected}"));
+        }
+        Some(entry)
+    }
+
+    fn suggestion(&mut self, written: &str, is_code: bool) -> String {
+        let known = self.catalogue.all_errors().map(|entry| if is_code { &*entry.code } else { &*entry.type_url });
+        let known = (self.near_misses.len() < MAX_SUGGESTIONS).then_some(known);
+        match self.near_misses.entry(written.to_owned()).or_insert_with(|| nearest(written, known?)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "register it, or `include` the catalogue that it belongs to".to_owned(),
+        }
+    }
+
+    fn check_status(&self, entry: Option<&ErrorEntry>, status: u16, body: &Value, verdict: &mut Verdict) {
+        let mut expected = &[status][..];
+        let mut whose = "the status line's".to_owned();
+        if let Some(entry) = entry.filter(|entry| !entry.statuses.is_empty() && !entry.statuses.contains(&status)) {
+            let registered = alternatives(&entry.statuses);
+            let message = format!("the status line says {status}, and {} is {registered} (1.1)", entry.code);
+            verdict.fail(None, message, format!("answer with {registered}, or use another code"));
+            // The status line is the one at fault, so the body need not agree with it.
+            expected = &entry.statuses;
+            whose = format!("that of {}", entry.code);
+        }
+        if let Some(Sent { name, value }) = sent(body, self.layout.status.as_ref())
+            && !expected.iter().any(|status| whole_number(value) == Some(i128::from(*status)))
+        {
+            let message = format!("`{name}` is {}, not {whose} (1.5)", quoted(value));
+            verdict.fail(Some(name), message, format!("send {}", alternatives(expected)));
+        }
+    }
+
+    fn check_against(&self, entry: &ErrorEntry, body: &Value, verdict: &mut Verdict) {
         let code = &entry.code;
-        let registered = entry.status.unwrap_or(status);
-        if status != registered {
-            let message = format!("the status line says {status}, and {code} is {} (1.1)", registered);
-            self.fail(None, message, format!("answer with {}, or use another code", registered));
+        let mut differs = |Sent { name, value }, expected: &str, section: &str| {
+            let message = format!("`{name}` is {}, not that of {code} ({section})", quoted(value));
+            verdict.fail(Some(name), message, format!("send {}", Value::from(expected)));
+        };
+        if let Some(uri) = sent(body, self.layout.type_url.as_ref())
+            && *uri.value != entry.type_url
+            && !entry.aliases.iter().any(|alias| *uri.value == alias.type_url)
+        {
+            differs(uri, &entry.type_url, "1.4");
         }
-        self.check_equal(body, "type", entry.type_url.as_str().into(), &format!("that of {code} (1.4)"));
-        self.check_equal(body, "title", entry.title.as_str().into(), &format!("that of {code} (1.5)"));
-        self.check_equal(body, "status", entry.status.into(), &format!("that of {code} (1.5)"));
-        for member in &entry.members {
-            let (name, expected) = (&member.name, &member.value_type);
-            let help = format!("send `{name}` as {expected}");
-            match body.get(name) {
-                None if member.required => {
-                    self.fail(None, format!("the body lacks `{name}`, which {code} requires"), help)
-                }
-                Some(value) if !is_of_type(value, expected) => {
-                    self.fail(Some(name), format!("`{name}` is not of the type that {code} declares"), help);
-                }
-                _ => {}
-            }
+        if let Some(title) = sent(body, self.layout.title.as_ref())
+            && entry.has_title
+            && *title.value != entry.title
+        {
+            differs(title, &entry.title, "1.5");
         }
+
+        let beside = self.layout.identifier().text.rsplit_once('/').and_then(|(parent, _)| body.pointer(parent));
+        MemberCheck { catalogue: self.catalogue, code, verdict }.object(&entry.members, beside.unwrap_or(body), "");
         if let Some(version) = entry.retired {
             let help = entry.replaced_by.as_ref().map_or("stop sending it".to_owned(), |new| format!("send `{new}`"));
-            self.warn(Some("code"), format!("{code} was retired in {version}"), help);
+            let name = sent(body, Some(self.layout.identifier())).map(|identifier| identifier.name);
+            verdict.report(Severity::Warning, name, format!("{code} was retired in {version}"), help);
         }
     }
 
-    fn check_equal(&mut self, body: &Map<String, Value>, name: &str, expected: Value, whose: &str) {
-        if let Some(found) = body.get(name).filter(|found| **found != expected) {
-            self.fail(Some(name), format!("`{name}` is {}, not {whose}", quoted(found)), format!("send {expected}"));
+    fn check_text(
+        &mut self,
+        entry: Option<&'a ErrorEntry>,
+        name: &str,
+        text: &str,
+        is_detail: bool,
+        verdict: &mut Verdict,
+    ) {
+        let is_registered = |entry: &ErrorEntry| {
+            [&entry.code, &entry.detail_hint, &entry.title, &entry.type_url].iter().any(|own| *own == text)
+        };
+        if entry.is_some_and(is_registered) {
+            return;
         }
-    }
+        let member = format!("`{}`", name.escape_debug());
+        // 1.7 speaks of `detail` alone, but a trace in another member gives away as much.
+        let severity = if is_detail { Severity::Breach } else { Severity::Warning };
+        check_internals(&member, Some(name), text, severity, verdict);
 
-    fn check_internals(&mut self, holder: &str, member: Option<&str>, text: &str, is_error: bool) {
-        if let Some(leak) = leaks::internals(text) {
-            let help = "log it, and let the `trace_id` lead to the log";
-            self.report(is_error, member, format!("{holder} holds {leak} (1.7)"), help.to_owned());
+        // With no hint written, the guidance may be just the description that the API has always sent.
+        let Some(entry) = entry.filter(|entry| entry.has_detail_hint) else { return };
+        let sentences = || Guidance::new(&entry.guidance, &[&entry.title, &entry.detail_hint]);
+        if self.guidance.entry(&entry.code).or_insert_with(sentences).is_quoted_in(text) {
+            let help = "guidance is for the docs page; send the `detail_hint`, or words for the caller";
+            verdict.fail(Some(name), format!("{member} quotes the code's guidance (1.8)"), help);
         }
-    }
-
-    fn fail(&mut self, member: Option<&str>, message: impl Into<String>, help: impl Into<String>) {
-        self.report(true, member, message.into(), help.into());
-    }
-
-    fn warn(&mut self, member: Option<&str>, message: impl Into<String>, help: impl Into<String>) {
-        self.report(false, member, message.into(), help.into());
-    }
-
-    fn report(&mut self, is_error: bool, member: Option<&str>, message: String, help: String) {
-        self.findings.push(Finding { is_error, subject: member.map(|name| format!("\"{name}\"")), message, help });
     }
 }
 
-fn is_problem_type(content_type: &str) -> bool {
-    content_type.split(';').next().is_some_and(|essence| essence.trim().eq_ignore_ascii_case(MEDIA_TYPE))
+fn sent<'a>(body: &'a Value, pointer: Option<&'a Pointer>) -> Option<Sent<'a>> {
+    let pointer = pointer?;
+    Some(Sent { name: pointer.segments.last()?, value: body.pointer(&pointer.text)? })
+}
+
+/// Visits each text in `value` at any depth, with the name of the nearest member.
+fn for_each_text(name: &str, value: &Value, visit: &mut impl FnMut(&str, &Value, &str)) {
+    match value {
+        Value::String(text) => visit(name, value, text),
+        Value::Array(items) => items.iter().for_each(|item| for_each_text(name, item, visit)),
+        Value::Object(members) => members.iter().for_each(|(name, member)| for_each_text(name, member, visit)),
+        _ => {}
+    }
+}
+
+fn check_promised_headers(entry: &ErrorEntry, head: &Head, verdict: &mut Verdict) {
+    for name in entry.headers.iter().filter(|name| head.values(name).all(str::is_empty)) {
+        if head.is_stripped {
+            let message = format!("`{name}` was not checked, because no header was recorded");
+            verdict.report(Severity::Unread, None, message, "export the HAR with its response headers");
+        } else {
+            verdict.fail(None, format!("there is no `{name}` header, which {} promises", entry.code), "send it");
+        }
+    }
+}
+
+fn check_internals(holder: &str, member: Option<&str>, text: &str, severity: Severity, verdict: &mut Verdict) {
+    if let Some(leak) = leaks::internals(text) {
+        let help = "log it, and let the `trace_id` lead to the log";
+        verdict.report(severity, member, format!("{holder} holds {leak} (1.7)"), help);
+    }
+}
+
+fn alternatives(statuses: &[u16]) -> String {
+    statuses.iter().map(u16::to_string).collect::<Vec<_>>().join(" or ")
 }
 
 fn is_trace_id(text: &str) -> bool {
-    is_run(text, 32..=32, |digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')) && text.contains(|digit| digit != '0')
-}
-
-fn is_of_type(value: &Value, expected: &ValueType) -> bool {
-    match expected {
-        ValueType::List(item) => value.as_array().is_some_and(|items| items.iter().all(|it| is_of_type(it, item))),
-        ValueType::Object(_) | ValueType::Scalar(Scalar::Money) => value.is_object(),
-        ValueType::Scalar(Scalar::Integer) => value.is_i64() || value.is_u64(),
-        ValueType::Scalar(Scalar::Number) => value.is_number(),
-        ValueType::Scalar(Scalar::Boolean) => value.is_boolean(),
-        _ => value.is_string(),
-    }
-}
-
-fn quoted(value: &Value) -> String {
-    let json = value.to_string();
-    json.char_indices().nth(QUOTED_LENGTH).map_or_else(|| json.clone(), |(end, _)| format!("{}...", &json[..end]))
-}
-
-/// An object's members with their repeats, which a map would hide.
-struct Members(Vec<(String, Value)>);
-
-impl<'de> Deserialize<'de> for Members {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Members {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
+    text.len() == 32 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f')) && text != "0".repeat(32)
 }

@@ -8,24 +8,27 @@ use serde_json::json;
 
 use super::Console;
 use crate::Project;
-use crate::audit::{self, Report};
+use crate::audit::{self, Filter, MAX_RECORDING_MIB, Report};
 use crate::diagnostic::{Failure, Format, counted, read_at_most, read_file_at_most};
-
-/// A browser's HAR holds every script and image of a session.
-const MAX_RECORDING_MIB: u64 = 1024;
 
 #[derive(clap::Args, Debug)]
 pub struct Audit {
-    /// The output of `curl -i`, or a HAR file; `-` is standard input
+    /// The output of `curl -i`, a HAR file, or a ZIP archive that holds one; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     recordings: Vec<PathBuf>,
+    /// Check only a HAR's requests to this host, such as api.acme.example or *.acme.example; may be repeated
+    #[arg(long = "host", value_name = "HOST")]
+    hosts: Vec<String>,
+    /// Check only a HAR's requests to this path and those below it, such as /v1; may be repeated
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<String>,
 }
 
 impl Audit {
     /// The codes that were seen are reported whether or not the audit passes, so this gives the exit code itself.
     pub(super) fn run(self, project: &Project, console: Console) -> Result<ExitCode, Failure> {
         let catalogue = project.load()?;
-        let mut audit = audit::Audit::new(&catalogue);
+        let mut audit = audit::Audit::new(&catalogue).with_filter(Filter { hosts: self.hosts, paths: self.paths });
         for path in &self.recordings {
             let (label, bytes) = match path.to_str() {
                 Some("-") => (Path::new("<stdin>"), read_at_most(io::stdin(), MAX_RECORDING_MIB)),
@@ -42,7 +45,12 @@ impl Audit {
             }
             console.print(&summary(&report))?;
         }
-        Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(match report {
+            Report { ok: true, .. } => ExitCode::SUCCESS,
+            // The service is not at fault, and the recording cannot show that it is sound.
+            Report { failed: 0, .. } => ExitCode::from(2),
+            _ => ExitCode::FAILURE,
+        })
     }
 }
 
@@ -56,6 +64,28 @@ fn summary(report: &Report<'_>) -> String {
         let retired = if seen.retired { " (retired)" } else { "" };
         text += &format!("{:>6}  {:width$}  {title}{retired}\n", seen.count, shown(&seen.code));
     }
-    let (all, errors) = (counted(report.responses, "response"), counted(report.error_responses, "error response"));
-    text + &format!("{all}, {errors}, {} at fault\n", report.failed)
+    if !report.never_seen.is_empty() {
+        text += &format!("Codes never seen:\n{}", wrapped(&report.never_seen));
+    }
+    let all = counted(report.responses, "response");
+    let errors = counted(report.error_responses, "error response");
+    text += &format!("{all}, {errors}, {} at fault", report.failed);
+    if report.unread > 0 {
+        text += &format!(", {} not recorded in full", report.unread);
+    }
+    if report.filtered_out > 0 {
+        text += &format!("; the filter left out {}", report.filtered_out);
+    }
+    text + "\n"
+}
+
+/// Several codes to a line, since a catalogue may have thousands that a test run never meets.
+fn wrapped(codes: &[&str]) -> String {
+    const LINE_WIDTH: usize = 100;
+    let width = codes.iter().map(|code| code.chars().count()).max().unwrap_or_default();
+    let line = |codes: &[&str]| {
+        let padded: String = codes.iter().map(|code| format!("  {code:width$}")).collect();
+        format!("{}\n", padded.trim_end())
+    };
+    codes.chunks((LINE_WIDTH / (width + 2)).max(1)).map(line).collect()
 }

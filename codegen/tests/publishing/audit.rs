@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::project::{Project, outcome};
 
-const PROBLEM: &str = "application/problem+json";
+pub const PROBLEM: &str = "application/problem+json";
 
-fn declined() -> Value {
+pub fn declined() -> Value {
     json!({
         "type": "https://acme.example/errors/ACME-CARD-402",
         "title": "Card declined",
@@ -17,7 +17,7 @@ fn declined() -> Value {
     })
 }
 
-fn declined_with(name: &str, value: impl Into<Value>) -> Value {
+pub fn declined_with(name: &str, value: impl Into<Value>) -> Value {
     let mut body = declined();
     body[name] = value.into();
     body
@@ -29,11 +29,11 @@ fn as_code(code: &str, title: &str) -> Value {
     body
 }
 
-fn curl(status: u16, media_type: &str, body: impl ToString) -> String {
+pub fn curl(status: u16, media_type: &str, body: impl ToString) -> String {
     format!("HTTP/2 {status} \r\ncontent-type: {media_type}\r\n\r\n{}", body.to_string())
 }
 
-fn har_entry(method: &str, status: i32, content: Value) -> Value {
+pub fn har_entry(method: &str, status: i32, content: Value) -> Value {
     json!({
         "request": {"method": method, "url": "https://user:hunter2@api.acme.example/v1/pay?token=hunter2"},
         "response": {"status": status, "headers": [{"name": "Content-Type", "value": PROBLEM}], "content": content},
@@ -41,13 +41,13 @@ fn har_entry(method: &str, status: i32, content: Value) -> Value {
 }
 
 /// The exit code and the JSON report.
-fn audit(acme: &Project, recording: impl AsRef<[u8]>) -> (i32, Value) {
+pub fn audit(acme: &Project, recording: impl AsRef<[u8]>) -> (i32, Value) {
     acme.write("recording", recording);
     let (code, printed) = outcome(&mut acme.command("--format json audit recording"));
     (code, serde_json::from_str(&printed).unwrap_or_else(|_| panic!("{printed}")))
 }
 
-fn messages(report: &Value) -> Vec<&str> {
+pub fn messages(report: &Value) -> Vec<&str> {
     report["diagnostics"].as_array().unwrap().iter().map(|fault| fault["message"].as_str().unwrap()).collect()
 }
 
@@ -107,10 +107,12 @@ fn stack_traces_of_every_common_language_are_found() {
         "thread 'main' panicked at src/main.rs:2:5",
         "app/pay.rb:4:in 'run'",
         "#0 /www/pay.php(12): run()",
+        "Error: no\n    at pay (https://deno.example/pay.ts:10:5)",
+        "Error: no at file:///app/pay.mjs:3",
     ];
     let recording = traces.map(|trace| curl(402, PROBLEM, declined_with("detail", trace))).concat();
     let (_, report) = audit(&Project::acme(), recording);
-    assert_eq!(messages(&report), ["`detail` holds a stack trace (1.7)"; 8]);
+    assert_eq!(messages(&report), ["`detail` holds a stack trace (1.7)"; 10]);
 }
 
 #[test]
@@ -120,11 +122,13 @@ fn ordinary_details_pass() {
         "Try again at 12:30:00, or write to help.acme.example:8443.",
         "Line 3 of the file \"march.csv\" has no amount; update it or delete from /home/feed.",
         "The bank said HTTP/1.1 502 Bad Gateway",
+        "We could not reach https://shop.rs:8443/hook or api.shop.com.py:443.",
+        "See https://acme.example/sdk/pay.js:10 and https://acme.example/go?to=/home/a.html",
     ];
     let responses =
         details.map(|detail| curl(402, "Application/Problem+JSON; charset=utf-8", declined_with("detail", detail)));
     let (code, report) = audit(&Project::acme(), responses.join("\n"));
-    assert_eq!((code, messages(&report), &report["error_responses"]), (0, vec![], &json!(4)));
+    assert_eq!((code, messages(&report), &report["error_responses"]), (0, vec![], &json!(6)));
 }
 
 #[test]
@@ -151,12 +155,9 @@ fn a_recording_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn a_retired_code_and_a_missing_body_only_warn() {
-    let head_only = format!("HTTP/1.1 402 Payment Required\r\nContent-Type: {PROBLEM}\r\nContent-Length: 90\r\n\r\n");
-    let recording = head_only + &curl(402, PROBLEM, as_code("ACME-PAY-410", "Payment declined"));
-    let (code, report) = audit(&Project::acme(), recording);
-    let expected = vec!["the body was not recorded, so it was not checked", "ACME-PAY-410 was retired in 1.0.0"];
-    assert_eq!((code, messages(&report)), (0, expected));
+fn a_retired_code_only_warns() {
+    let (code, report) = audit(&Project::acme(), curl(402, PROBLEM, as_code("ACME-PAY-410", "Payment declined")));
+    assert_eq!((code, messages(&report)), (0, vec!["ACME-PAY-410 was retired in 1.0.0"]));
 }
 
 #[test]
@@ -227,4 +228,90 @@ fn half_a_surrogate_pair_or_a_numeric_header_does_not_spoil_a_har() {
     let har = json!({"log": {"entries": [script, problem]}}).to_string().replace("HALF", "\\ud83d");
     let (code, report) = audit(&Project::acme(), har);
     assert_eq!((code, &report["responses"], &report["seen"][0]["count"]), (0, &json!(2), &json!(1)));
+}
+
+/// An API that does not send RFC 9457, with one code of each kind.
+fn live_api() -> Project {
+    let settings = "prefix: ACME\ntype_base: 'urn:acme:'\nversion: 1.0.0\ncode_pattern: '[a-z_0-9]+'\n\
+                    body: {media_type: application/json, code: /error/code, detail: /error/message}\n";
+    let errors = "\
+- {code: 21211, title: Bad number}
+- {code: slow_down, status: [429, 503], title: Slow down, aliases: [too_fast], headers: [Retry-After]}
+- {code: old, title: Old, retired: 1.0.0}
+- code: declined
+  status: 402
+  title: Declined
+  members:
+    - {name: tries, type: integer, description: D}
+    - {name: reason, values: [lost, stolen], description: D}
+    - {name: until, type: date, description: D}
+    - {name: at, type: timestamp, description: D}
+    - {name: id, type: uuid, description: D}
+    - {name: more, type: uri, description: D}
+    - name: lines
+      description: D
+      list: {members: [{name: price, type: money, required: true, description: D}]}
+";
+    Project::empty().with("spec/hephgen.yaml", settings).with("spec/errors.yaml", errors)
+}
+
+fn enveloped(status: u16, mut error: Value) -> String {
+    error["message"] = "No.".into();
+    curl(status, "application/json", json!({"error": error}))
+}
+
+#[test]
+fn a_body_of_another_shape_is_held_to_its_own_catalogue() {
+    let waiting = |status, code| enveloped(status, json!({"code": code})).replacen("\r\n", "\r\nretry-after: 3\r\n", 1);
+    let cases = [
+        (enveloped(400, json!({"code": 21211})), 0, ""),
+        (enveloped(500, json!({"code": 21211})), 0, ""),
+        (waiting(503, "slow_down"), 0, ""),
+        (waiting(429, "too_fast"), 0, "too_fast is an earlier code of slow_down"),
+        (waiting(400, "slow_down"), 1, "slow_down is 429 or 503"),
+        (enveloped(429, json!({"code": "slow_down"})), 1, "no `Retry-After` header"),
+        (enveloped(400, json!({"code": "21211"})), 1, "registered as a number"),
+        (enveloped(400, json!({"code": 21212})), 1, "the code 21212 is not registered"),
+        (enveloped(400, json!({})), 1, "lacks `error.code`"),
+        (enveloped(400, json!({"code": 21211})).replace("{\"code", "{\"code\":1,\"code"), 1, "is repeated"),
+        (enveloped(400, json!({"code": 21211})).replace("No.", "panicked at a.rs:1"), 1, "`message` holds a stack"),
+        (enveloped(400, json!({"code": 21211})).replace("application/json", PROBLEM), 1, "the media type"),
+    ];
+    let api = live_api();
+    for (recording, exit_code, expected) in cases {
+        let (code, report) = audit(&api, &recording);
+        let found = messages(&report);
+        let is_expected = found.len() == usize::from(!expected.is_empty()) && found.concat().contains(expected);
+        assert!(code == exit_code && is_expected, "{recording}\n{report}");
+    }
+}
+
+#[test]
+fn members_are_held_to_their_types_at_any_depth() {
+    let price = |amount: Value| json!([{"price": {"amount": "1", "currency": "USD"}}, {"price": amount}]);
+    let cases = [
+        ("tries", json!(30.0), json!(30.5)),
+        ("reason", json!("lost"), json!("Lost")),
+        ("until", json!("2028-02-29"), json!("2027-02-29")),
+        ("at", json!("2027-01-02T03:04:05.678+01:00"), json!("2027-01-02T03:04:05")),
+        ("id", json!("123e4567-e89b-12d3-a456-426614174000"), json!("123e4567")),
+        ("more", json!("urn:acme:a%20b"), json!("see the docs")),
+        ("lines", price(json!({"amount": "-5", "currency": "EUR"})), price(json!({"amount": "05", "currency": "EUR"}))),
+        ("lines", json!([]), json!([{}])),
+    ];
+    let api = live_api();
+    for (name, right, wrong) in cases {
+        let recording = [right, wrong].map(|value| enveloped(402, json!({"code": "declined", name: value})));
+        let (_, report) = audit(&api, recording.join("\n"));
+        assert!(matches!(messages(&report)[..], [only] if only.contains(&format!("`{name}"))), "{report}");
+        assert!(report["diagnostics"][0]["line"].as_u64() > Some(4), "{report}");
+    }
+}
+
+#[test]
+fn live_codes_that_no_response_had_are_listed() {
+    let api = live_api();
+    let (_, report) = audit(&api, enveloped(400, json!({"code": 21211})));
+    assert_eq!(report["never_seen"], json!(["slow_down", "declined"]));
+    assert!(api.run("audit recording", 0).contains("Codes never seen:\n  slow_down  declined\n"));
 }

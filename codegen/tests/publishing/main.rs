@@ -5,6 +5,7 @@ mod clients;
 mod explain;
 #[path = "../project.rs"]
 mod project;
+mod recordings;
 mod serve;
 mod site;
 mod support;
