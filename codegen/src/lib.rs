@@ -26,6 +26,8 @@ pub mod emit;
 #[cfg(feature = "cli")]
 mod git;
 #[cfg(feature = "full")]
+mod import;
+#[cfg(feature = "full")]
 mod init;
 #[cfg(feature = "full")]
 mod list_one;

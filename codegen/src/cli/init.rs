@@ -1,61 +1,56 @@
 //! `init`.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use super::Console;
 use crate::Project;
-use crate::diagnostic::{Diagnostic, Failure, Format, Source, counted};
-use crate::init::{Request, Starter};
+use crate::diagnostic::Failure;
+use crate::import::{self, Changes, Options};
+use crate::init::{self, Request};
+use crate::write::RunLock;
 
 #[derive(clap::Args, Debug)]
 pub struct Init {
-    /// The first segment of every code, such as ACME
+    /// Names the generated packages, and starts every code unless they are imported, as in ACME
     #[arg(long)]
     prefix: String,
-    /// The URL that a code is appended to, to make its `type`, such as https://acme.example/errors/
-    #[arg(long, value_name = "URL")]
+    /// The URI that a code is appended to, to make its `type`, such as https://acme.example/errors/
+    #[arg(long, value_name = "URI")]
     #[allow(rustdoc::bare_urls, reason = "this is also the command's help")]
     type_base: String,
     /// Tie the generated crate to hephkit: the root of a checkout, or a git URL
     #[arg(long, value_name = "PATH|GIT-URL")]
     kit: Option<String>,
-    /// Import the error codes from a spreadsheet
-    #[arg(long, value_name = "FILE.csv")]
+    /// Start with no codes, and then `import` this file or folder
+    #[arg(long, value_name = "PATH")]
     from: Option<PathBuf>,
+    /// Read codes that are all digits as text, in CSV and in the keys of a map
+    #[arg(long, requires = "from")]
+    text_codes: bool,
 }
 
 impl Init {
-    pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
-        let sheet = self.from.as_deref().map(Source::read).transpose()?;
+    pub(super) fn run(self, project: &Project, console: Console) -> Result<ExitCode, Failure> {
+        let _turn = RunLock::exclusive(project)?;
         let request = Request {
-            prefix: &self.prefix,
-            type_base: &self.type_base,
+            prefix: Some(&self.prefix),
+            type_base: Some(&self.type_base),
             kit: self.kit.as_deref(),
-            sheet: sheet.as_ref(),
+            is_for_import: self.from.is_some(),
         };
-        let starter = Starter::new(project.root(), &request)?;
-        starter.write(project.root())?;
-
-        let mut changes: Vec<_> = starter.files.iter().map(|file| format!("wrote {}", file.path)).collect();
-        let Some(mut import) = starter.import else {
-            return console.succeed(&changes, "now edit spec/errors.yaml and run `hephgen generate`");
-        };
-        changes.append(&mut import.notes);
-        if import.faults.is_empty() {
-            let summary = format!("imported {}; now run `hephgen generate`", counted(import.imported, "code"));
-            return console.succeed(&changes, &summary);
-        }
-        let summary = format!(
-            "imported {} of {}; the others are comments in spec/errors.yaml, to mend there",
-            import.imported,
-            counted(import.rows, "row")
-        );
-        // A JSON report is one object.
-        if console.format == Format::Json {
-            import.faults.push(Diagnostic::warning(summary).help(changes.join("\n")));
-        } else {
-            console.succeed(&changes, &summary)?;
-        }
-        Err(Failure::Invalid(import.faults))
+        let mut changes = init::start(project, &request)?;
+        let Some(path) = &self.from else { return finish(&changes, console) };
+        let outcome = import::run(&mut changes, path, &Options { text_codes: self.text_codes, ..Options::default() })?;
+        super::import::finish(&changes, outcome, console)
     }
+}
+
+/// The faults of a registry that is adopted stop nothing here: `generate` needs these settings to report them.
+pub(super) fn finish(changes: &Changes<'_>, console: Console) -> Result<ExitCode, Failure> {
+    changes.write()?;
+    let written: Vec<_> = changes.paths().map(|path| format!("wrote {path}")).collect();
+    console
+        .succeed(&written, "now edit the registries in spec/, and run `hephgen generate`")
+        .map(|()| ExitCode::SUCCESS)
 }

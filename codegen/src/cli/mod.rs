@@ -14,6 +14,8 @@ mod diff;
 mod explain;
 mod generate;
 #[cfg(feature = "full")]
+mod import;
+#[cfg(feature = "full")]
 mod init;
 #[cfg(feature = "full")]
 mod join_lock;
@@ -50,6 +52,9 @@ pub enum Command {
     /// Start a catalogue: settings, a registry and the generated crate's manifest
     #[cfg(feature = "full")]
     Init(init::Init),
+    /// Add the codes of a CSV, JSON, YAML or OpenAPI file, or OpenTelemetry's attributes, unchanged
+    #[cfg(feature = "full")]
+    Import(import::Import),
     /// Validate the registries, write what changed, and remove what is no longer generated
     Generate(generate::Generate),
     /// Fail if a generated file is stale, missing or orphaned; write nothing
@@ -109,7 +114,9 @@ impl Command {
         };
         let outcome = match self {
             #[cfg(feature = "full")]
-            Self::Init(command) => command.run(&project, console),
+            Self::Init(command) => return command.run(&project, console).unwrap_or_else(|it| console.fail(&it)),
+            #[cfg(feature = "full")]
+            Self::Import(command) => return command.run(&project, console).unwrap_or_else(|it| console.fail(&it)),
             Self::Generate(command) => command.run(&project, console),
             Self::Check(command) => command.run(&project, console),
             Self::Release(command) => command.run(&project, console),

@@ -198,11 +198,3 @@ impl Project {
         self.unsaved.contains_key(path) || self.root.join(path).exists()
     }
 }
-
-/// Reports the faults of one file of errors, taken alone.
-pub(crate) fn check_errors(root: Value<'_>, settings: &Settings) {
-    let mut entries = errors::read(&[root], settings, &settings.prefix);
-    let mut faults = cross_check::faults(&entries, &[], settings);
-    entries.iter_mut().for_each(|entry| Replacements::new(&[], false).apply(entry, settings, &mut faults));
-    faults.into_iter().for_each(|fault| root.report(fault));
-}

@@ -2,6 +2,8 @@
 //!
 //! A reader that finds a fault records it and returns `None`; the caller carries on with the next value.
 
+#[cfg(feature = "full")]
+mod data;
 mod fields;
 mod tree;
 mod unique;
@@ -9,6 +11,8 @@ mod value;
 
 use std::cell::RefCell;
 
+#[cfg(feature = "full")]
+pub(crate) use data::{Content, Data, Pair};
 pub use fields::Fields;
 pub use unique::Unique;
 pub(crate) use unique::repeated;

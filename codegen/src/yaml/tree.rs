@@ -49,6 +49,19 @@ pub(super) fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
     })
 }
 
+/// The same tree from JSON's own parser.
+pub(super) fn parse_json(source: &Source) -> Result<Node<'_>, Diagnostic> {
+    let reader = Reader { text: source.text(), progress: &Progress::default(), key: None };
+    let mut parser = serde_json::Deserializer::from_str(source.text());
+    reader.deserialize(&mut parser).and_then(|root| parser.end().map(|()| root)).map_err(|error| {
+        let lines_above = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
+        let end = lines_above.map(str::len).sum::<usize>() + error.column();
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or(&message);
+        Diagnostic::error(format!("invalid JSON: {cause}")).at(source.place(end.saturating_sub(1)..end), "")
+    })
+}
+
 /// The parser's time is quadratic in open brackets, and it applies its limit on depth only after it has seen them all.
 /// Some of those in prose are counted too, so the count starts again with each entry.
 fn runaway_bracket(text: &str) -> Option<usize> {

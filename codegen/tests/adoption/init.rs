@@ -74,5 +74,30 @@ fn the_kit_is_a_git_url_or_a_path_from_the_manifest() {
     assert_has(&team.read("by-path/generated/Cargo.toml"), &[r#"{ path = "../../vendor/hephkit/runtime/kit" }"#]);
 
     team.run("-C by-path generate", 0);
-    assert_has(&team.read("by-path/generated/src/error_code.rs"), &["ACME-PAY-402", "HEPH-IDEMP-409"]);
+    assert_has(&team.read("by-path/generated/src/error_code.rs"), &["ACME-PAY-402", "ACME-IDEMP-409"]);
+}
+
+#[test]
+fn a_new_catalogue_has_generic_codes_of_its_own_and_no_foreign_one() {
+    let team = Project::empty();
+    team.run(&format!("-C plain {INIT}"), 0);
+    team.run(&format!("-C kit {INIT} --kit file:///srv/git/hephkit"), 0);
+    for folder in ["plain", "kit"] {
+        team.run(&format!("-C {folder} generate"), 0);
+        assert_has(
+            &team.read(&format!("{folder}/spec/errors.yaml")),
+            &["code: ACME-NF-404\n  replaces: HEPH-NF-404\n"],
+        );
+        let openapi = team.read(&format!("{folder}/generated/openapi/components.yaml"));
+        assert!(openapi.contains("ACME-VAL-422") && !openapi.contains("HEPH-") && !openapi.contains("hephkit.dev"));
+    }
+    assert_eq!(team.read("kit/spec/errors.yaml").matches("replaces: HEPH-").count(), 46);
+}
+
+#[test]
+fn targets_and_packages_are_written_out_so_that_a_later_default_changes_nothing() {
+    let team = Project::empty();
+    team.run(INIT, 0);
+    assert_has(&team.read("spec/hephgen.yaml"), &["\ntargets: [", "typescript", "\npackages:\n"]);
+    team.run("generate", 0);
 }

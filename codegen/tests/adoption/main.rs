@@ -3,8 +3,10 @@
 mod import;
 mod init;
 mod lifecycle;
+mod openapi;
 mod permanence;
 #[path = "../project.rs"]
 mod project;
+mod reference;
 
 const INIT: &str = "init --prefix ACME --type-base https://acme.example/errors/";

@@ -18,6 +18,7 @@ const ORDER: &[&str] = &[
     "write",
     "list_one",
     "audit",
+    "import",
     "init",
     "scan",
     "serve",

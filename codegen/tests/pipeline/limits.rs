@@ -146,7 +146,7 @@ fn a_sheet_has_its_headings_near_the_top_and_at_most_100000_rows() {
     init(sheet(100, 1), 0);
     assert_has(&init(sheet(101, 1), 1), &["up to 100 rows"]);
     assert_has(&init(sheet(0, 100_001), 1), &["more than 100000 rows", "codes.csv:100002:1"]);
-    assert_has(&init(sheet(0, 1100), 1), &["imported 1 of 1100 rows"]);
+    assert_has(&init(sheet(0, 1100), 1), &["imported 1 of 1100 codes"]);
 }
 
 #[test]

@@ -34,7 +34,7 @@ pub fn imports() {
     let row = |index| {
         let (area, status) = area_and_status(index);
         format!(
-            "{area}-{status};{status};Step {index} failed;\"Check it; then retry.\";Raise the limit of step {index}.\r\n"
+            "ACME-{area}-{status};{status};Step {index} failed;\"Check it; then retry.\";Raise the limit of step {index}.\r\n"
         )
     };
     tenfold("rows of CSV: `init --from`", CODES, |size| {

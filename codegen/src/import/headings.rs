@@ -1,0 +1,57 @@
+//! Which field of a source means which key of the registry.
+
+/// Each key and the headings that mean it, best first, in [plain] form.
+///
+/// A description may be written for colleagues, so it becomes guidance, which never goes on the wire.
+pub(super) const HEADINGS: [(Key, &[&str]); 9] = [
+    (Key::Code, &["errorcode", "code", "errorid", "id"]),
+    (Key::Status, &["httpstatus", "httpstatuscode", "statuscode", "httpcode", "http", "status", "statuses"]),
+    (Key::Title, &["title", "errortitle", "summary", "name", "errorname"]),
+    (Key::DetailHint, &["detailhint", "hint", "detail", "message", "errormessage", "usermessage", "msg", "en"]),
+    (Key::Guidance, &["guidance", "description", "explanation", "resolution", "howtofix", "fix", "notes"]),
+    (Key::Type, &["type", "typeuri", "typeurl", "problemtype"]),
+    (Key::Retryable, &["retryable", "retriable", "retry"]),
+    (Key::Retired, &["retired", "retiredin"]),
+    (Key::ReplacedBy, &["replacedby", "replacement"]),
+];
+
+/// A key of an error that a source can fill.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Code,
+    Status,
+    Title,
+    DetailHint,
+    Guidance,
+    Type,
+    Retryable,
+    Retired,
+    ReplacedBy,
+}
+
+impl Key {
+    pub fn of_heading(heading: &str) -> Option<Self> {
+        let heading = plain(heading);
+        HEADINGS.iter().find(|(_, synonyms)| synonyms.contains(&heading.as_str())).map(|(key, _)| *key)
+    }
+
+    /// As the registry spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Code => "code",
+            Self::Status => "status",
+            Self::Title => "title",
+            Self::DetailHint => "detail_hint",
+            Self::Guidance => "guidance",
+            Self::Type => "type",
+            Self::Retryable => "retryable",
+            Self::Retired => "retired",
+            Self::ReplacedBy => "replaced_by",
+        }
+    }
+}
+
+/// In lower case, and without spaces or punctuation.
+pub(super) fn plain(heading: &str) -> String {
+    heading.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

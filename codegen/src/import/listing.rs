@@ -1,0 +1,85 @@
+//! Finds the errors in JSON or YAML: a list of entries or a map from code to entry, perhaps wrapped or in groups.
+
+use super::headings::{Key, plain};
+use super::table::{Row, Table};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::yaml::{Content, Data, Pair};
+
+/// What files call the collection itself, in plain form.
+const COLLECTIONS: [&str; 10] =
+    ["errors", "errorcodes", "codes", "problems", "problemtypes", "catalog", "catalogue", "entries", "items", "data"];
+
+pub(super) fn read(root: &Data) -> Result<Table, Diagnostic> {
+    let mut table = Table { has_types: true, ..Table::default() };
+    collect(root, None, &mut table)?;
+    Ok(table)
+}
+
+fn collect(collection: &Data, group: Option<&Data>, table: &mut Table) -> Result<(), Diagnostic> {
+    for item in collection.items() {
+        match item.pairs() {
+            [] => table.push(row(None, item, &item.place, group))?,
+            // `- card_declined: The card was declined.`
+            [only] if Key::of_heading(&only.key).is_none() => collect(item, group, table)?,
+            pairs if pairs.iter().any(is_named_collection) && !has_heading(item, Key::Code) => {
+                collect(item, item.get("name").or(group), table)?;
+            }
+            _ => table.push(row(None, item, &item.place, group))?,
+        }
+    }
+
+    let pairs = collection.pairs();
+    let is_wrapper = pairs.iter().any(is_named_collection) || pairs.iter().any(|pair| is_list_of_maps(&pair.value));
+    for pair in pairs {
+        let key = &pair.key_data;
+        if is_named_collection(pair) {
+            collect(&pair.value, group, table)?;
+        } else if is_list_of_maps(&pair.value) || !is_wrapper && is_group(&pair.value) {
+            collect(&pair.value, Some(key), table)?;
+        } else if pair.key.starts_with('$') || is_wrapper && !has_heading(&pair.value, Key::Code) {
+            table.notes.push(format!("passed over `{}` (line {}), which is no error", pair.key, key.place.line()));
+        } else {
+            table.push(row(Some(&pair.key), &pair.value, &key.place, group))?;
+        }
+    }
+    Ok(())
+}
+
+fn row(key: Option<&str>, value: &Data, place: &Place, group: Option<&Data>) -> Row {
+    let only = |heading: &str| vec![(heading.to_owned(), value.clone())];
+    let mut fields = match &value.content {
+        Content::Map(pairs) => pairs.iter().map(|pair| (pair.key.clone(), pair.value.clone())).collect(),
+        Content::Null => Vec::new(),
+        // An item of a list, or the number in `NOT_FOUND: 1001`.
+        _ if key.is_none() || value.is_number() => only("code"),
+        _ => only("message"),
+    };
+    fields.extend(group.map(|group| ("group".to_owned(), group.clone())));
+    Row { fields, key: key.map(str::to_owned), place: place.clone() }
+}
+
+fn is_named_collection(pair: &Pair) -> bool {
+    let is_collection = pair.value.is_list() || pair.value.is_map() && !is_entry(&pair.value);
+    is_collection && COLLECTIONS.contains(&plain(&pair.key).as_str())
+}
+
+fn is_list_of_maps(value: &Data) -> bool {
+    value.items().first().is_some_and(Data::is_map)
+}
+
+fn is_group(value: &Data) -> bool {
+    !value.pairs().is_empty() && !is_entry(value)
+}
+
+fn is_entry(value: &Data) -> bool {
+    value.pairs().iter().any(|pair| Key::of_heading(&pair.key).is_some() && !is_entry_or_other_map(&pair.value))
+}
+
+/// A map of translations is a field's value. Any other map under a name like `retry` is an error of that name.
+fn is_entry_or_other_map(value: &Data) -> bool {
+    value.is_map() && value.get("en").is_none()
+}
+
+fn has_heading(entry: &Data, key: Key) -> bool {
+    entry.pairs().iter().any(|pair| Key::of_heading(&pair.key) == Some(key))
+}

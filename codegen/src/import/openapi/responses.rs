@@ -1,0 +1,147 @@
+//! Finds the error responses of an OpenAPI document.
+
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::documents::Documents;
+use super::specimen::{Flattener, Specimen};
+use crate::import::record::is_error_status;
+use crate::yaml::Data;
+
+const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
+
+/// An error response in one media type.
+pub(super) struct ErrorResponse<'a> {
+    /// `None` under `default` or `4XX`.
+    pub status: Option<u16>,
+    pub media_type: &'a str,
+    pub description: Option<&'a str>,
+    pub required_headers: Vec<&'a str>,
+    /// Operations share a schema by the thousand, so its forms are worked out once.
+    pub from_schema: Rc<[Specimen<'a>]>,
+    pub examples: Vec<Specimen<'a>>,
+}
+
+pub(super) struct Finder<'a, 'd> {
+    documents: &'d Documents<'a>,
+    flattener: Flattener<'a, 'd>,
+    flattened: HashMap<*const Data, Rc<[Specimen<'a>]>>,
+}
+
+impl<'a> ErrorResponse<'a> {
+    pub fn specimens(&self) -> impl Iterator<Item = &Specimen<'a>> {
+        self.from_schema.iter().chain(&self.examples)
+    }
+}
+
+impl<'a, 'd> Finder<'a, 'd> {
+    pub fn new(documents: &'d Documents<'a>) -> Self {
+        Self { documents, flattener: Flattener { documents, steps: Cell::new(0) }, flattened: HashMap::new() }
+    }
+
+    /// Those of the operations, then the shared ones that no operation uses. Callbacks are answered by the caller.
+    pub fn responses(&mut self, root: &'a Data) -> Vec<ErrorResponse<'a>> {
+        let documents = self.documents;
+        let paths = root.pairs_of("paths").iter().filter_map(|path| documents.resolve(&path.value));
+        let operations =
+            paths.flat_map(|path| METHODS.iter().filter_map(|method| documents.resolve(path.get(method)?)));
+        let mut used = HashSet::new();
+        let mut seen = HashSet::new();
+        let mut found = Vec::new();
+        for pair in operations.flat_map(|operation| operation.pairs_of("responses")) {
+            let is_error = pair.key.starts_with(['4', '5']) || pair.key == "default";
+            let is_local = pair.value.text_of("$ref").is_none_or(|reference| reference.starts_with('#'));
+            let Some(response) = (is_error || is_local).then(|| documents.resolve(&pair.value)).flatten() else {
+                continue;
+            };
+            used.insert(std::ptr::from_ref(response));
+            if is_error && seen.insert((std::ptr::from_ref(response), &pair.key)) {
+                found.extend(self.read(response, pair.key.parse().ok()));
+            }
+        }
+        for pair in root.get("components").unwrap_or(root).pairs_of("responses") {
+            let unused = documents.resolve(&pair.value).filter(|it| !used.contains(&std::ptr::from_ref(*it)));
+            let status = status_in_name(&pair.key);
+            if let Some(response) = unused.filter(|_| status.is_none_or(|status| is_error_status(&status))) {
+                let mut responses = self.read(response, status);
+                responses.retain(|it| status.is_some() || looks_like_error(&pair.key, it));
+                found.extend(responses);
+            }
+        }
+        found
+    }
+
+    /// For a document that describes its errors and ties them to no response.
+    pub fn schemas(&mut self, root: &'a Data) -> Vec<ErrorResponse<'a>> {
+        let schemas = root.get("components").map_or(root.pairs_of("definitions"), |it| it.pairs_of("schemas"));
+        let response = |pair: &'a crate::yaml::Pair| ErrorResponse {
+            status: None,
+            media_type: "application/json",
+            description: None,
+            required_headers: Vec::new(),
+            from_schema: self.flatten(Some(&pair.value)),
+            examples: Vec::new(),
+        };
+        schemas.iter().filter(|pair| is_error_name(&pair.key)).map(response).collect()
+    }
+
+    fn read(&mut self, response: &'a Data, status: Option<u16>) -> Vec<ErrorResponse<'a>> {
+        let documents = self.documents;
+        let is_required = |header| documents.resolve(header).and_then(|it| it.text_of("required")) == Some("true");
+        let headers = response.pairs_of("headers").iter().filter(|header| is_required(&header.value));
+        let required_headers: Vec<_> = headers.map(|header| header.key.as_str()).collect();
+
+        let contents = response.pairs_of("content").iter().map(|content| (content.key.as_str(), &content.value));
+        // OpenAPI 2.0 has the schema in the response itself.
+        let contents = contents.chain(response.get("schema").map(|_| ("application/json", response)));
+        let read = |(media_type, content): (&'a str, &'a Data)| ErrorResponse {
+            status,
+            media_type: if media_type == "*/*" { "application/json" } else { media_type },
+            description: response.text_of("description"),
+            required_headers: required_headers.clone(),
+            from_schema: self.flatten(content.get("schema")),
+            examples: self.examples(content),
+        };
+        contents.filter(|(media_type, _)| media_type.contains("json") || *media_type == "*/*").map(read).collect()
+    }
+
+    fn flatten(&mut self, schema: Option<&'a Data>) -> Rc<[Specimen<'a>]> {
+        let is_only_reference = |schema: &Data| schema.pairs().len() == 1;
+        let schema = schema.and_then(|it| if is_only_reference(it) { self.documents.resolve(it) } else { Some(it) });
+        let Some(schema) = schema else { return Rc::default() };
+        self.flattened.entry(schema).or_insert_with(|| self.flattener.specimens(schema).into()).clone()
+    }
+
+    fn examples(&self, content: &'a Data) -> Vec<Specimen<'a>> {
+        let named = content.pairs_of("examples").iter().filter_map(|pair| {
+            let example = self.documents.resolve(&pair.value)?;
+            let body = match (example.get("value"), example.get("externalValue")) {
+                (Some(value), _) => value,
+                (None, Some(address)) => self.documents.follow(address)?,
+                (None, None) => example,
+            };
+            let specimen = Specimen::of_example(body, false);
+            let about = |key| example.text_of(key).filter(|_| !std::ptr::eq(body, example));
+            Some(Specimen { summary: about("summary"), description: about("description"), ..specimen })
+        });
+        let only = content.get("example").and_then(|example| self.documents.resolve(example));
+        only.map(|body| Specimen::of_example(body, false)).into_iter().chain(named).collect()
+    }
+}
+
+/// The 404 of `Generic404` and `404NotFound`.
+fn status_in_name(name: &str) -> Option<u16> {
+    name.split(|letter: char| !letter.is_ascii_digit()).find(|digits| digits.len() == 3)?.parse().ok()
+}
+
+fn looks_like_error(name: &str, response: &ErrorResponse<'_>) -> bool {
+    let has_message = |pointer: &String| ["error", "message", "detail"].iter().any(|word| pointer.contains(word));
+    is_error_name(name)
+        || is_error_name(response.media_type)
+        || response.specimens().any(|specimen| specimen.members.keys().any(has_message))
+}
+
+fn is_error_name(name: &str) -> bool {
+    ["error", "problem", "exception", "fault"].iter().any(|word| name.to_lowercase().contains(word))
+}
