@@ -35,8 +35,8 @@ const (
 
 // AttributeEntry is what the registry says of an attribute.
 type AttributeEntry struct {
-	Type string
-	PII  bool // personal data: redact it from logs, and never use it as a metric label
+	Type string // with template[...] around it, the name is a prefix, to which a . and a key are added
+	PII  bool   // personal data: redact it from logs, and never use it as a metric label
 }
 
 // Entry returns what the registry says of a, and whether a is registered.

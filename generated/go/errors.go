@@ -8,142 +8,142 @@ type Code string
 
 // The registered codes.
 const (
-	// CodeGen500 has the status 500: Internal error
+	// CodeGen500 is 500: Internal error
 	CodeGen500 Code = "HEPH-GEN-500"
 
-	// CodeVal422 has the status 422: Validation failed
+	// CodeVal422 is 422: Validation failed
 	CodeVal422 Code = "HEPH-VAL-422"
 
-	// CodeNf404 has the status 404: Resource not found
+	// CodeNf404 is 404: Resource not found
 	CodeNf404 Code = "HEPH-NF-404"
 
-	// CodeAuth401 has the status 401: Authentication required
+	// CodeAuth401 is 401: Authentication required
 	CodeAuth401 Code = "HEPH-AUTH-401"
 
-	// CodeAuth403 has the status 403: Permission denied
+	// CodeAuth403 is 403: Permission denied
 	CodeAuth403 Code = "HEPH-AUTH-403"
 
-	// CodeRate429 has the status 429: Rate limit exceeded
+	// CodeRate429 is 429: Rate limit exceeded
 	CodeRate429 Code = "HEPH-RATE-429"
 
-	// CodeIdemp400 has the status 400: Idempotency key missing or malformed
+	// CodeIdemp400 is 400: Idempotency key missing or malformed
 	CodeIdemp400 Code = "HEPH-IDEMP-400"
 
-	// CodeIdemp409 has the status 409: Original request still in flight
+	// CodeIdemp409 is 409: Original request still in flight
 	CodeIdemp409 Code = "HEPH-IDEMP-409"
 
-	// CodeIdemp422 has the status 422: Idempotency key reused with a different payload
+	// CodeIdemp422 is 422: Idempotency key reused with a different payload
 	CodeIdemp422 Code = "HEPH-IDEMP-422"
 
-	// CodeMoney422 has the status 422: Invalid money amount
+	// CodeMoney422 is 422: Invalid money amount
 	CodeMoney422 Code = "HEPH-MONEY-422"
 
-	// CodeMoney409 has the status 409: Currency mismatch
+	// CodeMoney409 is 409: Currency mismatch
 	CodeMoney409 Code = "HEPH-MONEY-409"
 
-	// CodeWh401 has the status 401: Webhook signature invalid or expired
+	// CodeWh401 is 401: Webhook signature invalid or expired
 	CodeWh401 Code = "HEPH-WH-401"
 
-	// CodeDb503 has the status 503: Database connection unavailable
+	// CodeDb503 is 503: Database connection unavailable
 	CodeDb503 Code = "HEPH-DB-503"
 
-	// CodeHttp400 has the status 400: Bad request
+	// CodeHttp400 is 400: Bad request
 	CodeHttp400 Code = "HEPH-HTTP-400"
 
-	// CodeHttp402 has the status 402: Payment required
+	// CodeHttp402 is 402: Payment required
 	CodeHttp402 Code = "HEPH-HTTP-402"
 
-	// CodeHttp405 has the status 405: Method not allowed
+	// CodeHttp405 is 405: Method not allowed
 	CodeHttp405 Code = "HEPH-HTTP-405"
 
-	// CodeHttp406 has the status 406: Not acceptable
+	// CodeHttp406 is 406: Not acceptable
 	CodeHttp406 Code = "HEPH-HTTP-406"
 
-	// CodeHttp407 has the status 407: Proxy authentication required
+	// CodeHttp407 is 407: Proxy authentication required
 	CodeHttp407 Code = "HEPH-HTTP-407"
 
-	// CodeHttp408 has the status 408: Request timeout
+	// CodeHttp408 is 408: Request timeout
 	CodeHttp408 Code = "HEPH-HTTP-408"
 
-	// CodeHttp409 has the status 409: Conflict
+	// CodeHttp409 is 409: Conflict
 	CodeHttp409 Code = "HEPH-HTTP-409"
 
-	// CodeHttp410 has the status 410: Gone
+	// CodeHttp410 is 410: Gone
 	CodeHttp410 Code = "HEPH-HTTP-410"
 
-	// CodeHttp411 has the status 411: Length required
+	// CodeHttp411 is 411: Length required
 	CodeHttp411 Code = "HEPH-HTTP-411"
 
-	// CodeHttp412 has the status 412: Precondition failed
+	// CodeHttp412 is 412: Precondition failed
 	CodeHttp412 Code = "HEPH-HTTP-412"
 
-	// CodeHttp413 has the status 413: Content too large
+	// CodeHttp413 is 413: Content too large
 	CodeHttp413 Code = "HEPH-HTTP-413"
 
-	// CodeHttp414 has the status 414: URI too long
+	// CodeHttp414 is 414: URI too long
 	CodeHttp414 Code = "HEPH-HTTP-414"
 
-	// CodeHttp415 has the status 415: Unsupported media type
+	// CodeHttp415 is 415: Unsupported media type
 	CodeHttp415 Code = "HEPH-HTTP-415"
 
-	// CodeHttp416 has the status 416: Range not satisfiable
+	// CodeHttp416 is 416: Range not satisfiable
 	CodeHttp416 Code = "HEPH-HTTP-416"
 
-	// CodeHttp417 has the status 417: Expectation failed
+	// CodeHttp417 is 417: Expectation failed
 	CodeHttp417 Code = "HEPH-HTTP-417"
 
-	// CodeHttp421 has the status 421: Misdirected request
+	// CodeHttp421 is 421: Misdirected request
 	CodeHttp421 Code = "HEPH-HTTP-421"
 
-	// CodeHttp423 has the status 423: Locked
+	// CodeHttp423 is 423: Locked
 	CodeHttp423 Code = "HEPH-HTTP-423"
 
-	// CodeHttp424 has the status 424: Failed dependency
+	// CodeHttp424 is 424: Failed dependency
 	CodeHttp424 Code = "HEPH-HTTP-424"
 
-	// CodeHttp425 has the status 425: Too early
+	// CodeHttp425 is 425: Too early
 	CodeHttp425 Code = "HEPH-HTTP-425"
 
-	// CodeHttp426 has the status 426: Upgrade required
+	// CodeHttp426 is 426: Upgrade required
 	CodeHttp426 Code = "HEPH-HTTP-426"
 
-	// CodeHttp428 has the status 428: Precondition required
+	// CodeHttp428 is 428: Precondition required
 	CodeHttp428 Code = "HEPH-HTTP-428"
 
-	// CodeHttp431 has the status 431: Request header fields too large
+	// CodeHttp431 is 431: Request header fields too large
 	CodeHttp431 Code = "HEPH-HTTP-431"
 
-	// CodeHttp451 has the status 451: Unavailable for legal reasons
+	// CodeHttp451 is 451: Unavailable for legal reasons
 	CodeHttp451 Code = "HEPH-HTTP-451"
 
-	// CodeHttp501 has the status 501: Not implemented
+	// CodeHttp501 is 501: Not implemented
 	CodeHttp501 Code = "HEPH-HTTP-501"
 
-	// CodeHttp502 has the status 502: Bad gateway
+	// CodeHttp502 is 502: Bad gateway
 	CodeHttp502 Code = "HEPH-HTTP-502"
 
-	// CodeHttp503 has the status 503: Service unavailable
+	// CodeHttp503 is 503: Service unavailable
 	CodeHttp503 Code = "HEPH-HTTP-503"
 
-	// CodeHttp504 has the status 504: Gateway timeout
+	// CodeHttp504 is 504: Gateway timeout
 	CodeHttp504 Code = "HEPH-HTTP-504"
 
-	// CodeHttp505 has the status 505: HTTP version not supported
+	// CodeHttp505 is 505: HTTP version not supported
 	CodeHttp505 Code = "HEPH-HTTP-505"
 
-	// CodeHttp506 has the status 506: Variant also negotiates
+	// CodeHttp506 is 506: Variant also negotiates
 	CodeHttp506 Code = "HEPH-HTTP-506"
 
-	// CodeHttp507 has the status 507: Insufficient storage
+	// CodeHttp507 is 507: Insufficient storage
 	CodeHttp507 Code = "HEPH-HTTP-507"
 
-	// CodeHttp508 has the status 508: Loop detected
+	// CodeHttp508 is 508: Loop detected
 	CodeHttp508 Code = "HEPH-HTTP-508"
 
-	// CodeHttp510 has the status 510: Not extended
+	// CodeHttp510 is 510: Not extended
 	CodeHttp510 Code = "HEPH-HTTP-510"
 
-	// CodeHttp511 has the status 511: Network authentication required
+	// CodeHttp511 is 511: Network authentication required
 	CodeHttp511 Code = "HEPH-HTTP-511"
 )
 
@@ -153,18 +153,20 @@ type Entry struct {
 	Status     int
 	Title      string
 	Area       string
-	Type       string // the URL of the code's page
+	Type       string // the URI that identifies the code
 	DetailHint string // the detail of a problem that has no more specific one
 	Retryable  bool   // whether the same request can succeed later
 	Retired    string // the version that retired the code, if one did
 	ReplacedBy Code
 	Members    []Member
+	Headers    []string // the response headers that the code promises
+	Replaces   []string // the HEPH codes in place of which this one is sent
 }
 
 // Member is an extension member that a code declares.
 type Member struct {
 	Name     string
-	Type     string // string, integer, number or boolean, with [] after it for a list
+	Type     string // such as integer, date or the name of a type, with [] after it for a list
 	Required bool
 }
 
@@ -176,6 +178,8 @@ func (c Code) Entry() (Entry, bool) {
 	}
 	copied := *entry
 	copied.Members = append([]Member(nil), entry.Members...)
+	copied.Headers = append([]string(nil), entry.Headers...)
+	copied.Replaces = append([]string(nil), entry.Replaces...)
 	return copied, true
 }
 

@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
 )
 
@@ -34,7 +36,7 @@ func NewProblem(code Code, options ...Option) (*Problem, error) {
 	if !ok {
 		return nil, fmt.Errorf("%q is not a registered error code", code)
 	}
-	p := &Problem{Type: entry.Type, Title: entry.Title, Status: entry.Status, Detail: entry.DetailHint, Code: code}
+	p := &Problem{Type: entry.Type, Title: entry.Title, Status: entry.Status, Code: entry.Code}
 	p.Extensions = map[string]json.RawMessage{}
 	for _, option := range options {
 		if err := option(p); err != nil {
@@ -42,9 +44,16 @@ func NewProblem(code Code, options ...Option) (*Problem, error) {
 		}
 	}
 	for _, member := range entry.Members {
-		if !member.isMetBy(p.Extensions) {
-			return nil, fmt.Errorf("%s needs the member %s of type %s", code, member.Name, member.Type)
+		value, ok := member.from(p.Extensions, true)
+		if !ok {
+			return nil, fmt.Errorf("%v needs the member %s of type %s", code, member.Name, member.Type)
 		}
+		if value != nil && member.Type == "integer" {
+			p.Extensions[member.Name] = value
+		}
+	}
+	if p.Detail == "" {
+		p.Detail = entry.DetailHint
 	}
 	return p, nil
 }
@@ -82,28 +91,41 @@ type Members interface{ code() Code }
 func WithMembers(members Members) Option {
 	return func(p *Problem) error {
 		if members == nil || members.code() != p.Code {
-			return fmt.Errorf("%T are not the members of %s", members, p.Code)
+			return fmt.Errorf("%T are not the members of %v", members, p.Code)
 		}
 		encoded, err := json.Marshal(members)
 		if err != nil {
 			return err
 		}
-		var values map[string]json.RawMessage
-		err = json.Unmarshal(encoded, &values)
-		for name, value := range values {
-			if string(value) == "null" { // a nil slice
-				value = json.RawMessage("[]")
-			}
-			p.Extensions[name] = value
-		}
-		return err
+		return json.Unmarshal(withEmptyLists(encoded), &p.Extensions)
 	}
+}
+
+// withEmptyLists mends the JSON of a struct of members, in which only a nil slice can be null.
+func withEmptyLists(value json.RawMessage) json.RawMessage {
+	var items []json.RawMessage
+	var members map[string]json.RawMessage
+	switch {
+	case string(value) == "null":
+		return json.RawMessage("[]")
+	case json.Unmarshal(value, &items) == nil:
+		for i, item := range items {
+			items[i] = withEmptyLists(item)
+		}
+		value, _ = json.Marshal(items)
+	case json.Unmarshal(value, &members) == nil:
+		for name, member := range members {
+			members[name] = withEmptyLists(member)
+		}
+		value, _ = json.Marshal(members)
+	}
+	return value
 }
 
 // WithExtension adds a member that the registry does not declare.
 func WithExtension(name string, value any) Option {
 	return func(p *Problem) (err error) {
-		if p.standardMembers()[name] != nil {
+		if isTaken(name) {
 			return fmt.Errorf("an extension member cannot be named %s", name)
 		}
 		p.Extensions[name], err = json.Marshal(value)
@@ -112,22 +134,28 @@ func WithExtension(name string, value any) Option {
 }
 
 // ParseProblem reads a problem body, and fails only if that is not a JSON object.
-// Unknown codes and members are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
+// Unknown codes, members and values of a set are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
 func ParseProblem(body []byte) (*Problem, error) {
-	p := &Problem{Type: "about:blank"}
-	if err := json.Unmarshal(body, &p.Extensions); err != nil {
+	var whole map[string]json.RawMessage
+	if err := json.Unmarshal(body, &whole); err != nil {
 		return nil, fmt.Errorf("a problem is a JSON object: %w", err)
 	}
-	if p.Extensions == nil {
+	if whole == nil {
 		return nil, errors.New("a problem is a JSON object, not null")
 	}
+	p := &Problem{Type: "about:blank", Extensions: whole}
 	for name, field := range p.standardMembers() {
-		_ = json.Unmarshal(p.Extensions[name], field) // leaves the field alone if the member is absent or mistyped
+		value := p.Extensions[name]
+		if whole, ok := conformed(value, "integer", false); ok {
+			value = whole
+		}
+		_ = json.Unmarshal(value, field) // leaves the field alone if the member is absent or mistyped
 		delete(p.Extensions, name)
 	}
 	if entry, ok := entryOf[p.Code]; ok {
+		p.Code = entry.Code
 		for _, member := range entry.Members {
-			if !member.isMetBy(p.Extensions) {
+			if _, ok := member.from(p.Extensions, false); !ok {
 				delete(p.Extensions, member.Name)
 			}
 		}
@@ -137,14 +165,14 @@ func ParseProblem(body []byte) (*Problem, error) {
 
 // Error makes a problem an error, for errors.As.
 func (p *Problem) Error() string {
-	return fmt.Sprintf("%s: %s", p.Code, p.Detail)
+	return fmt.Sprintf("%v: %s", p.Code, p.Detail)
 }
 
-// ServeHTTP sends the problem as the response.
+// ServeHTTP sends the problem as the response. One with no status from 400 to 599 is sent as 500.
 func (p *Problem) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	status := p.Status
 	body, err := json.Marshal(p)
-	if err != nil || status < 400 || status > 599 { // only a parsed or altered problem
+	if err != nil || status < 400 || status > 599 {
 		status = http.StatusInternalServerError
 	}
 	w.Header().Set("Content-Type", ProblemMediaType)
@@ -154,15 +182,15 @@ func (p *Problem) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 
 // MarshalJSON writes the standard members, then the extensions.
 func (p Problem) MarshalJSON() ([]byte, error) {
+	for name := range p.Extensions {
+		if isTaken(name) {
+			return nil, fmt.Errorf("an extension member cannot be named %s", name)
+		}
+	}
 	type withoutMethods Problem
 	standard, err := json.Marshal(withoutMethods(p))
 	if err != nil || len(p.Extensions) == 0 {
 		return standard, err
-	}
-	for name := range p.standardMembers() {
-		if _, repeated := p.Extensions[name]; repeated {
-			return nil, fmt.Errorf("an extension member cannot be named %s", name)
-		}
 	}
 	extensions, err := json.Marshal(p.Extensions)
 	if err != nil || string(standard) == "{}" {
@@ -196,43 +224,71 @@ func (p *Problem) standardMembers() map[string]any {
 	}
 }
 
+// isTaken tells the names that an extension member cannot have.
+func isTaken(name string) bool {
+	switch name {
+	case "type", "title", "status", "detail", "instance", "code", "trace_id":
+		return true
+	}
+	return false
+}
+
 func (p *Problem) readMembers(into Members) bool {
 	if p == nil || p.Code != into.code() {
 		return false
 	}
-	// Only the declared names are passed on, since encoding/json would also match them in another letter case.
+	declared, ok := conformedObject(p.Extensions, entryOf[p.Code].Members, false)
+	return ok && json.Unmarshal(declared, into) == nil
+}
+
+// from returns m's value among values, or nil for an optional member that is absent.
+func (m Member) from(values map[string]json.RawMessage, isSending bool) (json.RawMessage, bool) {
+	if value, ok := values[m.Name]; ok {
+		return conformed(value, m.Type, isSending)
+	}
+	return nil, !m.Required
+}
+
+// conformedObject keeps only the declared names, since encoding/json would also match them in another letter case.
+func conformedObject(values map[string]json.RawMessage, members []Member, isSending bool) (json.RawMessage, bool) {
 	declared := map[string]json.RawMessage{}
-	for _, member := range entryOf[p.Code].Members {
-		if !member.isMetBy(p.Extensions) {
-			return false
+	for _, member := range members {
+		value, ok := member.from(values, isSending)
+		if !ok {
+			return nil, false
 		}
-		declared[member.Name] = p.Extensions[member.Name]
+		declared[member.Name] = value
 	}
 	encoded, err := json.Marshal(declared)
-	return err == nil && json.Unmarshal(encoded, into) == nil
+	return encoded, err == nil
 }
 
-func (m Member) isMetBy(extensions map[string]json.RawMessage) bool {
-	if value, ok := extensions[m.Name]; ok {
-		return isOfType(value, m.Type)
-	}
-	return !m.Required
-}
-
-func isOfType(value json.RawMessage, name string) bool {
-	var items []json.RawMessage
-	targets := map[string]any{"string": new(string), "integer": new(int64), "number": new(float64), "boolean": new(bool)}
-	target, isScalar := targets[name]
-	if !isScalar {
-		target = &items
-	}
-	if string(value) == "null" || json.Unmarshal(value, target) != nil {
-		return false
-	}
-	for _, item := range items {
-		if !isOfType(item, strings.TrimSuffix(name, "[]")) {
-			return false
+// conformed returns value as encoding/json needs it for the type with this name, and whether it has that type.
+func conformed(value json.RawMessage, name string, isSending bool) (json.RawMessage, bool) {
+	switch {
+	case string(value) == "null":
+		return nil, false
+	case strings.HasSuffix(name, "[]"):
+		var items []json.RawMessage
+		ok := json.Unmarshal(value, &items) == nil
+		for i := 0; ok && i < len(items); i++ {
+			items[i], ok = conformed(items[i], strings.TrimSuffix(name, "[]"), isSending)
 		}
+		encoded, _ := json.Marshal(items)
+		return encoded, ok
+	case name == "integer":
+		if json.Unmarshal(value, new(int64)) == nil {
+			return value, true
+		}
+		// JSON does not tell 30.0 from 30.
+		var number float64
+		ok := json.Unmarshal(value, &number) == nil && number == math.Trunc(number) && math.Abs(number) < 1<<63
+		return strconv.AppendInt(nil, int64(number), 10), ok
+	case name == "number":
+		return value, json.Unmarshal(value, new(float64)) == nil
+	case name == "boolean":
+		return value, json.Unmarshal(value, new(bool)) == nil
 	}
-	return true
+	var text string
+	return value, json.Unmarshal(value, &text) == nil
 }

@@ -16,14 +16,14 @@ components:
               - $ref: "#/components/schemas/Idemp400Problem"
               - $ref: "#/components/schemas/Http400Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-IDEMP-400: "#/components/schemas/Idemp400Problem"
-                HEPH-HTTP-400: "#/components/schemas/Http400Problem"
+                "HEPH-IDEMP-400": "#/components/schemas/Idemp400Problem"
+                "HEPH-HTTP-400": "#/components/schemas/Http400Problem"
           examples:
-            HEPH-IDEMP-400:
+            "HEPH-IDEMP-400":
               $ref: "#/components/examples/HEPH-IDEMP-400"
-            HEPH-HTTP-400:
+            "HEPH-HTTP-400":
               $ref: "#/components/examples/HEPH-HTTP-400"
     Problem401:
       description: "Authentication required; Webhook signature invalid or expired"
@@ -34,14 +34,14 @@ components:
               - $ref: "#/components/schemas/Auth401Problem"
               - $ref: "#/components/schemas/Wh401Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-AUTH-401: "#/components/schemas/Auth401Problem"
-                HEPH-WH-401: "#/components/schemas/Wh401Problem"
+                "HEPH-AUTH-401": "#/components/schemas/Auth401Problem"
+                "HEPH-WH-401": "#/components/schemas/Wh401Problem"
           examples:
-            HEPH-AUTH-401:
+            "HEPH-AUTH-401":
               $ref: "#/components/examples/HEPH-AUTH-401"
-            HEPH-WH-401:
+            "HEPH-WH-401":
               $ref: "#/components/examples/HEPH-WH-401"
     Problem402:
       description: "Payment required"
@@ -51,11 +51,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http402Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-402: "#/components/schemas/Http402Problem"
+                "HEPH-HTTP-402": "#/components/schemas/Http402Problem"
           examples:
-            HEPH-HTTP-402:
+            "HEPH-HTTP-402":
               $ref: "#/components/examples/HEPH-HTTP-402"
     Problem403:
       description: "Permission denied"
@@ -65,11 +65,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Auth403Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-AUTH-403: "#/components/schemas/Auth403Problem"
+                "HEPH-AUTH-403": "#/components/schemas/Auth403Problem"
           examples:
-            HEPH-AUTH-403:
+            "HEPH-AUTH-403":
               $ref: "#/components/examples/HEPH-AUTH-403"
     Problem404:
       description: "Resource not found"
@@ -79,11 +79,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Nf404Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-NF-404: "#/components/schemas/Nf404Problem"
+                "HEPH-NF-404": "#/components/schemas/Nf404Problem"
           examples:
-            HEPH-NF-404:
+            "HEPH-NF-404":
               $ref: "#/components/examples/HEPH-NF-404"
     Problem405:
       description: "Method not allowed"
@@ -93,11 +93,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http405Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-405: "#/components/schemas/Http405Problem"
+                "HEPH-HTTP-405": "#/components/schemas/Http405Problem"
           examples:
-            HEPH-HTTP-405:
+            "HEPH-HTTP-405":
               $ref: "#/components/examples/HEPH-HTTP-405"
     Problem406:
       description: "Not acceptable"
@@ -107,11 +107,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http406Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-406: "#/components/schemas/Http406Problem"
+                "HEPH-HTTP-406": "#/components/schemas/Http406Problem"
           examples:
-            HEPH-HTTP-406:
+            "HEPH-HTTP-406":
               $ref: "#/components/examples/HEPH-HTTP-406"
     Problem407:
       description: "Proxy authentication required"
@@ -121,11 +121,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http407Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-407: "#/components/schemas/Http407Problem"
+                "HEPH-HTTP-407": "#/components/schemas/Http407Problem"
           examples:
-            HEPH-HTTP-407:
+            "HEPH-HTTP-407":
               $ref: "#/components/examples/HEPH-HTTP-407"
     Problem408:
       description: "Request timeout"
@@ -135,11 +135,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http408Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-408: "#/components/schemas/Http408Problem"
+                "HEPH-HTTP-408": "#/components/schemas/Http408Problem"
           examples:
-            HEPH-HTTP-408:
+            "HEPH-HTTP-408":
               $ref: "#/components/examples/HEPH-HTTP-408"
     Problem409:
       description: "Original request still in flight; Currency mismatch; Conflict"
@@ -151,17 +151,17 @@ components:
               - $ref: "#/components/schemas/Money409Problem"
               - $ref: "#/components/schemas/Http409Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-IDEMP-409: "#/components/schemas/Idemp409Problem"
-                HEPH-MONEY-409: "#/components/schemas/Money409Problem"
-                HEPH-HTTP-409: "#/components/schemas/Http409Problem"
+                "HEPH-IDEMP-409": "#/components/schemas/Idemp409Problem"
+                "HEPH-MONEY-409": "#/components/schemas/Money409Problem"
+                "HEPH-HTTP-409": "#/components/schemas/Http409Problem"
           examples:
-            HEPH-IDEMP-409:
+            "HEPH-IDEMP-409":
               $ref: "#/components/examples/HEPH-IDEMP-409"
-            HEPH-MONEY-409:
+            "HEPH-MONEY-409":
               $ref: "#/components/examples/HEPH-MONEY-409"
-            HEPH-HTTP-409:
+            "HEPH-HTTP-409":
               $ref: "#/components/examples/HEPH-HTTP-409"
     Problem410:
       description: "Gone"
@@ -171,11 +171,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http410Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-410: "#/components/schemas/Http410Problem"
+                "HEPH-HTTP-410": "#/components/schemas/Http410Problem"
           examples:
-            HEPH-HTTP-410:
+            "HEPH-HTTP-410":
               $ref: "#/components/examples/HEPH-HTTP-410"
     Problem411:
       description: "Length required"
@@ -185,11 +185,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http411Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-411: "#/components/schemas/Http411Problem"
+                "HEPH-HTTP-411": "#/components/schemas/Http411Problem"
           examples:
-            HEPH-HTTP-411:
+            "HEPH-HTTP-411":
               $ref: "#/components/examples/HEPH-HTTP-411"
     Problem412:
       description: "Precondition failed"
@@ -199,11 +199,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http412Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-412: "#/components/schemas/Http412Problem"
+                "HEPH-HTTP-412": "#/components/schemas/Http412Problem"
           examples:
-            HEPH-HTTP-412:
+            "HEPH-HTTP-412":
               $ref: "#/components/examples/HEPH-HTTP-412"
     Problem413:
       description: "Content too large"
@@ -213,11 +213,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http413Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-413: "#/components/schemas/Http413Problem"
+                "HEPH-HTTP-413": "#/components/schemas/Http413Problem"
           examples:
-            HEPH-HTTP-413:
+            "HEPH-HTTP-413":
               $ref: "#/components/examples/HEPH-HTTP-413"
     Problem414:
       description: "URI too long"
@@ -227,11 +227,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http414Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-414: "#/components/schemas/Http414Problem"
+                "HEPH-HTTP-414": "#/components/schemas/Http414Problem"
           examples:
-            HEPH-HTTP-414:
+            "HEPH-HTTP-414":
               $ref: "#/components/examples/HEPH-HTTP-414"
     Problem415:
       description: "Unsupported media type"
@@ -241,11 +241,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http415Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-415: "#/components/schemas/Http415Problem"
+                "HEPH-HTTP-415": "#/components/schemas/Http415Problem"
           examples:
-            HEPH-HTTP-415:
+            "HEPH-HTTP-415":
               $ref: "#/components/examples/HEPH-HTTP-415"
     Problem416:
       description: "Range not satisfiable"
@@ -255,11 +255,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http416Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-416: "#/components/schemas/Http416Problem"
+                "HEPH-HTTP-416": "#/components/schemas/Http416Problem"
           examples:
-            HEPH-HTTP-416:
+            "HEPH-HTTP-416":
               $ref: "#/components/examples/HEPH-HTTP-416"
     Problem417:
       description: "Expectation failed"
@@ -269,11 +269,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http417Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-417: "#/components/schemas/Http417Problem"
+                "HEPH-HTTP-417": "#/components/schemas/Http417Problem"
           examples:
-            HEPH-HTTP-417:
+            "HEPH-HTTP-417":
               $ref: "#/components/examples/HEPH-HTTP-417"
     Problem421:
       description: "Misdirected request"
@@ -283,11 +283,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http421Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-421: "#/components/schemas/Http421Problem"
+                "HEPH-HTTP-421": "#/components/schemas/Http421Problem"
           examples:
-            HEPH-HTTP-421:
+            "HEPH-HTTP-421":
               $ref: "#/components/examples/HEPH-HTTP-421"
     Problem422:
       description: "Validation failed; Idempotency key reused with a different payload; Invalid money amount"
@@ -299,17 +299,17 @@ components:
               - $ref: "#/components/schemas/Idemp422Problem"
               - $ref: "#/components/schemas/Money422Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-VAL-422: "#/components/schemas/Val422Problem"
-                HEPH-IDEMP-422: "#/components/schemas/Idemp422Problem"
-                HEPH-MONEY-422: "#/components/schemas/Money422Problem"
+                "HEPH-VAL-422": "#/components/schemas/Val422Problem"
+                "HEPH-IDEMP-422": "#/components/schemas/Idemp422Problem"
+                "HEPH-MONEY-422": "#/components/schemas/Money422Problem"
           examples:
-            HEPH-VAL-422:
+            "HEPH-VAL-422":
               $ref: "#/components/examples/HEPH-VAL-422"
-            HEPH-IDEMP-422:
+            "HEPH-IDEMP-422":
               $ref: "#/components/examples/HEPH-IDEMP-422"
-            HEPH-MONEY-422:
+            "HEPH-MONEY-422":
               $ref: "#/components/examples/HEPH-MONEY-422"
     Problem423:
       description: "Locked"
@@ -319,11 +319,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http423Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-423: "#/components/schemas/Http423Problem"
+                "HEPH-HTTP-423": "#/components/schemas/Http423Problem"
           examples:
-            HEPH-HTTP-423:
+            "HEPH-HTTP-423":
               $ref: "#/components/examples/HEPH-HTTP-423"
     Problem424:
       description: "Failed dependency"
@@ -333,11 +333,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http424Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-424: "#/components/schemas/Http424Problem"
+                "HEPH-HTTP-424": "#/components/schemas/Http424Problem"
           examples:
-            HEPH-HTTP-424:
+            "HEPH-HTTP-424":
               $ref: "#/components/examples/HEPH-HTTP-424"
     Problem425:
       description: "Too early"
@@ -347,11 +347,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http425Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-425: "#/components/schemas/Http425Problem"
+                "HEPH-HTTP-425": "#/components/schemas/Http425Problem"
           examples:
-            HEPH-HTTP-425:
+            "HEPH-HTTP-425":
               $ref: "#/components/examples/HEPH-HTTP-425"
     Problem426:
       description: "Upgrade required"
@@ -361,11 +361,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http426Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-426: "#/components/schemas/Http426Problem"
+                "HEPH-HTTP-426": "#/components/schemas/Http426Problem"
           examples:
-            HEPH-HTTP-426:
+            "HEPH-HTTP-426":
               $ref: "#/components/examples/HEPH-HTTP-426"
     Problem428:
       description: "Precondition required"
@@ -375,11 +375,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http428Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-428: "#/components/schemas/Http428Problem"
+                "HEPH-HTTP-428": "#/components/schemas/Http428Problem"
           examples:
-            HEPH-HTTP-428:
+            "HEPH-HTTP-428":
               $ref: "#/components/examples/HEPH-HTTP-428"
     Problem429:
       description: "Rate limit exceeded"
@@ -389,11 +389,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Rate429Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-RATE-429: "#/components/schemas/Rate429Problem"
+                "HEPH-RATE-429": "#/components/schemas/Rate429Problem"
           examples:
-            HEPH-RATE-429:
+            "HEPH-RATE-429":
               $ref: "#/components/examples/HEPH-RATE-429"
     Problem431:
       description: "Request header fields too large"
@@ -403,11 +403,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http431Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-431: "#/components/schemas/Http431Problem"
+                "HEPH-HTTP-431": "#/components/schemas/Http431Problem"
           examples:
-            HEPH-HTTP-431:
+            "HEPH-HTTP-431":
               $ref: "#/components/examples/HEPH-HTTP-431"
     Problem451:
       description: "Unavailable for legal reasons"
@@ -417,11 +417,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http451Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-451: "#/components/schemas/Http451Problem"
+                "HEPH-HTTP-451": "#/components/schemas/Http451Problem"
           examples:
-            HEPH-HTTP-451:
+            "HEPH-HTTP-451":
               $ref: "#/components/examples/HEPH-HTTP-451"
     Problem500:
       description: "Internal error"
@@ -431,11 +431,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Gen500Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-GEN-500: "#/components/schemas/Gen500Problem"
+                "HEPH-GEN-500": "#/components/schemas/Gen500Problem"
           examples:
-            HEPH-GEN-500:
+            "HEPH-GEN-500":
               $ref: "#/components/examples/HEPH-GEN-500"
     Problem501:
       description: "Not implemented"
@@ -445,11 +445,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http501Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-501: "#/components/schemas/Http501Problem"
+                "HEPH-HTTP-501": "#/components/schemas/Http501Problem"
           examples:
-            HEPH-HTTP-501:
+            "HEPH-HTTP-501":
               $ref: "#/components/examples/HEPH-HTTP-501"
     Problem502:
       description: "Bad gateway"
@@ -459,11 +459,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http502Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-502: "#/components/schemas/Http502Problem"
+                "HEPH-HTTP-502": "#/components/schemas/Http502Problem"
           examples:
-            HEPH-HTTP-502:
+            "HEPH-HTTP-502":
               $ref: "#/components/examples/HEPH-HTTP-502"
     Problem503:
       description: "Database connection unavailable; Service unavailable"
@@ -474,14 +474,14 @@ components:
               - $ref: "#/components/schemas/Db503Problem"
               - $ref: "#/components/schemas/Http503Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-DB-503: "#/components/schemas/Db503Problem"
-                HEPH-HTTP-503: "#/components/schemas/Http503Problem"
+                "HEPH-DB-503": "#/components/schemas/Db503Problem"
+                "HEPH-HTTP-503": "#/components/schemas/Http503Problem"
           examples:
-            HEPH-DB-503:
+            "HEPH-DB-503":
               $ref: "#/components/examples/HEPH-DB-503"
-            HEPH-HTTP-503:
+            "HEPH-HTTP-503":
               $ref: "#/components/examples/HEPH-HTTP-503"
     Problem504:
       description: "Gateway timeout"
@@ -491,11 +491,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http504Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-504: "#/components/schemas/Http504Problem"
+                "HEPH-HTTP-504": "#/components/schemas/Http504Problem"
           examples:
-            HEPH-HTTP-504:
+            "HEPH-HTTP-504":
               $ref: "#/components/examples/HEPH-HTTP-504"
     Problem505:
       description: "HTTP version not supported"
@@ -505,11 +505,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http505Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-505: "#/components/schemas/Http505Problem"
+                "HEPH-HTTP-505": "#/components/schemas/Http505Problem"
           examples:
-            HEPH-HTTP-505:
+            "HEPH-HTTP-505":
               $ref: "#/components/examples/HEPH-HTTP-505"
     Problem506:
       description: "Variant also negotiates"
@@ -519,11 +519,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http506Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-506: "#/components/schemas/Http506Problem"
+                "HEPH-HTTP-506": "#/components/schemas/Http506Problem"
           examples:
-            HEPH-HTTP-506:
+            "HEPH-HTTP-506":
               $ref: "#/components/examples/HEPH-HTTP-506"
     Problem507:
       description: "Insufficient storage"
@@ -533,11 +533,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http507Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-507: "#/components/schemas/Http507Problem"
+                "HEPH-HTTP-507": "#/components/schemas/Http507Problem"
           examples:
-            HEPH-HTTP-507:
+            "HEPH-HTTP-507":
               $ref: "#/components/examples/HEPH-HTTP-507"
     Problem508:
       description: "Loop detected"
@@ -547,11 +547,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http508Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-508: "#/components/schemas/Http508Problem"
+                "HEPH-HTTP-508": "#/components/schemas/Http508Problem"
           examples:
-            HEPH-HTTP-508:
+            "HEPH-HTTP-508":
               $ref: "#/components/examples/HEPH-HTTP-508"
     Problem510:
       description: "Not extended"
@@ -561,11 +561,11 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http510Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-510: "#/components/schemas/Http510Problem"
+                "HEPH-HTTP-510": "#/components/schemas/Http510Problem"
           examples:
-            HEPH-HTTP-510:
+            "HEPH-HTTP-510":
               $ref: "#/components/examples/HEPH-HTTP-510"
     Problem511:
       description: "Network authentication required"
@@ -575,450 +575,176 @@ components:
             oneOf:
               - $ref: "#/components/schemas/Http511Problem"
             discriminator:
-              propertyName: code
+              propertyName: "code"
               mapping:
-                HEPH-HTTP-511: "#/components/schemas/Http511Problem"
+                "HEPH-HTTP-511": "#/components/schemas/Http511Problem"
           examples:
-            HEPH-HTTP-511:
+            "HEPH-HTTP-511":
               $ref: "#/components/examples/HEPH-HTTP-511"
   examples:
-    HEPH-GEN-500:
+    "HEPH-GEN-500":
       summary: "Internal error"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-GEN-500"
-        "title": "Internal error"
-        "status": 500
-        "detail": "The server could not complete the request. Quote the trace id if you report this."
-        "code": "HEPH-GEN-500"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-VAL-422:
+      value: {"type": "https://hephkit.dev/errors/HEPH-GEN-500", "title": "Internal error", "status": 500, "detail": "The server could not complete the request. Quote the trace id if you report this.", "code": "HEPH-GEN-500", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-VAL-422":
       summary: "Validation failed"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-VAL-422"
-        "title": "Validation failed"
-        "status": 422
-        "detail": "The request is not valid. Correct it and send it again."
-        "code": "HEPH-VAL-422"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-NF-404:
+      value: {"type": "https://hephkit.dev/errors/HEPH-VAL-422", "title": "Validation failed", "status": 422, "detail": "The request is not valid. Correct it and send it again.", "code": "HEPH-VAL-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-NF-404":
       summary: "Resource not found"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-NF-404"
-        "title": "Resource not found"
-        "status": 404
-        "detail": "Nothing exists at this address."
-        "code": "HEPH-NF-404"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-AUTH-401:
+      value: {"type": "https://hephkit.dev/errors/HEPH-NF-404", "title": "Resource not found", "status": 404, "detail": "Nothing exists at this address.", "code": "HEPH-NF-404", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-AUTH-401":
       summary: "Authentication required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-AUTH-401"
-        "title": "Authentication required"
-        "status": 401
-        "detail": "Send valid credentials with the request."
-        "code": "HEPH-AUTH-401"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-AUTH-403:
+      value: {"type": "https://hephkit.dev/errors/HEPH-AUTH-401", "title": "Authentication required", "status": 401, "detail": "Send valid credentials with the request.", "code": "HEPH-AUTH-401", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-AUTH-403":
       summary: "Permission denied"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-AUTH-403"
-        "title": "Permission denied"
-        "status": 403
-        "detail": "You do not have permission to do this."
-        "code": "HEPH-AUTH-403"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-RATE-429:
+      value: {"type": "https://hephkit.dev/errors/HEPH-AUTH-403", "title": "Permission denied", "status": 403, "detail": "You do not have permission to do this.", "code": "HEPH-AUTH-403", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-RATE-429":
       summary: "Rate limit exceeded"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-RATE-429"
-        "title": "Rate limit exceeded"
-        "status": 429
-        "detail": "Too many requests. Wait, then try again."
-        "code": "HEPH-RATE-429"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-IDEMP-400:
+      value: {"type": "https://hephkit.dev/errors/HEPH-RATE-429", "title": "Rate limit exceeded", "status": 429, "detail": "Too many requests. Wait, then try again.", "code": "HEPH-RATE-429", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-IDEMP-400":
       summary: "Idempotency key missing or malformed"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-IDEMP-400"
-        "title": "Idempotency key missing or malformed"
-        "status": 400
-        "detail": "Send one Idempotency-Key header of 1 to 255 printable ASCII characters, with no spaces."
-        "code": "HEPH-IDEMP-400"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-IDEMP-409:
+      value: {"type": "https://hephkit.dev/errors/HEPH-IDEMP-400", "title": "Idempotency key missing or malformed", "status": 400, "detail": "Send one Idempotency-Key header of 1 to 255 printable ASCII characters, with no spaces.", "code": "HEPH-IDEMP-400", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-IDEMP-409":
       summary: "Original request still in flight"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-IDEMP-409"
-        "title": "Original request still in flight"
-        "status": 409
-        "detail": "The first request with this key has not finished. Wait, then retry with the same key."
-        "code": "HEPH-IDEMP-409"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-IDEMP-422:
+      value: {"type": "https://hephkit.dev/errors/HEPH-IDEMP-409", "title": "Original request still in flight", "status": 409, "detail": "The first request with this key has not finished. Wait, then retry with the same key.", "code": "HEPH-IDEMP-409", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-IDEMP-422":
       summary: "Idempotency key reused with a different payload"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-IDEMP-422"
-        "title": "Idempotency key reused with a different payload"
-        "status": 422
-        "detail": "This Idempotency-Key was first used with a different request. Use a new key for a new request."
-        "code": "HEPH-IDEMP-422"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-MONEY-422:
+      value: {"type": "https://hephkit.dev/errors/HEPH-IDEMP-422", "title": "Idempotency key reused with a different payload", "status": 422, "detail": "This Idempotency-Key was first used with a different request. Use a new key for a new request.", "code": "HEPH-IDEMP-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-MONEY-422":
       summary: "Invalid money amount"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-MONEY-422"
-        "title": "Invalid money amount"
-        "status": 422
-        "detail": "The amount or its currency is not valid."
-        "code": "HEPH-MONEY-422"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-MONEY-409:
+      value: {"type": "https://hephkit.dev/errors/HEPH-MONEY-422", "title": "Invalid money amount", "status": 422, "detail": "The amount or its currency is not valid.", "code": "HEPH-MONEY-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-MONEY-409":
       summary: "Currency mismatch"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-MONEY-409"
-        "title": "Currency mismatch"
-        "status": 409
-        "detail": "The amounts are in different currencies."
-        "code": "HEPH-MONEY-409"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-WH-401:
+      value: {"type": "https://hephkit.dev/errors/HEPH-MONEY-409", "title": "Currency mismatch", "status": 409, "detail": "The amounts are in different currencies.", "code": "HEPH-MONEY-409", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-WH-401":
       summary: "Webhook signature invalid or expired"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-WH-401"
-        "title": "Webhook signature invalid or expired"
-        "status": 401
-        "detail": "The webhook could not be verified."
-        "code": "HEPH-WH-401"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-DB-503:
+      value: {"type": "https://hephkit.dev/errors/HEPH-WH-401", "title": "Webhook signature invalid or expired", "status": 401, "detail": "The webhook could not be verified.", "code": "HEPH-WH-401", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-DB-503":
       summary: "Database connection unavailable"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-DB-503"
-        "title": "Database connection unavailable"
-        "status": 503
-        "detail": "The service is unavailable for the moment. Try again shortly."
-        "code": "HEPH-DB-503"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-400:
+      value: {"type": "https://hephkit.dev/errors/HEPH-DB-503", "title": "Database connection unavailable", "status": 503, "detail": "The service is unavailable for the moment. Try again shortly.", "code": "HEPH-DB-503", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-400":
       summary: "Bad request"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-400"
-        "title": "Bad request"
-        "status": 400
-        "detail": "The request could not be understood."
-        "code": "HEPH-HTTP-400"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-402:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-400", "title": "Bad request", "status": 400, "detail": "The request could not be understood.", "code": "HEPH-HTTP-400", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-402":
       summary: "Payment required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-402"
-        "title": "Payment required"
-        "status": 402
-        "detail": "Payment is required before this request can be served."
-        "code": "HEPH-HTTP-402"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-405:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-402", "title": "Payment required", "status": 402, "detail": "Payment is required before this request can be served.", "code": "HEPH-HTTP-402", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-405":
       summary: "Method not allowed"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-405"
-        "title": "Method not allowed"
-        "status": 405
-        "detail": "This address does not support the request's method."
-        "code": "HEPH-HTTP-405"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-406:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-405", "title": "Method not allowed", "status": 405, "detail": "This address does not support the request's method.", "code": "HEPH-HTTP-405", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-406":
       summary: "Not acceptable"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-406"
-        "title": "Not acceptable"
-        "status": 406
-        "detail": "The response is not available in a form that the request accepts."
-        "code": "HEPH-HTTP-406"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-407:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-406", "title": "Not acceptable", "status": 406, "detail": "The response is not available in a form that the request accepts.", "code": "HEPH-HTTP-406", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-407":
       summary: "Proxy authentication required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-407"
-        "title": "Proxy authentication required"
-        "status": 407
-        "detail": "Send valid credentials for the proxy."
-        "code": "HEPH-HTTP-407"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-408:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-407", "title": "Proxy authentication required", "status": 407, "detail": "Send valid credentials for the proxy.", "code": "HEPH-HTTP-407", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-408":
       summary: "Request timeout"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-408"
-        "title": "Request timeout"
-        "status": 408
-        "detail": "The request took too long. Try again."
-        "code": "HEPH-HTTP-408"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-409:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-408", "title": "Request timeout", "status": 408, "detail": "The request took too long. Try again.", "code": "HEPH-HTTP-408", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-409":
       summary: "Conflict"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-409"
-        "title": "Conflict"
-        "status": 409
-        "detail": "The request conflicts with the current state of the resource."
-        "code": "HEPH-HTTP-409"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-410:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-409", "title": "Conflict", "status": 409, "detail": "The request conflicts with the current state of the resource.", "code": "HEPH-HTTP-409", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-410":
       summary: "Gone"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-410"
-        "title": "Gone"
-        "status": 410
-        "detail": "This resource has been removed for good."
-        "code": "HEPH-HTTP-410"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-411:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-410", "title": "Gone", "status": 410, "detail": "This resource has been removed for good.", "code": "HEPH-HTTP-410", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-411":
       summary: "Length required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-411"
-        "title": "Length required"
-        "status": 411
-        "detail": "Send a Content-Length header with the request."
-        "code": "HEPH-HTTP-411"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-412:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-411", "title": "Length required", "status": 411, "detail": "Send a Content-Length header with the request.", "code": "HEPH-HTTP-411", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-412":
       summary: "Precondition failed"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-412"
-        "title": "Precondition failed"
-        "status": 412
-        "detail": "A condition in the request's headers does not hold."
-        "code": "HEPH-HTTP-412"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-413:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-412", "title": "Precondition failed", "status": 412, "detail": "A condition in the request's headers does not hold.", "code": "HEPH-HTTP-412", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-413":
       summary: "Content too large"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-413"
-        "title": "Content too large"
-        "status": 413
-        "detail": "The request body is too large."
-        "code": "HEPH-HTTP-413"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-414:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-413", "title": "Content too large", "status": 413, "detail": "The request body is too large.", "code": "HEPH-HTTP-413", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-414":
       summary: "URI too long"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-414"
-        "title": "URI too long"
-        "status": 414
-        "detail": "The request's address is too long."
-        "code": "HEPH-HTTP-414"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-415:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-414", "title": "URI too long", "status": 414, "detail": "The request's address is too long.", "code": "HEPH-HTTP-414", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-415":
       summary: "Unsupported media type"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-415"
-        "title": "Unsupported media type"
-        "status": 415
-        "detail": "The request body's media type is not supported."
-        "code": "HEPH-HTTP-415"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-416:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-415", "title": "Unsupported media type", "status": 415, "detail": "The request body's media type is not supported.", "code": "HEPH-HTTP-415", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-416":
       summary: "Range not satisfiable"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-416"
-        "title": "Range not satisfiable"
-        "status": 416
-        "detail": "The requested range is outside the resource."
-        "code": "HEPH-HTTP-416"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-417:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-416", "title": "Range not satisfiable", "status": 416, "detail": "The requested range is outside the resource.", "code": "HEPH-HTTP-416", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-417":
       summary: "Expectation failed"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-417"
-        "title": "Expectation failed"
-        "status": 417
-        "detail": "The request's Expect header cannot be met."
-        "code": "HEPH-HTTP-417"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-421:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-417", "title": "Expectation failed", "status": 417, "detail": "The request's Expect header cannot be met.", "code": "HEPH-HTTP-417", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-421":
       summary: "Misdirected request"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-421"
-        "title": "Misdirected request"
-        "status": 421
-        "detail": "This server does not answer for the requested host."
-        "code": "HEPH-HTTP-421"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-423:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-421", "title": "Misdirected request", "status": 421, "detail": "This server does not answer for the requested host.", "code": "HEPH-HTTP-421", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-423":
       summary: "Locked"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-423"
-        "title": "Locked"
-        "status": 423
-        "detail": "The resource is locked."
-        "code": "HEPH-HTTP-423"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-424:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-423", "title": "Locked", "status": 423, "detail": "The resource is locked.", "code": "HEPH-HTTP-423", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-424":
       summary: "Failed dependency"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-424"
-        "title": "Failed dependency"
-        "status": 424
-        "detail": "An action that this request depends on failed."
-        "code": "HEPH-HTTP-424"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-425:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-424", "title": "Failed dependency", "status": 424, "detail": "An action that this request depends on failed.", "code": "HEPH-HTTP-424", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-425":
       summary: "Too early"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-425"
-        "title": "Too early"
-        "status": 425
-        "detail": "Send the request again once the connection is established."
-        "code": "HEPH-HTTP-425"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-426:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-425", "title": "Too early", "status": 425, "detail": "Send the request again once the connection is established.", "code": "HEPH-HTTP-425", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-426":
       summary: "Upgrade required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-426"
-        "title": "Upgrade required"
-        "status": 426
-        "detail": "This request needs another protocol."
-        "code": "HEPH-HTTP-426"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-428:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-426", "title": "Upgrade required", "status": 426, "detail": "This request needs another protocol.", "code": "HEPH-HTTP-426", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-428":
       summary: "Precondition required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-428"
-        "title": "Precondition required"
-        "status": 428
-        "detail": "Send a conditional request, such as one with If-Match."
-        "code": "HEPH-HTTP-428"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-431:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-428", "title": "Precondition required", "status": 428, "detail": "Send a conditional request, such as one with If-Match.", "code": "HEPH-HTTP-428", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-431":
       summary: "Request header fields too large"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-431"
-        "title": "Request header fields too large"
-        "status": 431
-        "detail": "The request's headers are too large."
-        "code": "HEPH-HTTP-431"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-451:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-431", "title": "Request header fields too large", "status": 431, "detail": "The request's headers are too large.", "code": "HEPH-HTTP-431", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-451":
       summary: "Unavailable for legal reasons"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-451"
-        "title": "Unavailable for legal reasons"
-        "status": 451
-        "detail": "This resource is unavailable for legal reasons."
-        "code": "HEPH-HTTP-451"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-501:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-451", "title": "Unavailable for legal reasons", "status": 451, "detail": "This resource is unavailable for legal reasons.", "code": "HEPH-HTTP-451", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-501":
       summary: "Not implemented"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-501"
-        "title": "Not implemented"
-        "status": 501
-        "detail": "The server does not support what the request needs."
-        "code": "HEPH-HTTP-501"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-502:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-501", "title": "Not implemented", "status": 501, "detail": "The server does not support what the request needs.", "code": "HEPH-HTTP-501", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-502":
       summary: "Bad gateway"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-502"
-        "title": "Bad gateway"
-        "status": 502
-        "detail": "A service that this one depends on gave an invalid response."
-        "code": "HEPH-HTTP-502"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-503:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-502", "title": "Bad gateway", "status": 502, "detail": "A service that this one depends on gave an invalid response.", "code": "HEPH-HTTP-502", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-503":
       summary: "Service unavailable"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-503"
-        "title": "Service unavailable"
-        "status": 503
-        "detail": "The service is unavailable for the moment. Try again shortly."
-        "code": "HEPH-HTTP-503"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-504:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-503", "title": "Service unavailable", "status": 503, "detail": "The service is unavailable for the moment. Try again shortly.", "code": "HEPH-HTTP-503", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-504":
       summary: "Gateway timeout"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-504"
-        "title": "Gateway timeout"
-        "status": 504
-        "detail": "A service that this one depends on did not answer in time."
-        "code": "HEPH-HTTP-504"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-505:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-504", "title": "Gateway timeout", "status": 504, "detail": "A service that this one depends on did not answer in time.", "code": "HEPH-HTTP-504", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-505":
       summary: "HTTP version not supported"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-505"
-        "title": "HTTP version not supported"
-        "status": 505
-        "detail": "The request's HTTP version is not supported."
-        "code": "HEPH-HTTP-505"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-506:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-505", "title": "HTTP version not supported", "status": 505, "detail": "The request's HTTP version is not supported.", "code": "HEPH-HTTP-505", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-506":
       summary: "Variant also negotiates"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-506"
-        "title": "Variant also negotiates"
-        "status": 506
-        "detail": "The server is misconfigured for this resource."
-        "code": "HEPH-HTTP-506"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-507:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-506", "title": "Variant also negotiates", "status": 506, "detail": "The server is misconfigured for this resource.", "code": "HEPH-HTTP-506", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-507":
       summary: "Insufficient storage"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-507"
-        "title": "Insufficient storage"
-        "status": 507
-        "detail": "The server has no room to store this."
-        "code": "HEPH-HTTP-507"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-508:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-507", "title": "Insufficient storage", "status": 507, "detail": "The server has no room to store this.", "code": "HEPH-HTTP-507", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-508":
       summary: "Loop detected"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-508"
-        "title": "Loop detected"
-        "status": 508
-        "detail": "The server found a loop while processing the request."
-        "code": "HEPH-HTTP-508"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-510:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-508", "title": "Loop detected", "status": 508, "detail": "The server found a loop while processing the request.", "code": "HEPH-HTTP-508", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-510":
       summary: "Not extended"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-510"
-        "title": "Not extended"
-        "status": 510
-        "detail": "The request lacks an extension that the server requires."
-        "code": "HEPH-HTTP-510"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
-    HEPH-HTTP-511:
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-510", "title": "Not extended", "status": 510, "detail": "The request lacks an extension that the server requires.", "code": "HEPH-HTTP-510", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+    "HEPH-HTTP-511":
       summary: "Network authentication required"
-      value:
-        "type": "https://hephkit.dev/errors/HEPH-HTTP-511"
-        "title": "Network authentication required"
-        "status": 511
-        "detail": "Sign in to the network first."
-        "code": "HEPH-HTTP-511"
-        "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"
+      value: {"type": "https://hephkit.dev/errors/HEPH-HTTP-511", "title": "Network authentication required", "status": 511, "detail": "Sign in to the network first.", "code": "HEPH-HTTP-511", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
   schemas:
     Problem:
       description: A problem (RFC 9457) with any code, so also with one that is newer than this description.
       type: object
-      required: [type, title, status, detail, code]
+      required: ["type", "title", "status", "detail", "code"]
       properties:
-        type:
-          description: The URL of the code's page.
+        "type":
+          description: The URI that identifies the code.
           type: string
           format: uri
-        title:
+        "title":
           type: string
-        status:
+        "status":
           type: integer
           minimum: 400
           maximum: 599
-        detail:
+        "detail":
           description: What went wrong, for the caller.
           type: string
-        code:
+        "instance":
+          type: string
+        "code":
           description: Permanent, and so the member to branch on.
           type: string
-        trace_id:
+        "trace_id":
           description: The W3C trace id of the request; absent when no trace is active.
           type: string
           pattern: "^[0-9a-f]{32}$"
@@ -1026,52 +752,52 @@ components:
       description: A registered error code.
       type: string
       enum:
-        - HEPH-GEN-500
-        - HEPH-VAL-422
-        - HEPH-NF-404
-        - HEPH-AUTH-401
-        - HEPH-AUTH-403
-        - HEPH-RATE-429
-        - HEPH-IDEMP-400
-        - HEPH-IDEMP-409
-        - HEPH-IDEMP-422
-        - HEPH-MONEY-422
-        - HEPH-MONEY-409
-        - HEPH-WH-401
-        - HEPH-DB-503
-        - HEPH-HTTP-400
-        - HEPH-HTTP-402
-        - HEPH-HTTP-405
-        - HEPH-HTTP-406
-        - HEPH-HTTP-407
-        - HEPH-HTTP-408
-        - HEPH-HTTP-409
-        - HEPH-HTTP-410
-        - HEPH-HTTP-411
-        - HEPH-HTTP-412
-        - HEPH-HTTP-413
-        - HEPH-HTTP-414
-        - HEPH-HTTP-415
-        - HEPH-HTTP-416
-        - HEPH-HTTP-417
-        - HEPH-HTTP-421
-        - HEPH-HTTP-423
-        - HEPH-HTTP-424
-        - HEPH-HTTP-425
-        - HEPH-HTTP-426
-        - HEPH-HTTP-428
-        - HEPH-HTTP-431
-        - HEPH-HTTP-451
-        - HEPH-HTTP-501
-        - HEPH-HTTP-502
-        - HEPH-HTTP-503
-        - HEPH-HTTP-504
-        - HEPH-HTTP-505
-        - HEPH-HTTP-506
-        - HEPH-HTTP-507
-        - HEPH-HTTP-508
-        - HEPH-HTTP-510
-        - HEPH-HTTP-511
+        - "HEPH-GEN-500"
+        - "HEPH-VAL-422"
+        - "HEPH-NF-404"
+        - "HEPH-AUTH-401"
+        - "HEPH-AUTH-403"
+        - "HEPH-RATE-429"
+        - "HEPH-IDEMP-400"
+        - "HEPH-IDEMP-409"
+        - "HEPH-IDEMP-422"
+        - "HEPH-MONEY-422"
+        - "HEPH-MONEY-409"
+        - "HEPH-WH-401"
+        - "HEPH-DB-503"
+        - "HEPH-HTTP-400"
+        - "HEPH-HTTP-402"
+        - "HEPH-HTTP-405"
+        - "HEPH-HTTP-406"
+        - "HEPH-HTTP-407"
+        - "HEPH-HTTP-408"
+        - "HEPH-HTTP-409"
+        - "HEPH-HTTP-410"
+        - "HEPH-HTTP-411"
+        - "HEPH-HTTP-412"
+        - "HEPH-HTTP-413"
+        - "HEPH-HTTP-414"
+        - "HEPH-HTTP-415"
+        - "HEPH-HTTP-416"
+        - "HEPH-HTTP-417"
+        - "HEPH-HTTP-421"
+        - "HEPH-HTTP-423"
+        - "HEPH-HTTP-424"
+        - "HEPH-HTTP-425"
+        - "HEPH-HTTP-426"
+        - "HEPH-HTTP-428"
+        - "HEPH-HTTP-431"
+        - "HEPH-HTTP-451"
+        - "HEPH-HTTP-501"
+        - "HEPH-HTTP-502"
+        - "HEPH-HTTP-503"
+        - "HEPH-HTTP-504"
+        - "HEPH-HTTP-505"
+        - "HEPH-HTTP-506"
+        - "HEPH-HTTP-507"
+        - "HEPH-HTTP-508"
+        - "HEPH-HTTP-510"
+        - "HEPH-HTTP-511"
     Gen500Problem:
       description: "Internal error"
       externalDocs:
@@ -1079,12 +805,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-GEN-500" }
-            title: { type: string, const: "Internal error" }
-            status: { type: integer, const: 500 }
-            code: { type: string, const: HEPH-GEN-500 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-GEN-500" }
+            "title": { type: string, const: "Internal error" }
+            "status": { type: integer, const: 500 }
+            "code": { type: string, const: "HEPH-GEN-500" }
     Val422Problem:
       description: "Validation failed"
       externalDocs:
@@ -1092,12 +818,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-VAL-422" }
-            title: { type: string, const: "Validation failed" }
-            status: { type: integer, const: 422 }
-            code: { type: string, const: HEPH-VAL-422 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-VAL-422" }
+            "title": { type: string, const: "Validation failed" }
+            "status": { type: integer, const: 422 }
+            "code": { type: string, const: "HEPH-VAL-422" }
     Nf404Problem:
       description: "Resource not found"
       externalDocs:
@@ -1105,12 +831,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-NF-404" }
-            title: { type: string, const: "Resource not found" }
-            status: { type: integer, const: 404 }
-            code: { type: string, const: HEPH-NF-404 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-NF-404" }
+            "title": { type: string, const: "Resource not found" }
+            "status": { type: integer, const: 404 }
+            "code": { type: string, const: "HEPH-NF-404" }
     Auth401Problem:
       description: "Authentication required"
       externalDocs:
@@ -1118,12 +844,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-AUTH-401" }
-            title: { type: string, const: "Authentication required" }
-            status: { type: integer, const: 401 }
-            code: { type: string, const: HEPH-AUTH-401 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-AUTH-401" }
+            "title": { type: string, const: "Authentication required" }
+            "status": { type: integer, const: 401 }
+            "code": { type: string, const: "HEPH-AUTH-401" }
     Auth403Problem:
       description: "Permission denied"
       externalDocs:
@@ -1131,12 +857,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-AUTH-403" }
-            title: { type: string, const: "Permission denied" }
-            status: { type: integer, const: 403 }
-            code: { type: string, const: HEPH-AUTH-403 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-AUTH-403" }
+            "title": { type: string, const: "Permission denied" }
+            "status": { type: integer, const: 403 }
+            "code": { type: string, const: "HEPH-AUTH-403" }
     Rate429Problem:
       description: "Rate limit exceeded"
       externalDocs:
@@ -1144,12 +870,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-RATE-429" }
-            title: { type: string, const: "Rate limit exceeded" }
-            status: { type: integer, const: 429 }
-            code: { type: string, const: HEPH-RATE-429 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-RATE-429" }
+            "title": { type: string, const: "Rate limit exceeded" }
+            "status": { type: integer, const: 429 }
+            "code": { type: string, const: "HEPH-RATE-429" }
     Idemp400Problem:
       description: "Idempotency key missing or malformed"
       externalDocs:
@@ -1157,12 +883,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-400" }
-            title: { type: string, const: "Idempotency key missing or malformed" }
-            status: { type: integer, const: 400 }
-            code: { type: string, const: HEPH-IDEMP-400 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-400" }
+            "title": { type: string, const: "Idempotency key missing or malformed" }
+            "status": { type: integer, const: 400 }
+            "code": { type: string, const: "HEPH-IDEMP-400" }
     Idemp409Problem:
       description: "Original request still in flight"
       externalDocs:
@@ -1170,12 +896,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-409" }
-            title: { type: string, const: "Original request still in flight" }
-            status: { type: integer, const: 409 }
-            code: { type: string, const: HEPH-IDEMP-409 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-409" }
+            "title": { type: string, const: "Original request still in flight" }
+            "status": { type: integer, const: 409 }
+            "code": { type: string, const: "HEPH-IDEMP-409" }
     Idemp422Problem:
       description: "Idempotency key reused with a different payload"
       externalDocs:
@@ -1183,12 +909,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-422" }
-            title: { type: string, const: "Idempotency key reused with a different payload" }
-            status: { type: integer, const: 422 }
-            code: { type: string, const: HEPH-IDEMP-422 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-422" }
+            "title": { type: string, const: "Idempotency key reused with a different payload" }
+            "status": { type: integer, const: 422 }
+            "code": { type: string, const: "HEPH-IDEMP-422" }
     Money422Problem:
       description: "Invalid money amount"
       externalDocs:
@@ -1196,12 +922,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-MONEY-422" }
-            title: { type: string, const: "Invalid money amount" }
-            status: { type: integer, const: 422 }
-            code: { type: string, const: HEPH-MONEY-422 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-MONEY-422" }
+            "title": { type: string, const: "Invalid money amount" }
+            "status": { type: integer, const: 422 }
+            "code": { type: string, const: "HEPH-MONEY-422" }
     Money409Problem:
       description: "Currency mismatch"
       externalDocs:
@@ -1209,12 +935,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-MONEY-409" }
-            title: { type: string, const: "Currency mismatch" }
-            status: { type: integer, const: 409 }
-            code: { type: string, const: HEPH-MONEY-409 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-MONEY-409" }
+            "title": { type: string, const: "Currency mismatch" }
+            "status": { type: integer, const: 409 }
+            "code": { type: string, const: "HEPH-MONEY-409" }
     Wh401Problem:
       description: "Webhook signature invalid or expired"
       externalDocs:
@@ -1222,12 +948,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-WH-401" }
-            title: { type: string, const: "Webhook signature invalid or expired" }
-            status: { type: integer, const: 401 }
-            code: { type: string, const: HEPH-WH-401 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-WH-401" }
+            "title": { type: string, const: "Webhook signature invalid or expired" }
+            "status": { type: integer, const: 401 }
+            "code": { type: string, const: "HEPH-WH-401" }
     Db503Problem:
       description: "Database connection unavailable"
       externalDocs:
@@ -1235,12 +961,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-DB-503" }
-            title: { type: string, const: "Database connection unavailable" }
-            status: { type: integer, const: 503 }
-            code: { type: string, const: HEPH-DB-503 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-DB-503" }
+            "title": { type: string, const: "Database connection unavailable" }
+            "status": { type: integer, const: 503 }
+            "code": { type: string, const: "HEPH-DB-503" }
     Http400Problem:
       description: "Bad request"
       externalDocs:
@@ -1248,12 +974,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-400" }
-            title: { type: string, const: "Bad request" }
-            status: { type: integer, const: 400 }
-            code: { type: string, const: HEPH-HTTP-400 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-400" }
+            "title": { type: string, const: "Bad request" }
+            "status": { type: integer, const: 400 }
+            "code": { type: string, const: "HEPH-HTTP-400" }
     Http402Problem:
       description: "Payment required"
       externalDocs:
@@ -1261,12 +987,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-402" }
-            title: { type: string, const: "Payment required" }
-            status: { type: integer, const: 402 }
-            code: { type: string, const: HEPH-HTTP-402 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-402" }
+            "title": { type: string, const: "Payment required" }
+            "status": { type: integer, const: 402 }
+            "code": { type: string, const: "HEPH-HTTP-402" }
     Http405Problem:
       description: "Method not allowed"
       externalDocs:
@@ -1274,12 +1000,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-405" }
-            title: { type: string, const: "Method not allowed" }
-            status: { type: integer, const: 405 }
-            code: { type: string, const: HEPH-HTTP-405 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-405" }
+            "title": { type: string, const: "Method not allowed" }
+            "status": { type: integer, const: 405 }
+            "code": { type: string, const: "HEPH-HTTP-405" }
     Http406Problem:
       description: "Not acceptable"
       externalDocs:
@@ -1287,12 +1013,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-406" }
-            title: { type: string, const: "Not acceptable" }
-            status: { type: integer, const: 406 }
-            code: { type: string, const: HEPH-HTTP-406 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-406" }
+            "title": { type: string, const: "Not acceptable" }
+            "status": { type: integer, const: 406 }
+            "code": { type: string, const: "HEPH-HTTP-406" }
     Http407Problem:
       description: "Proxy authentication required"
       externalDocs:
@@ -1300,12 +1026,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-407" }
-            title: { type: string, const: "Proxy authentication required" }
-            status: { type: integer, const: 407 }
-            code: { type: string, const: HEPH-HTTP-407 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-407" }
+            "title": { type: string, const: "Proxy authentication required" }
+            "status": { type: integer, const: 407 }
+            "code": { type: string, const: "HEPH-HTTP-407" }
     Http408Problem:
       description: "Request timeout"
       externalDocs:
@@ -1313,12 +1039,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-408" }
-            title: { type: string, const: "Request timeout" }
-            status: { type: integer, const: 408 }
-            code: { type: string, const: HEPH-HTTP-408 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-408" }
+            "title": { type: string, const: "Request timeout" }
+            "status": { type: integer, const: 408 }
+            "code": { type: string, const: "HEPH-HTTP-408" }
     Http409Problem:
       description: "Conflict"
       externalDocs:
@@ -1326,12 +1052,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-409" }
-            title: { type: string, const: "Conflict" }
-            status: { type: integer, const: 409 }
-            code: { type: string, const: HEPH-HTTP-409 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-409" }
+            "title": { type: string, const: "Conflict" }
+            "status": { type: integer, const: 409 }
+            "code": { type: string, const: "HEPH-HTTP-409" }
     Http410Problem:
       description: "Gone"
       externalDocs:
@@ -1339,12 +1065,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-410" }
-            title: { type: string, const: "Gone" }
-            status: { type: integer, const: 410 }
-            code: { type: string, const: HEPH-HTTP-410 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-410" }
+            "title": { type: string, const: "Gone" }
+            "status": { type: integer, const: 410 }
+            "code": { type: string, const: "HEPH-HTTP-410" }
     Http411Problem:
       description: "Length required"
       externalDocs:
@@ -1352,12 +1078,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-411" }
-            title: { type: string, const: "Length required" }
-            status: { type: integer, const: 411 }
-            code: { type: string, const: HEPH-HTTP-411 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-411" }
+            "title": { type: string, const: "Length required" }
+            "status": { type: integer, const: 411 }
+            "code": { type: string, const: "HEPH-HTTP-411" }
     Http412Problem:
       description: "Precondition failed"
       externalDocs:
@@ -1365,12 +1091,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-412" }
-            title: { type: string, const: "Precondition failed" }
-            status: { type: integer, const: 412 }
-            code: { type: string, const: HEPH-HTTP-412 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-412" }
+            "title": { type: string, const: "Precondition failed" }
+            "status": { type: integer, const: 412 }
+            "code": { type: string, const: "HEPH-HTTP-412" }
     Http413Problem:
       description: "Content too large"
       externalDocs:
@@ -1378,12 +1104,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-413" }
-            title: { type: string, const: "Content too large" }
-            status: { type: integer, const: 413 }
-            code: { type: string, const: HEPH-HTTP-413 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-413" }
+            "title": { type: string, const: "Content too large" }
+            "status": { type: integer, const: 413 }
+            "code": { type: string, const: "HEPH-HTTP-413" }
     Http414Problem:
       description: "URI too long"
       externalDocs:
@@ -1391,12 +1117,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-414" }
-            title: { type: string, const: "URI too long" }
-            status: { type: integer, const: 414 }
-            code: { type: string, const: HEPH-HTTP-414 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-414" }
+            "title": { type: string, const: "URI too long" }
+            "status": { type: integer, const: 414 }
+            "code": { type: string, const: "HEPH-HTTP-414" }
     Http415Problem:
       description: "Unsupported media type"
       externalDocs:
@@ -1404,12 +1130,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-415" }
-            title: { type: string, const: "Unsupported media type" }
-            status: { type: integer, const: 415 }
-            code: { type: string, const: HEPH-HTTP-415 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-415" }
+            "title": { type: string, const: "Unsupported media type" }
+            "status": { type: integer, const: 415 }
+            "code": { type: string, const: "HEPH-HTTP-415" }
     Http416Problem:
       description: "Range not satisfiable"
       externalDocs:
@@ -1417,12 +1143,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-416" }
-            title: { type: string, const: "Range not satisfiable" }
-            status: { type: integer, const: 416 }
-            code: { type: string, const: HEPH-HTTP-416 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-416" }
+            "title": { type: string, const: "Range not satisfiable" }
+            "status": { type: integer, const: 416 }
+            "code": { type: string, const: "HEPH-HTTP-416" }
     Http417Problem:
       description: "Expectation failed"
       externalDocs:
@@ -1430,12 +1156,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-417" }
-            title: { type: string, const: "Expectation failed" }
-            status: { type: integer, const: 417 }
-            code: { type: string, const: HEPH-HTTP-417 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-417" }
+            "title": { type: string, const: "Expectation failed" }
+            "status": { type: integer, const: 417 }
+            "code": { type: string, const: "HEPH-HTTP-417" }
     Http421Problem:
       description: "Misdirected request"
       externalDocs:
@@ -1443,12 +1169,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-421" }
-            title: { type: string, const: "Misdirected request" }
-            status: { type: integer, const: 421 }
-            code: { type: string, const: HEPH-HTTP-421 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-421" }
+            "title": { type: string, const: "Misdirected request" }
+            "status": { type: integer, const: 421 }
+            "code": { type: string, const: "HEPH-HTTP-421" }
     Http423Problem:
       description: "Locked"
       externalDocs:
@@ -1456,12 +1182,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-423" }
-            title: { type: string, const: "Locked" }
-            status: { type: integer, const: 423 }
-            code: { type: string, const: HEPH-HTTP-423 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-423" }
+            "title": { type: string, const: "Locked" }
+            "status": { type: integer, const: 423 }
+            "code": { type: string, const: "HEPH-HTTP-423" }
     Http424Problem:
       description: "Failed dependency"
       externalDocs:
@@ -1469,12 +1195,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-424" }
-            title: { type: string, const: "Failed dependency" }
-            status: { type: integer, const: 424 }
-            code: { type: string, const: HEPH-HTTP-424 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-424" }
+            "title": { type: string, const: "Failed dependency" }
+            "status": { type: integer, const: 424 }
+            "code": { type: string, const: "HEPH-HTTP-424" }
     Http425Problem:
       description: "Too early"
       externalDocs:
@@ -1482,12 +1208,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-425" }
-            title: { type: string, const: "Too early" }
-            status: { type: integer, const: 425 }
-            code: { type: string, const: HEPH-HTTP-425 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-425" }
+            "title": { type: string, const: "Too early" }
+            "status": { type: integer, const: 425 }
+            "code": { type: string, const: "HEPH-HTTP-425" }
     Http426Problem:
       description: "Upgrade required"
       externalDocs:
@@ -1495,12 +1221,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-426" }
-            title: { type: string, const: "Upgrade required" }
-            status: { type: integer, const: 426 }
-            code: { type: string, const: HEPH-HTTP-426 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-426" }
+            "title": { type: string, const: "Upgrade required" }
+            "status": { type: integer, const: 426 }
+            "code": { type: string, const: "HEPH-HTTP-426" }
     Http428Problem:
       description: "Precondition required"
       externalDocs:
@@ -1508,12 +1234,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-428" }
-            title: { type: string, const: "Precondition required" }
-            status: { type: integer, const: 428 }
-            code: { type: string, const: HEPH-HTTP-428 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-428" }
+            "title": { type: string, const: "Precondition required" }
+            "status": { type: integer, const: 428 }
+            "code": { type: string, const: "HEPH-HTTP-428" }
     Http431Problem:
       description: "Request header fields too large"
       externalDocs:
@@ -1521,12 +1247,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-431" }
-            title: { type: string, const: "Request header fields too large" }
-            status: { type: integer, const: 431 }
-            code: { type: string, const: HEPH-HTTP-431 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-431" }
+            "title": { type: string, const: "Request header fields too large" }
+            "status": { type: integer, const: 431 }
+            "code": { type: string, const: "HEPH-HTTP-431" }
     Http451Problem:
       description: "Unavailable for legal reasons"
       externalDocs:
@@ -1534,12 +1260,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-451" }
-            title: { type: string, const: "Unavailable for legal reasons" }
-            status: { type: integer, const: 451 }
-            code: { type: string, const: HEPH-HTTP-451 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-451" }
+            "title": { type: string, const: "Unavailable for legal reasons" }
+            "status": { type: integer, const: 451 }
+            "code": { type: string, const: "HEPH-HTTP-451" }
     Http501Problem:
       description: "Not implemented"
       externalDocs:
@@ -1547,12 +1273,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-501" }
-            title: { type: string, const: "Not implemented" }
-            status: { type: integer, const: 501 }
-            code: { type: string, const: HEPH-HTTP-501 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-501" }
+            "title": { type: string, const: "Not implemented" }
+            "status": { type: integer, const: 501 }
+            "code": { type: string, const: "HEPH-HTTP-501" }
     Http502Problem:
       description: "Bad gateway"
       externalDocs:
@@ -1560,12 +1286,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-502" }
-            title: { type: string, const: "Bad gateway" }
-            status: { type: integer, const: 502 }
-            code: { type: string, const: HEPH-HTTP-502 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-502" }
+            "title": { type: string, const: "Bad gateway" }
+            "status": { type: integer, const: 502 }
+            "code": { type: string, const: "HEPH-HTTP-502" }
     Http503Problem:
       description: "Service unavailable"
       externalDocs:
@@ -1573,12 +1299,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-503" }
-            title: { type: string, const: "Service unavailable" }
-            status: { type: integer, const: 503 }
-            code: { type: string, const: HEPH-HTTP-503 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-503" }
+            "title": { type: string, const: "Service unavailable" }
+            "status": { type: integer, const: 503 }
+            "code": { type: string, const: "HEPH-HTTP-503" }
     Http504Problem:
       description: "Gateway timeout"
       externalDocs:
@@ -1586,12 +1312,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-504" }
-            title: { type: string, const: "Gateway timeout" }
-            status: { type: integer, const: 504 }
-            code: { type: string, const: HEPH-HTTP-504 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-504" }
+            "title": { type: string, const: "Gateway timeout" }
+            "status": { type: integer, const: 504 }
+            "code": { type: string, const: "HEPH-HTTP-504" }
     Http505Problem:
       description: "HTTP version not supported"
       externalDocs:
@@ -1599,12 +1325,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-505" }
-            title: { type: string, const: "HTTP version not supported" }
-            status: { type: integer, const: 505 }
-            code: { type: string, const: HEPH-HTTP-505 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-505" }
+            "title": { type: string, const: "HTTP version not supported" }
+            "status": { type: integer, const: 505 }
+            "code": { type: string, const: "HEPH-HTTP-505" }
     Http506Problem:
       description: "Variant also negotiates"
       externalDocs:
@@ -1612,12 +1338,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-506" }
-            title: { type: string, const: "Variant also negotiates" }
-            status: { type: integer, const: 506 }
-            code: { type: string, const: HEPH-HTTP-506 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-506" }
+            "title": { type: string, const: "Variant also negotiates" }
+            "status": { type: integer, const: 506 }
+            "code": { type: string, const: "HEPH-HTTP-506" }
     Http507Problem:
       description: "Insufficient storage"
       externalDocs:
@@ -1625,12 +1351,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-507" }
-            title: { type: string, const: "Insufficient storage" }
-            status: { type: integer, const: 507 }
-            code: { type: string, const: HEPH-HTTP-507 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-507" }
+            "title": { type: string, const: "Insufficient storage" }
+            "status": { type: integer, const: 507 }
+            "code": { type: string, const: "HEPH-HTTP-507" }
     Http508Problem:
       description: "Loop detected"
       externalDocs:
@@ -1638,12 +1364,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-508" }
-            title: { type: string, const: "Loop detected" }
-            status: { type: integer, const: 508 }
-            code: { type: string, const: HEPH-HTTP-508 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-508" }
+            "title": { type: string, const: "Loop detected" }
+            "status": { type: integer, const: 508 }
+            "code": { type: string, const: "HEPH-HTTP-508" }
     Http510Problem:
       description: "Not extended"
       externalDocs:
@@ -1651,12 +1377,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-510" }
-            title: { type: string, const: "Not extended" }
-            status: { type: integer, const: 510 }
-            code: { type: string, const: HEPH-HTTP-510 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-510" }
+            "title": { type: string, const: "Not extended" }
+            "status": { type: integer, const: 510 }
+            "code": { type: string, const: "HEPH-HTTP-510" }
     Http511Problem:
       description: "Network authentication required"
       externalDocs:
@@ -1664,12 +1390,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
-          required: [code]
+          required: ["code"]
           properties:
-            type: { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-511" }
-            title: { type: string, const: "Network authentication required" }
-            status: { type: integer, const: 511 }
-            code: { type: string, const: HEPH-HTTP-511 }
+            "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-511" }
+            "title": { type: string, const: "Network authentication required" }
+            "status": { type: integer, const: 511 }
+            "code": { type: string, const: "HEPH-HTTP-511" }
     Currency:
       description: An ISO 4217 currency that has a minor unit.
       type: string

@@ -23,9 +23,15 @@ export const Attribute = {
 export type Attribute = (typeof Attribute)[keyof typeof Attribute];
 
 export interface AttributeEntry {
+  /** With `template[...]` around it, the name is a prefix, to which a `.` and a key are added. */
   readonly type: string;
   /** Personal data: redact it from logs, and never use it as a metric label. */
   readonly pii: boolean;
+  /** Its well-known values. */
+  readonly values?: readonly (string | number)[];
+  /** Why it should no longer be used. */
+  readonly deprecated?: string;
+  readonly replacedBy?: string;
 }
 
 export const ATTRIBUTES: Readonly<Record<Attribute, AttributeEntry>> = {

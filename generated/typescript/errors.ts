@@ -107,22 +107,29 @@ export interface ErrorEntry {
   readonly status: number;
   readonly title: string;
   readonly area: string;
-  /** The URL of the code's page. */
+  /** The URI that identifies the code. */
   readonly type: string;
   /** The `detail` of a problem that has no more specific one. */
   readonly detailHint: string;
+  /** The `detail` in pieces, which takes the place of the hint. */
+  readonly detailTemplate?: readonly (string | { readonly member: string })[];
   /** Whether the same request can succeed later. */
   readonly retryable: boolean;
+  /** The response headers that the code promises. */
+  readonly headers?: readonly string[];
   /** The version that retired the code. */
   readonly retired?: string;
   readonly replacedBy?: ErrorCode;
+  /** The HEPH codes in place of which this one is sent. */
+  readonly replaces?: readonly string[];
   readonly members?: readonly Member[];
 }
 
 /** An extension member that a code declares. */
 export interface Member {
   readonly name: string;
-  readonly type: `${"string" | "integer" | "number" | "boolean"}${"" | "[]"}`;
+  /** Such as `integer`, `date` or the name of a type, with `[]` after it for a list. */
+  readonly type: string;
   readonly required: boolean;
 }
 
@@ -500,22 +507,26 @@ export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = {
 /** The `Content-Type` of every error response. */
 export const PROBLEM_MEDIA_TYPE = "application/problem+json";
 
-/** A problem body (RFC 9457) as it is on the wire. Its code may be newer than this module. */
-export interface Problem {
+/** What every problem has beside its code. */
+export interface ProblemFields {
   readonly type: string;
   readonly title?: string;
   readonly status?: number;
   readonly detail?: string;
   readonly instance?: string;
-  readonly code?: ErrorCode | (string & {});
   readonly trace_id?: string;
   readonly [extension: string]: unknown;
+}
+
+/** A problem body (RFC 9457) as it is on the wire. Its code may be newer than this module. */
+export interface Problem extends ProblemFields {
+  readonly code?: ErrorCode | (string & {});
 }
 
 export type MembersOf<C extends ErrorCode> = [C] extends [keyof ProblemMembers] ? ProblemMembers[C] : {};
 
 /** A problem with the code `C` and that code's members. */
-export type ProblemOf<C extends ErrorCode> = Problem & { readonly code: C } & MembersOf<C>;
+export type ProblemOf<C extends ErrorCode> = ProblemFields & { readonly code: C } & MembersOf<C>;
 
 export interface ProblemOptions<C extends ErrorCode> {
   /** For the caller, in place of the registry's hint. No stack traces, secrets or personal data. */
@@ -537,8 +548,17 @@ const STANDARD_MEMBERS: readonly Member[] = [
   { name: "trace_id", type: "string", required: false },
 ];
 
+/** The names that an extension member cannot have. */
+const TAKEN_NAMES: readonly string[] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
+
 export function isErrorCode(value: unknown): value is ErrorCode {
-  return typeof value === "string" && has(ERRORS, value);
+  return value !== undefined && parseErrorCode(value) === value;
+}
+
+/** The registered code that `value` is, or is an alias of. */
+export function parseErrorCode(value: unknown): ErrorCode | undefined {
+  if (typeof value !== "string") return undefined;
+  return has(ERRORS, value) ? (value as ErrorCode) : undefined;
 }
 
 /**
@@ -550,29 +570,37 @@ export function buildProblem<C extends ErrorCode>(
   code: C,
   ...options: {} extends MembersOf<C> ? [ProblemOptions<C>?] : [ProblemOptions<C> & { readonly members: MembersOf<C> }]
 ): ProblemOf<C> & { readonly title: string; readonly status: number; readonly detail: string };
-export function buildProblem(code: string, options: Omit<ProblemOptions<ErrorCode>, "members"> & { members?: {} } = {}): Problem {
+export function buildProblem(code: unknown, options: Omit<ProblemOptions<never>, "members"> & { members?: {} } = {}): ProblemFields {
   if (!isErrorCode(code)) throw new TypeError(`${code} is not a registered error code`);
-  const { type, title, status, detailHint, members = [] }: ErrorEntry = ERRORS[code];
-  const { detail, traceId } = options;
+  const entry: ErrorEntry = ERRORS[code];
+  const { traceId } = options;
   if (traceId !== undefined && !/^[0-9a-f]{32}$/.test(traceId)) {
     throw new TypeError("a trace id is 32 lowercase hex digits");
   }
   const given = Object.entries({ ...options.extensions, ...options.members });
   const extensions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  for (const { name } of STANDARD_MEMBERS) {
+  for (const name of TAKEN_NAMES) {
     if (has(extensions, name)) throw new TypeError(`an extension member cannot be named ${name}`);
   }
-  const unmet = members.find((member) => !meets(extensions, member));
+  const unmet = entry.members?.find((member) => !meets(extensions, member, "sending"));
   if (unmet) throw new TypeError(`${code} needs the member ${unmet.name} of type ${unmet.type}`);
-  // OpenTelemetry gives an id of zeros when no trace is active.
-  const trace = traceId === undefined || /^0+$/.test(traceId) ? {} : { trace_id: traceId };
-  return { type, title, status, detail: detail || detailHint, code, ...trace, ...extensions };
+  const problem = {
+    type: entry.type,
+    title: entry.title,
+    status: entry.status,
+    detail: options.detail || entry.detailHint,
+    code,
+    // OpenTelemetry gives an id of zeros when no trace is active.
+    ...(traceId === undefined || /^0+$/.test(traceId) ? {} : { trace_id: traceId }),
+    ...extensions,
+  };
+  return problem;
 }
 
 /**
  * Reads a problem from JSON text or from parsed JSON; `undefined` if that is not an object.
  *
- * Unknown codes and members are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
+ * Unknown codes, members and values of a set are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
  */
 export function parseProblem(body: unknown): Problem | undefined {
   if (typeof body === "string") {
@@ -582,32 +610,42 @@ export function parseProblem(body: unknown): Problem | undefined {
       return undefined;
     }
   }
-  if (typeof body !== "object" || body === null || Array.isArray(body)) return undefined;
+  if (!isObject(body)) return undefined;
   const problem: Record<string, unknown> = { ...body };
-  for (const member of [...STANDARD_MEMBERS, ...declaredBy(problem["code"])]) {
-    if (!meets(problem, member)) delete problem[member.name];
+  dropUnmet(problem, STANDARD_MEMBERS);
+  const code = parseErrorCode(problem["code"]);
+  if (code !== undefined) {
+    problem["code"] = code;
+    dropUnmet(problem, ERRORS[code].members ?? []);
   }
   return { type: "about:blank", ...problem };
 }
 
 /** Whether `problem` has this code and the members that the code declares, which are then typed. */
 export function isProblem<C extends ErrorCode>(problem: Problem | undefined, code: C): problem is ProblemOf<C> {
-  return problem?.code === code && declaredBy(code).every((member) => meets(problem, member));
+  const entry: ErrorEntry | undefined = ERRORS[code];
+  return problem?.code === code && (entry?.members ?? []).every((member) => meets(problem, member, "reading"));
 }
 
-function declaredBy(code: unknown): readonly Member[] {
-  const entry: ErrorEntry | undefined = isErrorCode(code) ? ERRORS[code] : undefined;
-  return entry?.members ?? [];
+function dropUnmet(problem: Record<string, unknown>, members: readonly Member[]): void {
+  for (const member of members) {
+    if (!meets(problem, member, "reading")) delete problem[member.name];
+  }
 }
 
-function meets(body: Readonly<Record<string, unknown>>, member: Member): boolean {
-  return has(body, member.name) ? isOfType(body[member.name], member.type) : !member.required;
+function meets(object: Readonly<Record<string, unknown>>, member: Member, use: "sending" | "reading"): boolean {
+  const value = has(object, member.name) ? object[member.name] : undefined;
+  return value === undefined && !member.required ? true : isOfType(value, member.type, use);
 }
 
-function isOfType(value: unknown, type: string): boolean {
-  if (type.endsWith("[]")) return Array.isArray(value) && value.every((item) => isOfType(item, type.slice(0, -2)));
-  if (type === "integer") return Number.isInteger(value);
+function isOfType(value: unknown, type: string, use: "sending" | "reading"): boolean {
+  if (type.endsWith("[]")) return Array.isArray(value) && value.every((item) => isOfType(item, type.slice(0, -2), use));
+  if (type === "integer") return Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63;
   return type === "number" ? Number.isFinite(value) : typeof value === type;
+}
+
+function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function has(object: object, name: string): boolean {

@@ -32,7 +32,8 @@ impl Block {
     /// The file that it shows, if its first line is a comment with nothing but a path.
     pub fn file(&self) -> Option<&str> {
         let (comment, path) = self.text.lines().next()?.split_once(' ')?;
-        (matches!(comment, "#" | "//") && path.contains('.') && !path.contains(' ')).then_some(path)
+        let path = path.trim_end_matches(" #}");
+        (matches!(comment, "#" | "//" | "{#") && path.contains('.') && !path.contains(' ')).then_some(path)
     }
 }
 

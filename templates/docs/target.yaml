@@ -8,14 +8,16 @@ files:
       has_attributes: attributes
       has_events: events
   - template: error.md.jinja
-    path: "errors/{{ error.code }}.md"
+    path: "errors/{{ error.page }}.md"
     each: errors
     when: not error.is_included
+    snippets: true
     with:
       replacement: error.replacement
       related: error.related
       example: error.example_response
       samples: error.members | map(attribute="example") | list
+  - { template: alias.md.jinja, path: "errors/{{ alias.page }}.md", each: aliases, when: not alias.is_included }
   - template: currencies.md.jinja
     path: currencies.md
     when: currencies or rejected_currencies

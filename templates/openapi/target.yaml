@@ -1,4 +1,5 @@
 # OpenAPI 3.1 components for other descriptions to refer to.
 with: { codes: errors }
+reserved: [Currency, ErrorCode, Money, "*Problem"]
 files:
   - { template: components.yaml.jinja, path: components.yaml, when: errors or currencies or attributes }

@@ -1,12 +1,17 @@
-package: "{{ settings.prefix | lower }}_catalogue"
-with: { codes: errors, has_entries: errors or currencies or attributes }
+package: "{{ settings.prefix | lower }}-catalogue"
+package_pattern: "[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?"
+with:
+  codes: errors
+  has_entries: errors or currencies or attributes
+  module: target.package | lower | replace("-", "_") | replace(".", "_") | identifier
 files:
-  - { template: __init__.py.jinja, path: "{{ target.package }}/__init__.py", when: has_entries }
-  - { template: py.typed.jinja, path: "{{ target.package }}/py.typed", when: has_entries }
-  - { template: errors.py.jinja, path: "{{ target.package }}/errors.py", when: errors }
-  - { template: problem.py.jinja, path: "{{ target.package }}/problem.py", when: errors }
-  - { template: currencies.py.jinja, path: "{{ target.package }}/currencies.py", when: currencies }
-  - { template: attributes.py.jinja, path: "{{ target.package }}/attributes.py", when: attributes }
+  - { template: __init__.py.jinja, path: "{{ module }}/__init__.py", when: has_entries }
+  - { template: py.typed.jinja, path: "{{ module }}/py.typed", when: has_entries }
+  - { template: errors.py.jinja, path: "{{ module }}/errors.py", when: errors }
+  - { template: problem.py.jinja, path: "{{ module }}/problem.py", when: errors }
+  - { template: currencies.py.jinja, path: "{{ module }}/currencies.py", when: currencies }
+  - { template: attributes.py.jinja, path: "{{ module }}/attributes.py", when: attributes }
+  - { template: pyproject.toml.jinja, path: pyproject.toml, when: target.is_packaged and has_entries }
 
 snippet: { label: Python, template: snippet.py.jinja, comment: "#" }
 extensions: [py, pyi]
@@ -16,6 +21,11 @@ keywords: [
   "False", None, "True", and, as, assert, async, await, break, class, continue, def, del, elif, else, except, finally,
   for, from, global, if, import, in, is, lambda, nonlocal, not, or, pass, raise, return, try, while, with, yield,
 ]
+reserved: [
+  Attribute, AttributeEntry, Currency, CurrencyEntry, ErrorCode, ErrorEntry, Exception, KeyError, Mapping, Member, "*Members", Money,
+  Problem, RecursionError, TypeError, ValueError,
+]
+types: { string: str, integer: int, number: float, boolean: bool, money: Money, any: object, list: "list[{}]", optional: "typing.NotRequired[{}]" }
 escapes:
   # Its quotes are all escaped, so three in a row cannot end it.
   docstring: { one_line: true, replace: { '\': '\\', '"': '\"' }, before: '"""', after: '"""' }

@@ -2,6 +2,7 @@
 
 pub(crate) mod events;
 pub(crate) mod example;
+pub(crate) mod json;
 pub(crate) mod markdown;
 mod related;
 pub(crate) mod render;
@@ -51,7 +52,7 @@ pub struct Output {
 pub fn run(catalogue: &Catalogue, templates: &Templates, names: &[impl AsRef<str>]) -> Result<Vec<Output>, Failure> {
     let is_chosen = |target: &&Target| names.iter().any(|name| name.as_ref() == target.name);
     let chosen = Vec::from_iter(templates.targets.iter().filter(is_chosen));
-    let subject = chosen.iter().any(|target| !target.files.is_empty()).then(|| view::Subject::new(catalogue));
+    let subject = chosen.iter().any(|target| !target.files.is_empty()).then(|| view::Subject::new(catalogue.clone()));
     let output = |target: &Target| {
         let mut files = match target.emitter {
             Some(Emitter::Rust) => rust::emit(catalogue, templates)?,

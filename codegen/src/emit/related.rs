@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::model::{Catalogue, ErrorEntry};
+use rayon::prelude::*;
+
+use crate::model::{Catalogue, CodeIndex, ErrorEntry};
 
 /// A cap keeps a page short, and the cost of all pages linear when one area is large.
 const MAX_RELATED: usize = 8;
@@ -10,6 +12,8 @@ const MAX_RELATED: usize = 8;
 pub(crate) struct Related {
     by_code: HashMap<String, usize>,
     predecessors: HashMap<String, Vec<usize>>,
+    /// For each own code, those that its guidance names.
+    mentions: Vec<Vec<usize>>,
     /// The areas of the catalogue's own codes, sorted.
     pub areas: Vec<Area>,
     /// For each own code, its area and its position there.
@@ -24,7 +28,11 @@ pub(crate) struct Area {
 
 impl Related {
     pub fn new(catalogue: &Catalogue) -> Self {
-        let by_code = catalogue.all_errors().enumerate().map(|(index, entry)| (entry.code.clone(), index)).collect();
+        let by_code: HashMap<_, _> =
+            catalogue.all_errors().enumerate().map(|(index, entry)| (entry.code.clone(), index)).collect();
+        let index = CodeIndex::new(catalogue);
+        let named_by = |entry: &ErrorEntry| index.mentions(&entry.guidance).map(|(_, it)| by_code[&it.code]).collect();
+        let mentions = catalogue.errors.par_iter().map(named_by).collect();
         let mut predecessors = HashMap::<_, Vec<_>>::new();
         let mut by_area = BTreeMap::<_, Vec<_>>::new();
         for (index, entry) in catalogue.errors.iter().enumerate() {
@@ -36,13 +44,16 @@ impl Related {
         let mut areas = Vec::new();
         let mut places = vec![(0, 0); catalogue.errors.len()];
         for (name, mut errors) in by_area {
-            errors.sort_by_key(|index| &catalogue.errors[*index].code);
+            errors.sort_by_cached_key(|index| {
+                let entry = &catalogue.errors[*index];
+                (entry.code.parse::<i64>().ok(), &entry.code)
+            });
             for (position, index) in errors.iter().enumerate() {
                 places[*index] = (areas.len(), position);
             }
             areas.push(Area { name: name.clone(), errors });
         }
-        Self { by_code, predecessors, areas, places }
+        Self { by_code, predecessors, mentions, areas, places }
     }
 
     pub fn replacement(&self, entry: &ErrorEntry) -> Option<usize> {
@@ -51,8 +62,7 @@ impl Related {
 
     /// Its replacement, the codes that its guidance names, those that it replaced, then its neighbours in its area.
     pub fn to(&self, entry: &ErrorEntry, index: usize) -> impl Iterator<Item = usize> + use<> {
-        let words = entry.guidance.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
-        let named = words.filter(|word| word.contains('-')).filter_map(|code| self.by_code.get(code));
+        let named = self.mentions.get(index).into_iter().flatten();
         let predecessors = self.predecessors.get(&entry.code).into_iter().flatten();
         let neighbours = self.places.get(index).map_or(&[][..], |(area, position)| {
             let area = &self.areas[*area].errors;

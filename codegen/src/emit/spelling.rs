@@ -7,7 +7,8 @@ use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUppe
 use minijinja::Value;
 use minijinja::value::ValueKind;
 
-use crate::model::{Case, Escape, Language};
+use super::json::Json;
+use crate::model::{Case, Escape, Language, Member, Scalar, ValueType};
 
 /// JSON on one line, with text that means the same in YAML and in the languages of the C family.
 ///
@@ -34,7 +35,22 @@ fn nested_literal(value: &Value, depth_left: usize) -> Option<String> {
     })
 }
 
-pub(super) fn string_literal(text: &str) -> String {
+/// As [`literal`].
+pub(super) fn json_literal(json: &Json<'_>) -> String {
+    let member = |(name, value): &(&str, Json<'_>)| format!("{}: {}", string_literal(name), json_literal(value));
+    match json {
+        Json::Text(text) => string_literal(text),
+        Json::Scalar(serde_json::Value::String(text)) => string_literal(text),
+        Json::Scalar(other) => other.to_string(),
+        Json::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(json_literal)).join(", ")),
+        Json::Object(members) => format!("{{{}}}", Vec::from_iter(members.iter().map(member)).join(", ")),
+    }
+}
+
+fn string_literal(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\') {
+        return ["\"", text, "\""].concat();
+    }
     let mut literal = String::with_capacity(text.len() + 2);
     literal.push('"');
     for character in text.chars() {
@@ -126,4 +142,54 @@ pub(super) fn identifiers(language: &Language, names: Vec<String>) -> Vec<String
         identifier
     };
     names.into_iter().map(identifier).collect()
+}
+
+/// The name of a choice or an object, kept apart from the names that the target's own code has.
+pub(super) fn type_identifier(language: &Language, name: &str) -> String {
+    let is_match = |pattern: &String| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => pattern == name,
+    };
+    if language.reserved.iter().any(is_match) { format!("{name}_") } else { unreserved(language, name.to_owned()) }
+}
+
+/// A scalar that the manifest's `types` lack is spelt as the JSON type that holds it.
+pub(super) fn type_spelling(language: &Language, value_type: &ValueType) -> String {
+    let named = |kind, name| wrapped(language, kind, type_identifier(language, name));
+    match value_type {
+        ValueType::Scalar(scalar) => {
+            let plain = json_type(value_type);
+            language.types.get(scalar.name()).or(language.types.get(plain)).map_or(plain, String::as_str).to_owned()
+        }
+        ValueType::Choice(choice) => named("choice", &choice.name),
+        ValueType::Object(object) => named("object", &object.name),
+        ValueType::List(item) => wrapped(language, "list", type_spelling(language, item)),
+        ValueType::Listing(choice) => wrapped(language, "list", named("choice", &choice.name)),
+    }
+}
+
+pub(super) fn member_spelling(language: &Language, member: &Member) -> String {
+    let spelling = type_spelling(language, &member.value_type);
+    if !member.may_lack_value() {
+        return spelling;
+    }
+    let has_own_form = json_type(&member.value_type) == "array" && language.types.contains_key("optional_list");
+    wrapped(language, if has_own_form { "optional_list" } else { "optional" }, spelling)
+}
+
+fn wrapped(language: &Language, kind: &str, inner: String) -> String {
+    language.types.get(kind).map(|form| form.replace("{}", &inner)).unwrap_or(inner)
+}
+
+pub(super) fn json_type(value_type: &ValueType) -> &'static str {
+    match value_type {
+        ValueType::List(_) | ValueType::Listing(_) => "array",
+        ValueType::Object(_) | ValueType::Scalar(Scalar::Money) => "object",
+        ValueType::Choice(choice) if choice.is_number => "integer",
+        ValueType::Scalar(Scalar::Integer | Scalar::Count) => "integer",
+        ValueType::Scalar(Scalar::Number | Scalar::Ratio) => "number",
+        ValueType::Scalar(Scalar::Boolean) => "boolean",
+        ValueType::Scalar(Scalar::Any) => "any",
+        ValueType::Choice(_) | ValueType::Scalar(_) => "string",
+    }
 }

@@ -1,26 +1,36 @@
 //! vectors/: cases that an implementation in any language can run, in the format of heph-spec's own vectors.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::example::{Example, MEDIA_TYPE};
+use super::example::{Example, sample};
+use super::json::Json;
 use super::{File, notice};
-use crate::model::{Catalogue, ErrorEntry};
+use crate::model::{Body, Catalogue, ErrorEntry, Role, Scalar, ValueType};
 
 /// A detail that every JSON writer has to escape.
 pub(super) const OWN_DETAIL: &str = "A \"quoted\" \\ d\u{e9}tail\non two lines.";
 
+/// The status that cases give to a code which has none of its own.
+const CHOSEN_STATUS: u16 = 400;
+
 pub(super) fn emit(catalogue: &Catalogue) -> Vec<File> {
+    let body = &catalogue.settings.body;
     let entries = Vec::from_iter(catalogue.all_errors());
-    let errors = entries.par_iter().flat_map_iter(|entry| problem_cases(entry)).collect();
-    let suites = [("errors", "errors.problem", errors), ("currencies", "money.currency", currency_cases(catalogue))];
+    let suites = [
+        ("errors", "errors.problem", entries.par_iter().flat_map_iter(|entry| problem_cases(entry, body)).collect()),
+        ("parsing", "errors.parse", entries.iter().flat_map(|entry| parsing_cases(entry, body)).collect()),
+        ("currencies", "money.currency", currency_cases(catalogue)),
+    ];
     let file = |(name, suite, cases): (_, _, Vec<String>)| {
-        let (description, cases) = (json!(notice(&catalogue.settings)), cases.join(",\n    "));
-        let head = format!("\"description\": {description},\n  \"suite\": \"{suite}\"");
-        File::new(format!("vectors/{name}.json"), format!("{{\n  {head},\n  \"cases\": [\n    {cases}\n  ]\n}}\n"))
+        let description = json!(notice(&catalogue.settings));
+        let mut text = format!("{{\n  \"description\": {description},\n  \"suite\": \"{suite}\",\n  \"cases\": [");
+        text.reserve(cases.iter().map(|case| case.len() + 8).sum());
+        for (index, case) in cases.into_iter().enumerate() {
+            text.extend([if index == 0 { "\n    " } else { ",\n    " }, &case]);
+        }
+        File::new(format!("vectors/{name}.json"), text + "\n  ]\n}\n")
     };
     suites.into_iter().filter(|(.., cases)| !cases.is_empty()).map(file).collect()
 }
@@ -36,35 +46,97 @@ fn case(name: String, input: impl Serialize, expect: impl Serialize) -> String {
     serde_json::to_string(&Case { name, input, expect }).expect("a case has only text keys")
 }
 
-fn problem_cases(entry: &ErrorEntry) -> [String; 3] {
+fn problem_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
     #[derive(Serialize)]
     struct Input<'a> {
-        code: &'a str,
+        code: Value,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        status: Option<u16>,
         #[serde(skip_serializing_if = "Option::is_none")]
         detail: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         trace_id: Option<&'a str>,
-        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-        members: BTreeMap<&'a str, Value>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        members: Option<Json<'a>>,
     }
     #[derive(Serialize)]
     struct Expect<'a> {
-        status: u16,
+        status: Option<u16>,
         media_type: &'a str,
-        body: Example<'a>,
+        body: Json<'a>,
     }
-    let as_documented = Example::of(entry);
+    let as_documented = Example { status: entry.status.or(Some(CHOSEN_STATUS)), ..Example::of(entry) };
     let bare = Example { trace_id: None, has_optional_members: false, ..as_documented };
-    let with_detail = Example { detail: Some(OWN_DETAIL), ..bare };
-    [("bare", bare), ("as-documented", as_documented), ("own-detail", with_detail)].map(|(name, body)| {
-        let Example { detail, trace_id, .. } = body;
-        let input = Input { code: &entry.code, detail, trace_id, members: body.members().collect() };
-        case(
-            format!("{}-{name}", entry.code),
-            input,
-            Expect { status: entry.status.unwrap_or_default(), media_type: MEDIA_TYPE, body },
-        )
-    })
+    let mut examples = vec![
+        ("bare", bare),
+        ("as-documented", as_documented),
+        ("own-detail", Example { detail: Some(OWN_DETAIL), ..bare }),
+    ];
+    if let [_, .., last] = entry.statuses[..] {
+        examples.push(("other-status", Example { status: Some(last), ..bare }));
+    }
+    if entry.detail_template.is_some() {
+        examples.push(("filled-as-text", Example { sample: awkward_sample, ..bare }));
+    }
+
+    let to_case = |(name, example): (&str, Example<'_>)| {
+        let Example { status, detail, trace_id, .. } = example;
+        let asked = status.filter(|_| status != entry.status);
+        let input = Input { code: entry.code_json(), status: asked, detail, trace_id, members: members(&example) };
+        let expect = Expect { status, media_type: &body.media_type, body: example.body(body) };
+        case(format!("{}-{name}", entry.page), input, expect)
+    };
+    examples.into_iter().map(to_case).collect()
+}
+
+/// Bodies that differ from what a builder writes, and must read as the same problem.
+fn parsing_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
+    #[derive(Serialize)]
+    struct Expect<'a> {
+        code: Value,
+        members: Json<'a>,
+    }
+    let to_case = |name: &str, sent: Example<'_>| {
+        let members = members(&Example::of(entry)).unwrap_or(Json::Object(Vec::new()));
+        // As text, since a runner that parsed the file first might lose the difference between 42.0 and 42.
+        let input = json!({"body": sent.body(body).compact()});
+        case(format!("{}-{name}", entry.page), input, Expect { code: entry.code_json(), members })
+    };
+    let mut cases = Vec::new();
+    for alias in &entry.aliases {
+        let mut earlier = entry.clone();
+        earlier.code.clone_from(&alias.code);
+        earlier.is_number = alias.is_number;
+        earlier.type_url.clone_from(&alias.type_url);
+        cases.push(to_case(&format!("alias-{}", alias.page), Example::of(&earlier)));
+    }
+    if entry.members.iter().any(|member| matches!(member.value_type, ValueType::Scalar(Scalar::Integer))) {
+        cases.push(to_case("whole-float", Example { sample: sample_with_fraction, ..Example::of(entry) }));
+    }
+    cases
+}
+
+fn members<'a>(example: &Example<'a>) -> Option<Json<'a>> {
+    let mut members = Vec::from_iter(example.ordered_members());
+    members.sort_by_key(|(name, _)| *name);
+    (!members.is_empty()).then_some(Json::Object(members))
+}
+
+/// Values that a careless formatter would read as places of its own, or would write in its language's way.
+fn awkward_sample(value_type: &ValueType) -> Json<'_> {
+    match value_type {
+        ValueType::Scalar(Scalar::String) => Json::text("{0} {{x}} $& %s \"\u{e9}\" \\"),
+        ValueType::Scalar(Scalar::Integer) => Json::Scalar(json!(-9_007_199_254_740_991_i64)),
+        ValueType::Scalar(Scalar::Boolean) => Json::Scalar(json!(false)),
+        other => sample(other),
+    }
+}
+
+fn sample_with_fraction(value_type: &ValueType) -> Json<'_> {
+    match (value_type, sample(value_type)) {
+        (ValueType::Scalar(Scalar::Integer), Json::Scalar(whole)) => Json::Scalar(json!(whole.as_f64())),
+        (_, other) => other,
+    }
 }
 
 /// A refusal is expected as the catalogue's code for invalid money, so without one there are only accepted cases.
@@ -74,9 +146,9 @@ fn currency_cases(catalogue: &Catalogue) -> Vec<String> {
     });
     let rejected = catalogue.rejected_currencies().map(|currency| (&currency.code, "no-minor-unit"));
     let withdrawn = catalogue.withdrawn_currencies.iter().map(|currency| (&currency.code, "withdrawn"));
-    let refusal = catalogue.entry_for(crate::model::Role::InvalidMoney);
+    let refusal = catalogue.entry_for(Role::InvalidMoney);
     let refused = rejected.chain(withdrawn).filter_map(|(code, why)| {
-        Some(case(format!("{code}-{why}"), json!({"code": code}), json!({"error": refusal?.code})))
+        Some(case(format!("{code}-{why}"), json!({"code": code}), json!({"error": refusal?.code_json()})))
     });
     accepted.chain(refused).collect()
 }

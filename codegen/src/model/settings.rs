@@ -180,7 +180,7 @@ const PACKAGES: Format<BTreeMap<String, String>> = Format {
     read: |map| Some(BTreeMap::from_iter(map.each_pair(|key, name| Some((key.text()?.to_owned(), package(name)?))))),
 };
 
-/// What npm, PyPI, Cargo and Go allow between them. It may become part of a path.
+/// What package registries allow between them. It may become part of a path.
 fn package(value: Value<'_>) -> Option<String> {
     let is_step = |step: &str| {
         step.trim_start_matches('@').starts_with(|c: char| c.is_ascii_alphanumeric())

@@ -16,6 +16,8 @@ pub(crate) struct Target {
     pub variables: Vec<(String, Inline)>,
     /// The name of its package, where the settings give none.
     pub package: Option<Inline>,
+    /// What a name in `packages` must be.
+    pub package_pattern: Option<regex_lite::Regex>,
     pub snippet: Option<Snippet>,
     /// The ends of the names of source files in its language, without the dot.
     pub extensions: Vec<String>,
@@ -70,12 +72,15 @@ pub(crate) struct Each {
 
 impl Each {
     pub const ERRORS: Self = Self { list: "errors", item: "error" };
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 8] = [
         Self::ERRORS,
+        Self { list: "aliases", item: "alias" },
         Self { list: "areas", item: "area" },
         Self { list: "attributes", item: "attribute" },
         Self { list: "currencies", item: "currency" },
         Self { list: "events", item: "event" },
+        Self { list: "member_types", item: "type" },
+        Self { list: "event_types", item: "type" },
     ];
 }
 
@@ -103,6 +108,8 @@ pub(crate) struct Language {
     /// Words that an identifier writes in capitals, as `Id`.
     pub initialisms: Vec<String>,
     pub keywords: Vec<String>,
+    /// Names that the target's own code has, and so no type can. One `*` stands for any text.
+    pub reserved: Vec<String>,
     /// The spelling of each kind of type. In one that wraps or names another, `{}` stands for that.
     pub types: BTreeMap<String, String>,
     /// Filters by name.

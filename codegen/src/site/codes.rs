@@ -2,71 +2,62 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use http::StatusCode;
 use minijinja::{Value, context};
 use rayon::prelude::*;
 
-use super::{SearchEntry, Section, Site, highlight};
+use super::paths::Paths;
+use super::{SearchEntry, Section, Site, highlight, root_of};
 use crate::diagnostic::Failure;
 use crate::emit::File;
+use crate::emit::example::Example;
 use crate::emit::render::Snippets;
-use crate::model::ErrorEntry;
+use crate::model::{ErrorEntry, HephCode, status_name};
 
 pub(super) const SECTION: Section = Section { name: "Errors", href: "", is_present: |_| true, pages, search };
+
+pub(super) const BY_STATUS: &str = "statuses/";
 
 /// A page lists only so many of its neighbours, or the site would grow with the square of the catalogue.
 const OF_AREA: usize = 15;
 const OF_STATUS: usize = 5;
 const AREAS: usize = 12;
 
-/// Such as `404 Not Found`.
-pub(crate) fn status_name(status: u16) -> String {
-    let reason = StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
-    reason.map_or_else(|| status.to_string(), |reason| format!("{status} {reason}"))
-}
-
 fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
     let codes = Codes::new(site);
-    let (areas, statuses) = (codes.by_area(), codes.by_status());
-    let mut replaced = HashMap::<_, Vec<_>>::new();
-    for entry in &codes.entries {
-        replaced.entry(entry.replaced_by.as_ref()).or_default().push(Value::from(entry.code.as_str()));
-    }
-    let area_keys: Vec<_> = areas.keys().copied().collect();
     let snippets = Snippets::new(site.templates, &site.engine.scope.subject)?;
+    let page = |index: usize, path: String| codes.page(site, &snippets, index, path);
+    let own_path = |page: &str| format!("{}{page}/index.html", site.layout.codes_folder);
 
-    let code_page = |index: usize| {
-        let entry = codes.entries[index];
-        let folder = format!("{}{}/", site.layout.codes_folder, entry.code);
-        let (area, status) = (&areas[&codes.area_of(index)], &statuses[&entry.status.unwrap_or_default()]);
-        let same_status = around(&status.indexes, &index, OF_STATUS + 1).iter().filter(|other| **other != index);
-        let nearby_areas = around(&area_keys, &codes.area_of(index), AREAS).iter().map(|key| areas[key].view.clone());
-        let descriptions = entry.members.iter().map(|member| site.prose(&folder, &member.description));
-        let context = context! {
-            code => codes.views[index].clone(),
-            included => index >= site.catalogue.errors.len(),
-            guidance => site.prose(&folder, &entry.guidance),
-            member_descriptions => descriptions.collect::<Value>(),
-            area => area.view.clone(),
-            status => status.view.clone(),
-            nearby => codes.views_of(around(&area.indexes, &index, OF_AREA)),
-            nearby_areas => nearby_areas.collect::<Value>(),
-            same_status => codes.views_of(same_status),
-            replaces => replaced.get(&Some(&entry.code)).cloned().unwrap_or_default(),
-            snippets => snippets.of(index)?.iter().map(highlight::snippet).collect::<Value>(),
-        };
-        site.page(&SECTION, &folder, "site/code.html.jinja", context)
-    };
-    let (pages, indexes) = rayon::join(
-        || (0..codes.entries.len()).into_par_iter().map(code_page).collect::<Vec<_>>(),
-        || [list(site, "", &areas, false), list(site, "statuses/", &statuses, true)],
+    let own_pages = codes.entries.par_iter().enumerate().map(|(index, entry)| page(index, own_path(&entry.page)));
+    let (own_pages, indexes) = rayon::join(
+        || own_pages.collect::<Vec<_>>(),
+        || [list(site, "", &codes.areas, false), list(site, BY_STATUS, &codes.statuses, true)],
     );
-    indexes.into_iter().chain(pages).collect()
-}
+    let mut files = indexes.into_iter().chain(own_pages).collect::<Result<Vec<_>, _>>()?;
+    let aliases =
+        || codes.entries.iter().enumerate().flat_map(|(at, it)| it.aliases.iter().map(move |alias| (at, alias)));
+    for (index, alias) in aliases() {
+        files.push(codes.forwarding_page(site, index, &alias.code, own_path(&alias.page))?);
+    }
 
-/// The index by area, for another folder than the root.
-pub(super) fn index(site: &Site<'_>, folder: &str) -> Result<File, Failure> {
-    list(site, folder, &Codes::new(site).by_area(), false)
+    // A `type` of an entry's own, or one with a code that no folder can be named after, leads somewhere else.
+    let mut paths = Paths::new(site, &files);
+    let mut claim = |url: &str| site.layout.file_at(url).filter(|path| paths.claim(path));
+    let elsewhere =
+        codes.entries.iter().enumerate().filter_map(|(index, entry)| Some((index, claim(&entry.type_url)?)));
+    let elsewhere: Vec<_> = Vec::from_iter(elsewhere).into_par_iter().map(|(index, path)| page(index, path)).collect();
+    files.extend(elsewhere.into_iter().collect::<Result<Vec<_>, _>>()?);
+    for (index, alias) in aliases() {
+        if let Some(path) = claim(&alias.type_url) {
+            files.push(codes.forwarding_page(site, index, &alias.code, path)?);
+        }
+    }
+
+    // Whoever trims the code off a `type` URL should land on the index, unless another page lives there.
+    if paths.claim(&format!("{}index.html", site.layout.codes_folder)) {
+        files.push(list(site, &site.layout.codes_folder, &codes.areas, false)?);
+    }
+    Ok(files)
 }
 
 fn list<K>(site: &Site<'_>, folder: &str, groups: &BTreeMap<K, Group>, by_status: bool) -> Result<File, Failure> {
@@ -77,14 +68,17 @@ fn list<K>(site: &Site<'_>, folder: &str, groups: &BTreeMap<K, Group>, by_status
 
 fn search(site: &Site<'_>) -> Vec<SearchEntry> {
     let searchable = |entry: &ErrorEntry| {
-        let members: Vec<_> = entry.members.iter().map(|member| member.name.as_str()).collect();
+        let statuses = entry.statuses.iter().map(|status| status_name(*status));
+        let members = entry.members.iter().map(|member| member.name.clone());
+        let aliases = entry.aliases.iter().map(|alias| alias.code.clone());
+        let more = statuses.chain(members).chain(aliases).chain(entry.own_type.clone()).chain([entry.guidance.clone()]);
         SearchEntry {
-            href: format!("{}{}/", site.layout.codes_href, entry.code),
+            href: format!("{}{}/", site.layout.codes_href, entry.page),
             name: entry.code.clone(),
             title: entry.title.clone() + if entry.retired.is_some() { " (retired)" } else { "" },
-            badge: entry.status.unwrap_or_default().to_string(),
-            summary: entry.detail_hint.clone(),
-            more: format!("{} {} {}", status_name(entry.status.unwrap_or_default()), members.join(" "), entry.guidance),
+            badge: entry.status.map_or_else(|| "err".to_owned(), |status| status.to_string()),
+            summary: if entry.has_detail_hint { entry.detail_hint.clone() } else { String::new() },
+            more: Vec::from_iter(more).join(" "),
         }
     };
     // Of two equal matches the earlier wins, and that should be the live code.
@@ -92,59 +86,109 @@ fn search(site: &Site<'_>) -> Vec<SearchEntry> {
     live.into_iter().chain(retired).map(searchable).collect()
 }
 
-/// Every code, and its view at the same index.
+/// An area, in the order of the index: the catalogue's own first, and the codes that have none after those.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct AreaKey<'a> {
+    included_from: Option<&'a str>,
+    is_unnamed: bool,
+    name: &'a str,
+}
+
+/// Stands for no status, and sorts after every real one.
+const NO_STATUS: u16 = u16::MAX;
+
+/// Every code, with its view and its area at the same index.
 struct Codes<'a> {
-    home_prefix: &'a str,
     entries: Vec<&'a ErrorEntry>,
     views: Vec<Value>,
+    area_of: Vec<AreaKey<'a>>,
+    area_keys: Vec<AreaKey<'a>>,
+    areas: BTreeMap<AreaKey<'a>, Group>,
+    statuses: BTreeMap<u16, Group>,
+    /// The retired codes that each code replaced.
+    predecessors: HashMap<&'a str, Vec<usize>>,
+}
+
+/// The codes of one area or status, in registry order.
+struct Group {
+    indexes: Vec<usize>,
+    view: Value,
 }
 
 impl<'a> Codes<'a> {
     fn new(site: &Site<'a>) -> Self {
-        let catalogue = site.catalogue;
-        let entries = Vec::from_iter(catalogue.all_errors());
-        let views = (0..entries.len()).map(|index| site.engine.scope.error(index)).collect();
-        Self { home_prefix: &catalogue.settings.prefix, entries, views }
-    }
+        let entries = Vec::from_iter(site.catalogue.all_errors());
+        let views = Vec::from_iter((0..entries.len()).map(|index| site.engine.scope.error(index)));
+        let area_of = Vec::from_iter(entries.iter().map(|entry| AreaKey {
+            included_from: Some(entry.catalogue.as_str()).filter(|prefix| *prefix != site.catalogue.settings.prefix),
+            is_unnamed: entry.area.is_empty(),
+            name: &entry.area,
+        }));
 
-    /// The prefix is there only for another catalogue's areas, which so sort last.
-    fn area_of(&self, index: usize) -> (Option<&'a str>, &'a str) {
-        let entry = self.entries[index];
-        (entry.code.split('-').next().filter(|prefix| *prefix != self.home_prefix), &entry.area)
-    }
-
-    fn by_area(&self) -> BTreeMap<(Option<&'a str>, &'a str), Group> {
-        self.grouped(
-            |index| self.area_of(index),
-            |(prefix, area)| {
-                let name = prefix.map_or_else(|| area.to_owned(), |prefix| format!("{prefix}-{area}"));
-                (name.clone(), name)
-            },
-        )
-    }
-
-    fn by_status(&self) -> BTreeMap<u16, Group> {
-        self.grouped(
-            |index| self.entries[index].status.unwrap_or_default(),
-            |status| (status_name(status), status.to_string()),
-        )
-    }
-
-    /// `label` gives a group's name and its anchor.
-    fn grouped<K: Copy + Ord>(
-        &self,
-        key: impl Fn(usize) -> K,
-        label: impl Fn(K) -> (String, String),
-    ) -> BTreeMap<K, Group> {
-        let mut groups = BTreeMap::<K, Vec<usize>>::new();
-        for index in 0..self.entries.len() {
-            groups.entry(key(index)).or_default().push(index);
+        let mut by_area = BTreeMap::<_, Vec<_>>::new();
+        let mut by_status = BTreeMap::<_, Vec<_>>::new();
+        let mut predecessors = HashMap::<_, Vec<_>>::new();
+        for (index, entry) in entries.iter().enumerate() {
+            by_area.entry(area_of[index]).or_default().push(index);
+            for status in entry.statuses.iter().copied().chain(entry.statuses.is_empty().then_some(NO_STATUS)) {
+                by_status.entry(status).or_default().push(index);
+            }
+            if let Some(replacement) = &entry.replaced_by {
+                predecessors.entry(replacement.as_str()).or_default().push(index);
+            }
         }
-        let group = |(key, indexes): (K, Vec<usize>)| {
-            let (name, anchor) = label(key);
-            (key, Group { view: context! { name, anchor, codes => self.views_of(&indexes) }, indexes })
+
+        let group = |(name, anchor): (String, String), indexes: Vec<usize>| {
+            let codes: Value = indexes.iter().map(|index| views[*index].clone()).collect();
+            Group { view: context! { name, anchor, codes }, indexes }
         };
-        groups.into_iter().map(group).collect()
+        let area_keys = Vec::from_iter(by_area.keys().copied());
+        let areas = by_area.into_iter().enumerate();
+        let areas = areas.map(|(at, (key, indexes))| (key, group(area_label(key, at, &area_keys), indexes))).collect();
+        let statuses = by_status.into_iter().map(|(status, indexes)| (status, group(status_label(status), indexes)));
+        Self { statuses: statuses.collect(), entries, views, area_of, area_keys, areas, predecessors }
+    }
+
+    fn page(&self, site: &Site<'_>, snippets: &Snippets<'_>, index: usize, path: String) -> Result<File, Failure> {
+        let entry = self.entries[index];
+        let area = &self.areas[&self.area_of[index]];
+        let status = &self.statuses[&entry.status.unwrap_or(NO_STATUS)];
+        let same_status = around(&status.indexes, &index, OF_STATUS + 1).iter();
+        let nearby_areas = around(&self.area_keys, &self.area_of[index], AREAS);
+        let predecessors = self.predecessors.get(entry.code.as_str()).map_or(&[][..], Vec::as_slice);
+        let statuses = entry.statuses.iter().map(|status| self.statuses[status].view.clone());
+
+        let members = self.views[index].get_attr("all_members").and_then(|members| members.try_iter());
+        let descriptions = members.into_iter().flatten().filter_map(|member| member.get_attr("description").ok());
+        let descriptions = descriptions.map(|text| site.prose(&path, text.as_str().unwrap_or_default()));
+        let snippets = snippets.of(index)?;
+        let response = Example::of(entry).response(&site.catalogue.settings.body);
+        let context = context! {
+            code => self.views[index].clone(),
+            codes_at => codes_at(site, &path),
+            included => index >= site.catalogue.errors.len(),
+            guidance => site.guidance(&path, &entry.guidance),
+            member_descriptions => descriptions.collect::<Value>(),
+            area => area.view.clone(),
+            status => status.view.clone(),
+            all_statuses => statuses.collect::<Value>(),
+            nearby => self.views_of(around(&area.indexes, &index, OF_AREA)),
+            nearby_areas => nearby_areas.iter().map(|key| self.areas[key].view.clone()).collect::<Value>(),
+            same_status => self.views_of(same_status.filter(|other| **other != index && entry.status.is_some())),
+            predecessors => self.views_of(predecessors),
+            replaces => predecessors.iter().map(|index| &self.entries[*index].code).collect::<Value>(),
+            replacement => entry.replaced_by.as_deref().and_then(|code| site.codes.find(code)).map(|it| it.page.as_str()),
+            response => highlight::response(&response),
+            languages => snippets.iter().map(|it| Value::from([&it.target, &it.label].map(Value::clone))).collect::<Value>(),
+            snippets => snippets.iter().map(highlight::snippet).collect::<Value>(),
+        };
+        site.file(&SECTION, path, "site/code.html.jinja", context)
+    }
+
+    /// The page of an alias, which leads on to that of the code at `index`.
+    fn forwarding_page(&self, site: &Site<'_>, index: usize, alias: &str, path: String) -> Result<File, Failure> {
+        let context = context! { alias, code => self.views[index].clone(), codes_at => codes_at(site, &path) };
+        site.file(&SECTION, path, "site/alias.html.jinja", context)
     }
 
     fn views_of<'i>(&self, indexes: impl IntoIterator<Item = &'i usize>) -> Value {
@@ -152,10 +196,33 @@ impl<'a> Codes<'a> {
     }
 }
 
-/// The codes of one area or status, in registry order.
-struct Group {
-    indexes: Vec<usize>,
-    view: Value,
+/// The way from the page at `path` to the folder that holds the codes' folders.
+fn codes_at(site: &Site<'_>, path: &str) -> String {
+    match path.strip_prefix(&site.layout.codes_folder) {
+        Some(below) => root_of(below),
+        None => root_of(path) + &site.layout.codes_href,
+    }
+}
+
+/// The name and the anchor of the area at `position` of `all`.
+fn area_label(key: AreaKey<'_>, position: usize, all: &[AreaKey<'_>]) -> (String, String) {
+    let name = match (key.included_from, key.is_unnamed) {
+        (Some(prefix), true) => prefix.to_owned(),
+        (Some(prefix), false) => format!("{prefix}-{}", key.name),
+        (None, true) => if position == 0 && all.len() == 1 { "All codes" } else { "Other codes" }.to_owned(),
+        (None, false) => key.name.to_owned(),
+    };
+    // Any other name may be no valid id, or be one that the page already has.
+    let anchor = if HephCode::is_area(key.name) { name.clone() } else { format!("area-{}", position + 1) };
+    (name, anchor)
+}
+
+fn status_label(status: u16) -> (String, String) {
+    if status == NO_STATUS {
+        ("No fixed status".to_owned(), "none".to_owned())
+    } else {
+        (status_name(status), status.to_string())
+    }
 }
 
 /// Up to `count` of the `sorted` items, with `item` as near their middle as it can be.

@@ -7,11 +7,24 @@ use crate::emit::view::SnippetView;
 /// What site/snippets.html.jinja shows of a snippet.
 pub(super) fn snippet(snippet: &SnippetView) -> Value {
     let text = snippet.text.as_str().unwrap_or_default();
-    let html = to_html(text, snippet.comment.as_deref(), &snippet.language.keywords);
-    context! { target => &snippet.target, label => &snippet.label, html }
+    let html = Value::from_safe_string(to_html(text, snippet.comment.as_deref(), &snippet.language.keywords));
+    context! { target => &snippet.target, html }
 }
 
-pub(super) fn to_html(text: &str, comment: Option<&str>, keywords: &[String]) -> Value {
+/// An example response: a status line, headers, and after a blank line the JSON.
+pub(super) fn response(text: &str) -> Value {
+    let (head, body) = text.split_once("\n\n").unwrap_or_default();
+    let line = |line: &str| match (line.strip_prefix("HTTP/1.1 "), line.split_once(':')) {
+        (Some(status), _) => format!("HTTP/1.1 <em>{}</em>\n", HtmlEscape(status)),
+        (None, header) => {
+            let (name, value) = header.unwrap_or_default();
+            format!("<b>{}</b>:{}\n", HtmlEscape(name), HtmlEscape(value))
+        }
+    };
+    Value::from_safe_string(format!("{}\n{}", String::from_iter(head.lines().map(line)), to_html(body, None, &[])))
+}
+
+fn to_html(text: &str, comment: Option<&str>, keywords: &[String]) -> String {
     let mut html = String::with_capacity(text.len() * 2);
     let mut rest = text;
     while !rest.is_empty() {
@@ -26,7 +39,7 @@ pub(super) fn to_html(text: &str, comment: Option<&str>, keywords: &[String]) ->
         html.extend(tag.into_iter().flat_map(|tag| ["</", tag, ">"]));
         rest = after;
     }
-    Value::from_safe_string(html)
+    html
 }
 
 /// The length of the token that starts `text`, and the element that the style sheet colours it by.

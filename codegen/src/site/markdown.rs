@@ -1,15 +1,17 @@
 //! Guidance as HTML. Whatever could run or load something stays text.
 
-use std::sync::LazyLock;
+use std::collections::{HashMap, HashSet};
 
 use pulldown_cmark::{CowStr, Event, HeadingLevel, LinkType, Tag, TagEnd, html};
-use regex::Regex;
 
-static CODE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("[A-Z][A-Z0-9]*-[A-Z]+-[0-9]+").expect("the pattern is valid"));
+use crate::model::{CodeIndex, ErrorEntry};
 
-/// A mention of a code becomes a link to the address that `page_of` gives for it.
-pub(super) fn to_html(markdown: &str, page_of: impl Fn(&str) -> Option<String>) -> String {
+/// The ids that a code's page has of its own.
+const PAGE_IDS: [&str; 8] = ["facts", "guidance", "main", "members", "query", "related", "results", "tally"];
+
+/// The events to show. A mention of a code becomes a link to its page, which is under `to_codes`.
+pub(super) fn linked<'a>(markdown: &'a str, codes: &CodeIndex<'_>, to_codes: &str) -> Vec<Event<'a>> {
+    let page_of = |entry: &ErrorEntry| format!("{to_codes}{}/", entry.page);
     let mut events = Vec::new();
     // What closes each link or image that is open.
     let mut open_links = Vec::new();
@@ -45,25 +47,65 @@ pub(super) fn to_html(markdown: &str, page_of: impl Fn(&str) -> Option<String>) 
                 in_code_block = !in_code_block;
                 events.push(event);
             }
-            Event::Code(ref code) if open_links.is_empty() => match page_of(code) {
+            Event::Code(ref code) if open_links.is_empty() => match codes.find(code).map(page_of) {
                 Some(page) => events.extend(link(page, event)),
                 None => events.push(event),
             },
             Event::Text(text) if open_links.is_empty() && !in_code_block => {
                 let mut done = 0;
-                for (code, page) in CODE.find_iter(&text).filter_map(|code| Some((code, page_of(code.as_str())?))) {
-                    events.push(owned_text(&text[done..code.start()]));
-                    events.extend(link(page, owned_text(code.as_str())));
-                    done = code.end();
+                for (mention, entry) in codes.mentions(&text) {
+                    events.push(owned_text(&text[done..mention.start]));
+                    done = mention.end;
+                    events.extend(link(page_of(entry), owned_text(&text[mention])));
                 }
                 events.push(owned_text(&text[done..]));
             }
             other => events.push(other),
         }
     }
-    let mut output = String::with_capacity(markdown.len() + markdown.len() / 4);
+    events
+}
+
+pub(super) fn to_html(events: Vec<Event<'_>>) -> String {
+    let mut output = String::new();
     html::push_html(&mut output, events.into_iter());
     output
+}
+
+/// Gives each heading the id that GitHub would. Where the page has that id already, links to the heading follow it.
+pub(super) fn name_headings(events: &mut [Event<'_>]) {
+    let mut written = HashSet::new();
+    let mut moved = HashMap::new();
+    for start in 0..events.len() {
+        let (Event::Start(Tag::Heading { id, .. }), rest) = events[start..].split_first_mut().expect("it is in range")
+        else {
+            continue;
+        };
+        let slug = slug(rest);
+        let numbered = (1..).map(|number| format!("{slug}-{number}"));
+        let name =
+            std::iter::once(slug.clone()).chain(numbered).find(|name| written.insert(name.clone())).unwrap_or_default();
+        let is_taken = name.is_empty() || PAGE_IDS.contains(&name.as_str());
+        let own = if is_taken { format!("guidance.{name}") } else { name.clone() };
+        moved.insert(format!("#{name}"), format!("#{own}"));
+        *id = Some(own.into());
+    }
+    for event in events {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event
+            && let Some(anchor) = moved.get(&dest_url.to_lowercase())
+        {
+            *dest_url = anchor.clone().into();
+        }
+    }
+}
+
+/// From the events that follow a heading's start.
+fn slug(events: &[Event<'_>]) -> String {
+    let inside = events.iter().take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
+    let texts =
+        inside.filter_map(|event| if let Event::Text(text) | Event::Code(text) = event { Some(&**text) } else { None });
+    let text = String::from_iter(texts).to_lowercase().replace(' ', "-");
+    text.replace(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'), "")
 }
 
 /// Relative, or with a scheme that only navigates.

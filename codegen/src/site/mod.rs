@@ -5,9 +5,9 @@ mod events;
 mod highlight;
 mod layout;
 mod markdown;
+mod paths;
 mod registries;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use layout::Layout;
@@ -19,12 +19,14 @@ use crate::diagnostic::Failure;
 use crate::emit::render::Engine;
 use crate::emit::view::Subject;
 use crate::emit::{File, Templates};
-use crate::model::{Attribute, Catalogue, Currency, ErrorEntry, Version};
+use crate::model::{Attribute, Catalogue, CodeIndex, Currency, ErrorEntry, Version};
 
 /// The parts of the site, in the order of the top bar.
 const SECTIONS: &[Section] = &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES, events::SECTION];
 
 const ASSETS: [&str; 4] = ["assets/icon.svg", "assets/search.js", "assets/site.css", "assets/site.js"];
+const SEARCH_INDEX: &str = "assets/search-index.js";
+const DATA_FILE: &str = "catalogue.json";
 
 /// The pages of one registry.
 struct Section {
@@ -56,16 +58,21 @@ struct Site<'a> {
     templates: &'a Templates,
     engine: Engine,
     layout: &'a Layout,
-    codes: HashSet<&'a str>,
+    codes: CodeIndex<'a>,
     navigation: Value,
 }
 
 /// Every file of the site.
 pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layout) -> Result<Vec<File>, Failure> {
+    let mut catalogue = catalogue.clone();
+    paths::move_aside(&mut catalogue, layout);
+    let subject = Subject::new(catalogue);
+    let catalogue = &subject.catalogue;
+
     let sections: Vec<_> = SECTIONS.iter().filter(|section| (section.is_present)(catalogue)).collect();
     let navigation = sections.iter().map(|section| context! { name => section.name, href => section.href }).collect();
-    let codes = catalogue.all_errors().map(|entry| entry.code.as_str()).collect();
-    let engine = Engine::new(&templates.built_in, &Arc::default(), &Subject::new(catalogue));
+    let codes = CodeIndex::new(catalogue);
+    let engine = Engine::new(&templates.built_in, &Arc::default(), &subject);
     let site = Site { catalogue, templates, engine, layout, codes, navigation };
 
     let (pages, data) = rayon::join(
@@ -76,39 +83,48 @@ pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layou
     for asset in ASSETS {
         files.push(File::new(asset, site.engine.render(&format!("site/{asset}"), ())?));
     }
-    // Whoever trims the code off a `type` URL should land on the index, unless another page lives there.
-    let trimmed = format!("{}index.html", layout.codes_folder);
-    if files.iter().all(|file| file.path != trimmed) {
-        files.push(codes::index(&site, &layout.codes_folder)?);
-    }
     Ok(files)
 }
 
 impl Site<'_> {
     /// The index.html of `folder`. Templates extend site/base.html.jinja, and start each link with `root`.
     fn page(&self, section: &Section, folder: &str, template: &str, own: Value) -> Result<File, Failure> {
-        let root = Value::from_safe_string(root_of(folder));
+        self.file(section, format!("{folder}index.html"), template, own)
+    }
+
+    fn file(&self, section: &Section, path: String, template: &str, own: Value) -> Result<File, Failure> {
+        let root = Value::from_safe_string(root_of(&path));
         let context = context! { root, section => section.name, sections => self.navigation.clone(), ..own };
         // The engine escapes `/` too, which HTML does not need and which hides URLs from a plain text search.
         let html = self.engine.render(template, context)?.replace("&#x2f;", "/");
-        Ok(File::new(format!("{folder}index.html"), html))
+        Ok(File::new(path, html))
     }
 
-    /// A registry's Markdown as HTML for the page in `folder`.
-    fn prose(&self, folder: &str, text: &str) -> Value {
-        let to_codes = root_of(folder) + &self.layout.codes_href;
-        let page_of = |code: &str| self.codes.contains(code).then(|| format!("{to_codes}{code}/"));
-        Value::from_safe_string(markdown::to_html(text, page_of))
+    /// A registry's Markdown as HTML, for the page or the folder at `path`.
+    fn prose(&self, path: &str, text: &str) -> Value {
+        Value::from_safe_string(markdown::to_html(markdown::linked(text, &self.codes, &self.to_codes(path))))
+    }
+
+    /// As [`Self::prose`], with an id on each heading. A page has only one such text.
+    fn guidance(&self, path: &str, text: &str) -> Value {
+        let mut events = markdown::linked(text, &self.codes, &self.to_codes(path));
+        markdown::name_headings(&mut events);
+        Value::from_safe_string(markdown::to_html(events))
+    }
+
+    fn to_codes(&self, path: &str) -> String {
+        root_of(path) + &self.layout.codes_href
     }
 }
 
-fn root_of(folder: &str) -> String {
-    "../".repeat(folder.matches('/').count())
+/// The way up from a page, or from a folder whose path ends in `/`.
+fn root_of(path: &str) -> String {
+    "../".repeat(path.matches('/').count())
 }
 
 fn search_index(entries: impl Iterator<Item = SearchEntry>) -> File {
     let rows: Vec<_> = entries.map(|it| [it.href, it.name, it.title, it.badge, it.summary, it.more]).collect();
-    File::new("assets/search-index.js", format!("window.searchIndex = {};\n", json!(rows)))
+    File::new(SEARCH_INDEX, format!("window.searchIndex = {};\n", json!(rows)))
 }
 
 fn catalogue_json(catalogue: &Catalogue) -> File {
@@ -128,5 +144,5 @@ fn catalogue_json(catalogue: &Catalogue) -> File {
     let (name, prefix, type_base) = (&settings.name, &settings.prefix, &settings.type_base);
     let (version, events) = (settings.version, events::published(catalogue));
     let published = Published { name, prefix, type_base, version, errors, included, currencies, attributes, events };
-    File::new("catalogue.json", serde_json::to_string_pretty(&published).expect("every key is text") + "\n")
+    File::new(DATA_FILE, serde_json::to_string_pretty(&published).expect("every key is text") + "\n")
 }

@@ -16,5 +16,6 @@ mod scan;
 mod sharing;
 mod source_pin;
 mod support;
+mod targets;
 mod templates;
 mod writing;

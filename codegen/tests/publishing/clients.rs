@@ -1,45 +1,44 @@
-//! The targets outside Rust, judged by each language's own tools on our catalogue, acme's and the awkward one.
+//! The targets outside Rust, judged by each language's own tools on catalogues of every shape.
 
 use std::path::PathBuf;
 use std::process::Command;
 
 use serde_yaml::Value;
 
+use crate::names;
 use crate::project::Project;
-use crate::support::{between, fixture, repository, succeed, tool};
+use crate::support::{WIRE, between, fixture, repository, succeed, tool};
 
 /// Each catalogue, generated, with its prefix in lower case.
-fn catalogues() -> [(Project, String); 3] {
-    // mypy treats a long list of overloads differently, and there is one for each code with members.
-    let typed = |n| {
-        let members = "[{name: count, type: integer, description: D}]";
+fn catalogues() -> Vec<(Project, String)> {
+    // mypy treats a long list of overloads differently, and there is one for each code with members. From 316 codes,
+    // tsc refuses a type that pairs each with each.
+    let code = |n| {
+        let members = if n < 160 { "[{name: count, type: integer, description: D}]" } else { "[]" };
         format!(
             "- {{code: ACME-MANY-{n}, status: 400, title: T, area: MANY, detail_hint: H, guidance: G, members: {members}}}\n"
         )
     };
     let acme = Project::acme();
-    acme.write("spec/errors.yaml", acme.read("spec/errors.yaml") + &(100..160).map(typed).collect::<String>());
-    [acme, Project::copy_of(&repository("")), Project::awkward()].map(|catalogue| {
-        let prefix = between(&catalogue.read("spec/hephgen.yaml"), "\nprefix: ", "\n").to_lowercase();
-        catalogue.run("generate", 0);
-        (catalogue, prefix)
-    })
+    acme.append("spec/errors.yaml", &(100..400).map(code).collect::<String>());
+    let projects = [acme, Project::copy_of(&repository("")), Project::awkward(), names::catalogue()];
+    projects.into_iter().chain(WIRE.map(Project::wire)).map(generated).collect()
+}
+
+fn generated(catalogue: Project) -> (Project, String) {
+    let prefix = between(&catalogue.read("spec/hephgen.yaml"), "prefix: ", "\n").trim_matches('"').to_lowercase();
+    catalogue.run("generate", 0);
+    (catalogue, prefix)
 }
 
 fn script(name: &str) -> String {
     std::fs::read_to_string(fixture("scripts").join(name)).unwrap()
 }
 
-/// What the site shows for a code with a required member.
-fn site_snippet(acme: &Project, language: &str) -> String {
-    acme.run("site", 0);
-    snippet_on(&acme.read("site/errors/ACME-PAY-402/index.html"), language)
-}
-
-fn snippet_on(page: &str, language: &str) -> String {
-    let html = between(page, &format!("<pre data-language=\"{language}\">"), "</pre>");
-    let text: String = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
-    text.replace("&quot;", "\"").replace("&amp;", "&")
+/// What the Markdown page shows, for the catalogues that have a code with required members.
+fn snippet(catalogue: &Project, prefix: &str, language: &str) -> Option<String> {
+    let page = format!("generated/docs/errors/{}-PAY-402.md", prefix.to_uppercase());
+    catalogue.has(&page).then(|| between(&catalogue.read(&page), &format!("```{language}\n"), "\n```").to_owned())
 }
 
 fn run_in(folder: PathBuf, program: impl Into<PathBuf>, arguments: &str) -> String {
@@ -47,21 +46,15 @@ fn run_in(folder: PathBuf, program: impl Into<PathBuf>, arguments: &str) -> Stri
 }
 
 #[test]
-fn the_rust_snippet_on_the_kit_is_the_one_that_the_fixtures_compile() {
-    let shop = Project::copy_of(&repository("codegen/tests/fixtures/shop"));
-    shop.run("site", 0);
-    let snippet = snippet_on(&shop.read("site/problems/SHOP-PAY-402/index.html"), "rust");
-    assert_eq!(snippet, between(include_str!("../fixtures/site-snippet.md"), "ErrorCode;", "\n# assert"));
-}
-
-#[test]
-fn the_rust_snippet_without_the_kit_runs() {
-    let acme = Project::acme();
-    acme.run("generate --only rust", 0);
-    acme.write("main.rs", format!("use acme::ErrorCode;\nfn main() {{ {} }}", site_snippet(&acme, "rust")));
-    run_in(acme.path(""), "rustc", "--edition=2024 --crate-type=lib --crate-name=acme generated/src/lib.rs");
-    run_in(acme.path(""), "rustc", "--edition=2024 --extern acme=libacme.rlib main.rs");
-    succeed(&mut Command::new(acme.path("main")));
+fn the_site_shows_the_snippets_that_are_compiled_from_the_markdown_page() {
+    let (typed, prefix) = generated(Project::wire("typed"));
+    typed.run("site", 0);
+    let page = typed.read("site/errors/TYPED-PAY-402/index.html");
+    for language in ["rust", "typescript", "python", "go"] {
+        let html = between(&page, &format!("<pre data-language=\"{language}\">\n"), "</pre>");
+        let text: String = html.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
+        assert_eq!(Some(text.replace("&amp;", "&")), snippet(&typed, &prefix, language));
+    }
 }
 
 #[test]
@@ -80,6 +73,8 @@ fn openapi_groups_the_codes_of_a_status_and_types_their_members() {
     let own = &schemas["Pay402Problem"]["allOf"][1];
     assert_eq!(own["required"], Value::from(vec!["code", "balance"]));
     assert_eq!(own["properties"]["accounts"]["items"]["type"], "string");
+    let formats = ["balance", "overdraft_rate"].map(|name| own["properties"][name]["format"].as_str());
+    assert_eq!(formats, [Some("int64"), Some("double")]);
     assert_eq!(schemas["Pay410Problem"]["deprecated"], true);
 }
 
@@ -98,95 +93,139 @@ fn guidance_reaches_no_client_and_absent_registries_leave_no_file() {
 #[test]
 #[ignore = "needs .ci/setup/client-tools"]
 fn openapi_is_valid_and_describes_the_vectors() {
-    for (catalogue, prefix) in catalogues() {
-        let mut documents = "generated/openapi/components.yaml".to_owned();
-        if prefix == "acme" {
-            catalogue.write("api.yaml", manual::block("docs/openapi.md", "yaml"));
-            documents += " api.yaml";
-        }
-        run_in(catalogue.path(""), tool("python/bin/openapi-spec-validator"), &documents);
-        catalogue.write("generated/check.py", script("openapi.py"));
-        run_in(catalogue.path("generated"), tool("python/bin/python"), "check.py");
-    }
+    catalogues().iter().for_each(check_openapi);
 }
 
 #[test]
 #[ignore = "needs .ci/setup/client-tools"]
 fn typescript_compiles_strictly_and_passes_the_vectors() {
-    const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --noUnusedLocals \
-        --noPropertyAccessFromIndexSignature --erasableSyntaxOnly --verbatimModuleSyntax";
-    for (catalogue, prefix) in catalogues() {
-        let write = |name: &str, text: String| catalogue.write(&format!("generated/typescript/{name}"), text);
-        let vectors = catalogue.read("generated/vectors/errors.json");
-        write("package.json", r#"{"type": "module"}"#.to_owned());
-        write("cases.ts", format!("export const {{ cases }}: {{ cases: any[] }} = ({vectors}) as any;"));
-        write("assert.ts", script("assert.ts"));
-        let mut programs = vec![("vectors", script("vectors.ts"))];
-        if prefix == "acme" {
-            let imports = "import { ErrorCode, buildProblem, isProblem, parseProblem } from './index.js';";
-            let snippet = site_snippet(&catalogue, "typescript");
-            programs.push(("snippet", format!("{imports}\nconst body = '';\n{snippet}\nconsole.log(problem);")));
-            programs.extend([("acme", script("acme.ts")), ("manual", manual::block("docs/clients.md", "typescript"))]);
-        }
-        if prefix == "x9" {
-            let call = "buildProblem('X9-SELF-000', { members: { class: '', retryAfter: [] } })";
-            programs.push(("awkward", format!("import {{ buildProblem }} from './index.js';\n{call};")));
-        }
-        let mut arguments = format!("{STRICT} --target es2019 --module nodenext --outDir out");
-        for (name, text) in &programs {
-            write(&format!("{name}.ts"), text.clone());
-            arguments += &format!(" {name}.ts");
-        }
-        let folder = || catalogue.path("generated/typescript");
-        run_in(folder(), tool("node_modules/.bin/tsc"), &arguments);
-        for (name, _) in programs {
-            let printed = run_in(folder(), "node", &format!("out/{name}.js"));
-            assert!(name != "manual" || printed == "30 2\n", "{printed}");
-        }
-    }
+    catalogues().iter().for_each(check_typescript);
 }
 
 #[test]
 #[ignore = "needs .ci/setup/client-tools"]
 fn python_type_checks_strictly_and_passes_the_vectors() {
-    let cache = tempfile::tempdir().unwrap();
-    for (catalogue, prefix) in catalogues() {
-        let mut programs = vec![("vectors", script("vectors.py").replace("acme_", &format!("{prefix}_")))];
-        if prefix == "acme" {
-            let snippet = site_snippet(&catalogue, "python");
-            programs.push(("snippet", format!("from acme_catalogue import *\nbody = '{{}}'\n{snippet}")));
-            programs.extend([("acme", script("acme.py")), ("manual", manual::block("docs/clients.md", "python"))]);
-        }
-        let folder = || catalogue.path("generated/python");
-        for (name, text) in programs {
-            catalogue.write(&format!("generated/python/{name}.py"), text);
-            let printed = run_in(folder(), tool("python/bin/python"), &format!("-W error {name}.py"));
-            assert!(name != "manual" || printed == "30 2\n", "{printed}");
-        }
-        let mut mypy = Command::new(tool("python/bin/mypy"));
-        succeed(mypy.current_dir(folder()).args(["--strict", "."]).env("MYPY_CACHE_DIR", cache.path()));
-    }
+    catalogues().iter().for_each(check_python);
 }
 
 #[test]
 #[ignore = "needs .ci/setup/client-tools"]
 fn go_is_formatted_vets_clean_and_passes_the_vectors() {
-    let installed = |name: &str| Some(tool("go/bin").join(name)).filter(|path| path.exists()).unwrap_or(name.into());
-    for (catalogue, prefix) in catalogues() {
-        let folder = || catalogue.path("generated/go");
-        let write = |name: &str, text: String| catalogue.write(&format!("generated/go/{name}"), text);
-        assert_eq!(run_in(folder(), installed("gofmt"), "-d ."), "");
-        write("go.mod", "module example.com/acme\n\ngo 1.18\n".to_owned());
-        write("vectors_test.go", script("vectors_test.go").replace("acmecatalogue", &format!("{prefix}catalogue")));
-        if prefix == "acme" {
-            let (start, snippet) =
-                ("package snippet\nimport acme \"example.com/acme\"", site_snippet(&catalogue, "go"));
-            write("snippet/snippet.go", format!("{start}\nfunc _(body []byte) bool {{\n{snippet}\nreturn found\n}}"));
-            write("acme_test.go", script("acme_test.go"));
-            write("manual/main.go", manual::block("docs/clients.md", "go"));
-            assert_eq!(run_in(folder(), installed("go"), "run -trimpath ./manual"), "30 2\n");
-        }
-        run_in(folder(), installed("go"), "vet -trimpath ./...");
-        run_in(folder(), installed("go"), "test -trimpath -vet=off .");
+    catalogues().iter().for_each(check_go);
+}
+
+fn check_openapi((catalogue, prefix): &(Project, String)) {
+    let mut documents = "generated/openapi/components.yaml".to_owned();
+    if prefix == "acme" {
+        catalogue.write("api.yaml", manual::block("docs/openapi.md", "yaml"));
+        documents += " api.yaml";
     }
+    run_in(catalogue.path(""), tool("python/bin/openapi-spec-validator"), &documents);
+    catalogue.write("generated/check.py", script("openapi.py"));
+    run_in(catalogue.path("generated"), tool("python/bin/python"), "check.py");
+}
+
+fn check_typescript((catalogue, prefix): &(Project, String)) {
+    const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --noUnusedLocals \
+        --noUnusedParameters --noPropertyAccessFromIndexSignature --erasableSyntaxOnly --verbatimModuleSyntax";
+    let folder = || catalogue.path("generated/typescript");
+    let write = |name: &str, text: String| catalogue.write(&format!("generated/typescript/{name}"), text);
+    let cases = |name: &str| {
+        let path = format!("generated/vectors/{name}.json");
+        let text = if catalogue.has(&path) { catalogue.read(&path) } else { r#"{"cases": []}"#.to_owned() };
+        format!("any[] = JSON.parse({}).cases;", serde_json::Value::from(text))
+    };
+    if catalogue.has("generated/typescript/package.json") {
+        run_in(folder(), tool("node_modules/.bin/tsc"), "--project .");
+        std::fs::remove_file(folder().join("tsconfig.json")).unwrap();
+        write("use.mjs", "import { ErrorCode } from '@typed/errors';\nconsole.log(ErrorCode.Nf404);".to_owned());
+        assert_eq!(run_in(folder(), "node", "use.mjs"), "TYPED-NF-404\n");
+    } else {
+        write("package.json", r#"{"type": "module"}"#.to_owned());
+    }
+    write(
+        "cases.ts",
+        format!("export const building: {}\nexport const parsing: {}", cases("errors"), cases("parsing")),
+    );
+    write("assert.ts", script("assert.ts"));
+
+    let mut programs = vec![("vectors", script("vectors.ts"))];
+    programs.extend(snippet(catalogue, prefix, "typescript").map(|snippet| {
+        let imports = "import { ErrorCode, buildProblem, isProblem, parseProblem } from './index.js';";
+        ("snippet", format!("{imports}\nconst body = '';\n{snippet}\nconsole.log(problem);"))
+    }));
+    match prefix.as_str() {
+        "acme" => {
+            programs.extend([("acme", script("acme.ts")), ("manual", manual::block("docs/clients.md", "typescript"))])
+        }
+        "typed" => programs.push(("typed", script("typed.ts"))),
+        "x9" => {
+            let call = "buildProblem('X9-SELF-000', { members: { class: '', retryAfter: [] } })";
+            programs.push(("awkward", format!("import {{ buildProblem }} from './index.js';\n{call};")));
+        }
+        _ => {}
+    }
+    let mut arguments = format!("{STRICT} --target es2019 --module nodenext --outDir out");
+    for (name, text) in &programs {
+        write(&format!("{name}.ts"), text.clone());
+        arguments += &format!(" {name}.ts");
+    }
+    run_in(folder(), tool("node_modules/.bin/tsc"), &arguments);
+    for (name, _) in programs {
+        let printed = run_in(folder(), "node", &format!("out/{name}.js"));
+        assert!(name != "manual" || printed == "30 2\n", "{printed}");
+    }
+}
+
+fn check_python((catalogue, prefix): &(Project, String)) {
+    let folder = || catalogue.path("generated/python");
+    let mut programs = vec![("vectors", script("vectors.py").replace("acme_", &format!("{prefix}_")))];
+    let start = format!("from {prefix}_catalogue import *\nbody = '{{}}'");
+    programs.extend(snippet(catalogue, prefix, "python").map(|snippet| ("snippet", format!("{start}\n{snippet}"))));
+    match prefix.as_str() {
+        "acme" => {
+            programs.extend([("acme", script("acme.py")), ("manual", manual::block("docs/clients.md", "python"))])
+        }
+        "typed" => programs.push(("typed", script("typed.py"))),
+        _ => {}
+    }
+    for (name, text) in programs {
+        catalogue.write(&format!("generated/python/{name}.py"), text);
+        let printed = run_in(folder(), tool("python/bin/python"), &format!("-W error {name}.py"));
+        assert!(name != "manual" || printed == "30 2\n", "{printed}");
+    }
+    // The cache saves checking the standard library for each catalogue.
+    let cache = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("mypy");
+    succeed(
+        Command::new(tool("python/bin/mypy"))
+            .current_dir(folder())
+            .args(["--strict", "."])
+            .env("MYPY_CACHE_DIR", cache),
+    );
+}
+
+fn check_go((catalogue, prefix): &(Project, String)) {
+    let installed = |name: &str| Some(tool("go/bin").join(name)).filter(|path| path.exists()).unwrap_or(name.into());
+    let folder = || catalogue.path("generated/go");
+    let write = |name: &str, text: String| catalogue.write(&format!("generated/go/{name}"), text);
+    assert_eq!(run_in(folder(), installed("gofmt"), "-d ."), "");
+    if !catalogue.has("generated/go/go.mod") {
+        write("go.mod", "module example.com/acme\n\ngo 1.18\n".to_owned());
+    }
+    let mut vectors = script("vectors_test.go").replace("acmecatalogue", &format!("{prefix}catalogue"));
+    if !catalogue.read("generated/go/problem.go").contains("func WithStatus") {
+        vectors += "\nfunc WithStatus(int) Option { panic(\"every code has one status\") }\n";
+    }
+    write("vectors_test.go", vectors);
+    if let Some(snippet) = snippet(catalogue, prefix, "go") {
+        let start = format!("package snippet\nimport {prefix} \"example.com/acme\"");
+        write("snippet/snippet.go", format!("{start}\nfunc _(body []byte) bool {{\n{snippet}\nreturn found\n}}"));
+        write("own_test.go", script(&format!("{prefix}_test.go")));
+    }
+    if prefix == "acme" {
+        write("manual/main.go", manual::block("docs/clients.md", "go"));
+        assert_eq!(run_in(folder(), installed("go"), "run -trimpath ./manual"), "30 2\n");
+    }
+    run_in(folder(), installed("go"), "vet -trimpath ./...");
+    run_in(folder(), installed("go"), "test -trimpath -vet=off .");
 }

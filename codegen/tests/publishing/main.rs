@@ -3,6 +3,7 @@
 mod audit;
 mod clients;
 mod explain;
+mod names;
 #[path = "../project.rs"]
 mod project;
 mod recordings;

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use manual::Session;
 use serde_json::Value;
 
-use crate::project::Project;
-use crate::support::{between, browser_script, repository, succeed};
+use crate::project::{Project, assert_has};
+use crate::support::{WIRE, between, browser_script, repository, succeed};
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -186,4 +186,57 @@ fn the_site_works_in_chromium() {
     let acme = Project::acme();
     acme.run("site", 0);
     succeed(browser_script("site.mjs").env("SITE", acme.path("site")));
+}
+
+fn wire_site(name: &str) -> Project {
+    let catalogue = Project::wire(name);
+    catalogue.run("site", 0);
+    catalogue
+}
+
+#[test]
+fn codes_of_any_shape_have_pages_whose_links_resolve() {
+    for name in WIRE {
+        let catalogue = wire_site(name);
+        assert_links_resolve(&catalogue.path("site"));
+        assert!(!catalogue.has("escape") && catalogue.read("site/assets/site.css").contains(".panel"));
+    }
+    let numbers = wire_site("numbers");
+    assert_has(&numbers.read("site/docs/errors/21211/index.html"), &["Not fixed", r#"<b>"code"</b>: <i>21211</i>"#]);
+    assert_has(&numbers.read("site/docs/errors/0/index.html"), &["400 Bad Request, 409 Conflict"]);
+    assert_has(&numbers.read("site/docs/errors/-32600/index.html"), &["<h1>Invalid request"]);
+    assert_has(&numbers.read("site/index.html"), &["All codes", "application/json", "<code>error.code</code>"]);
+    assert_has(&wire_site("urns").read("site/errors/badRequest/index.html"), &["urn:problem-type:example:badRequest"]);
+}
+
+#[test]
+fn a_type_url_leads_to_its_code_wherever_a_file_can_be() {
+    let awkward = wire_site("awkward");
+    for (folder, title) in
+        [("a/b", "A slash"), ("problems/its-own", "With a type of its own"), ("assets", "A folder of")]
+    {
+        assert_has(&awkward.read(&format!("site/{folder}/index.html")), &[&format!("<h1>{title}")]);
+    }
+    assert_has(&awkward.read("site/statuses/index.html"), &["Error codes by status"]);
+    serde_json::from_str::<Value>(&awkward.read("site/catalogue.json")).unwrap();
+}
+
+#[test]
+fn an_alias_leads_to_its_code() {
+    let typed = wire_site("typed");
+    assert_has(&typed.read("site/errors/TYPED-PAY-400/index.html"), &["content=\"0; url=../TYPED-PAY-402/\""]);
+    typed.run("generate --only docs", 0);
+    assert_has(&typed.read("generated/docs/errors/TYPED-PAY-400.md"), &["(<TYPED-PAY-402.md>)"]);
+}
+
+#[test]
+fn pages_show_nested_members_headers_and_links_to_their_own_headings() {
+    let typed = wire_site("typed");
+    let page = typed.read("site/errors/TYPED-PAY-402/index.html");
+    assert_has(&page, &["<code>lines[].price</code> money", "<code>lost_card</code>", "<b>Retry-After</b>: 30"]);
+    assert_has(&page, &["href=\"#how-to-fix\"", "<h3 id=\"how-to-fix\">", "href=\"#guidance.members\""]);
+    assert_has(between(&page, "<code>limit.rate</code>", "</dt>"), &["required in its parent"]);
+    typed.run("generate --only docs", 0);
+    let page = typed.read("generated/docs/errors/TYPED-PAY-402.md");
+    assert_has(&page, &["[the fix](#how-to-fix)", "| `limit.rate` | `number` | with its parent |", "`Retry-After`"]);
 }

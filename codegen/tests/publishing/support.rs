@@ -18,7 +18,14 @@ pub fn tool(path: &str) -> PathBuf {
     repository("target/tools").join(path)
 }
 
+/// The catalogues in wire/. The settings of each say what it is for.
+pub const WIRE: [&str; 4] = ["typed", "numbers", "urns", "awkward"];
+
 impl Project {
+    pub fn wire(name: &str) -> Self {
+        Self::copy_of(&fixture("wire").join(name))
+    }
+
     pub fn copy_of(root: &Path) -> Self {
         let copy = Self::empty();
         copy.add_spec_files(root, "", "spec");

@@ -11,8 +11,14 @@ class AttributeEntry(NamedTuple):
     """What the registry says of an attribute."""
 
     type: str
+    """With `template[...]` around it, the name is a prefix, to which a `.` and a key are added."""
     pii: bool
     """Personal data: redact it from logs, and never use it as a metric label."""
+    values: tuple[str | int, ...] = ()
+    """Its well-known values."""
+    deprecated: str | None = None
+    """Why it should no longer be used."""
+    replaced_by: str | None = None
 
 
 class Attribute(StrEnum):

@@ -14,6 +14,7 @@ class Member(NamedTuple):
 
     name: str
     type: str
+    """Such as `integer`, `date` or the name of a type, with `[]` after it for a list."""
     required: bool
 
 
@@ -24,7 +25,7 @@ class ErrorEntry(NamedTuple):
     title: str
     area: str
     type: str
-    """The URL of the code's page."""
+    """The URI that identifies the code."""
     detail_hint: str
     """The `detail` of a problem that has no more specific one."""
     retryable: bool = False
@@ -33,6 +34,12 @@ class ErrorEntry(NamedTuple):
     """The version that retired the code."""
     replaced_by: ErrorCode | None = None
     members: tuple[Member, ...] = ()
+    headers: tuple[str, ...] = ()
+    """The response headers that the code promises."""
+    replaces: tuple[str, ...] = ()
+    """The HEPH codes in place of which this one is sent."""
+    detail_template: str | None = None
+    """A `detail` with `{member}` places, which takes the place of the hint."""
 
 
 class ErrorCode(StrEnum):

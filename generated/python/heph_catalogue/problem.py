@@ -31,6 +31,12 @@ _STANDARD_MEMBERS = (
     Member("trace_id", "string", required=False),
 )
 
+#: The names that an extension member cannot have.
+_TAKEN_NAMES = ("type", "title", "status", "detail", "instance", "code", "trace_id")
+
+#: Stands for a value that does not have its member's type.
+_MISTYPED = object()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
@@ -42,7 +48,7 @@ class Problem:
     detail: str | None = None
     instance: str | None = None
     code: ErrorCode | str | None = None
-    """A plain string if the code is newer than this module."""
+    """A plain value if the code is newer than this module."""
     trace_id: str | None = None
     extensions: Mapping[str, object] = field(default_factory=dict)
     """Every other member."""
@@ -64,31 +70,31 @@ class Problem:
         Raises ValueError if the code, the trace id or a member would break the standard.
         """
         code = ErrorCode(code)
+        entry = code.entry
         if trace_id is not None and not re.fullmatch("[0-9a-f]{32}", trace_id):
             raise ValueError("a trace id is 32 lowercase hex digits")
-        extensions = {**(extensions or {}), **(members or {})}
-        for member in _STANDARD_MEMBERS:
-            if member.name in extensions:
-                raise ValueError(f"an extension member cannot be named {member.name}")
-        for member in code.entry.members:
-            if not _meets(extensions, member):
-                raise ValueError(f"{code} needs the member {member.name} of type {member.type}")
+        given = {**(extensions or {}), **(members or {})}
+        for name in _TAKEN_NAMES:
+            if name in given:
+                raise ValueError(f"an extension member cannot be named {name}")
+        if unmet := _conform_members(given, entry.members, is_sending=True):
+            raise ValueError(f"{code} needs the member {unmet[0].name} of type {unmet[0].type}")
         return cls(
-            type=code.entry.type,
-            title=code.entry.title,
-            status=code.entry.status,
-            detail=detail or code.entry.detail_hint,
+            type=entry.type,
+            title=entry.title,
+            status=entry.status,
+            detail=detail or entry.detail_hint,
             code=code,
             # OpenTelemetry gives an id of zeros when no trace is active.
             trace_id=None if trace_id == "0" * 32 else trace_id,
-            extensions=extensions,
+            extensions=given,
         )
 
     @classmethod
     def parse(cls, body: str | bytes | Mapping[str, object]) -> Problem:
         """Read JSON text or parsed JSON. Raises ValueError if that is not an object.
 
-        Unknown codes and members are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
+        Unknown codes, members and values of a set are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
         """
         try:
             parsed = json.loads(body) if isinstance(body, (str, bytes)) else body
@@ -97,23 +103,18 @@ class Problem:
         if not isinstance(parsed, Mapping):
             raise ValueError("a problem is a JSON object")
         rest: dict[str, typing.Any] = dict(parsed)
-        declared: tuple[Member, ...] = ()
-        if isinstance(rest.get("code"), str):
-            with suppress(ValueError):
-                rest["code"] = code = ErrorCode(rest["code"])
-                declared = code.entry.members
-        for member in _STANDARD_MEMBERS + declared:
-            if not _meets(rest, member):
-                rest.pop(member.name, None)
+        _conform_members(rest, _STANDARD_MEMBERS)
+        with suppress(KeyError, ValueError):
+            rest["code"] = code = ErrorCode(rest["code"])
+            _conform_members(rest, code.entry.members)
         standard = {member.name: rest.pop(member.name) for member in _STANDARD_MEMBERS if member.name in rest}
         return cls(**standard, extensions=rest)
 
     def members(self, code: ErrorCode) -> Mapping[str, object] | None:
         """The members that `code` declares, or None if this problem has another code or lacks a required one."""
         declared = code.entry.members
-        if self.code != code or not all(_meets(self.extensions, member) for member in declared):
-            return None
-        return {member.name: self.extensions[member.name] for member in declared if member.name in self.extensions}
+        found = {member.name: self.extensions[member.name] for member in declared if member.name in self.extensions}
+        return found if self.code == code and not _conform_members(found, declared) else None
 
     def to_dict(self) -> dict[str, object]:
         """The body, for a framework that serialises it."""
@@ -125,21 +126,30 @@ class Problem:
         return json.dumps(self.to_dict(), separators=(",", ":"), allow_nan=False)
 
 
-def _meets(body: Mapping[str, object], member: Member) -> bool:
-    return _is_of_type(body[member.name], member.type) if member.name in body else not member.required
+def _conform_members(values: dict[str, typing.Any], members: tuple[Member, ...], is_sending: bool = False) -> list[Member]:
+    """Give each member its declared type in place. Those that cannot have it are removed, and returned."""
+    unmet = []
+    for member in members:
+        if member.name in values or member.required:
+            values[member.name] = _conformed(values.get(member.name), member.type, is_sending)
+            if values[member.name] is _MISTYPED:
+                del values[member.name]
+                unmet.append(member)
+    return unmet
 
 
-def _is_of_type(value: object, name: str) -> bool:
+def _conformed(value: object, name: str, is_sending: bool) -> object:
     match value:
+        case list() | tuple() if name.endswith("[]"):
+            items = [_conformed(item, name[:-2], is_sending) for item in value]
+            return _MISTYPED if any(item is _MISTYPED for item in items) else items
         case bool():
-            return name == "boolean"
-        case int():
-            return name in ("integer", "number")
-        case float():
-            return name == "number" and math.isfinite(value)
-        case str():
-            return name == "string"
-        case list() | tuple():
-            return name.endswith("[]") and all(_is_of_type(item, name[:-2]) for item in value)
-        case _:
-            return False
+            return value if name == "boolean" else _MISTYPED
+        # JSON does not tell 30.0 from 30.
+        case int() | float() if name == "integer":
+            return int(value) if -(2**63) <= value < 2**63 and value == int(value) else _MISTYPED
+        case int() | float() if name == "number":
+            return value if abs(value) < math.inf else _MISTYPED
+        case str() if name == "string":
+            return value
+    return _MISTYPED

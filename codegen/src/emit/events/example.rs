@@ -1,39 +1,16 @@
 //! Example values, for docs and tests.
 
-use serde::ser::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::emit::example::sample;
+use crate::emit::json::Json;
 use crate::model::events::Form;
 use crate::model::{Member, Object, Scalar, ValueType};
-
-/// JSON that keeps its members in registry order, whichever features serde_json was built with.
-#[derive(Clone)]
-pub(crate) enum Example {
-    Scalar(Value),
-    List(Vec<Example>),
-    Object(Vec<(String, Example)>),
-}
-
-impl Serialize for Example {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Scalar(value) => value.serialize(serializer),
-            Self::List(items) => serializer.collect_seq(items),
-            Self::Object(members) => serializer.collect_map(members.iter().map(|(name, value)| (name, value))),
-        }
-    }
-}
-
-impl Example {
-    pub fn compact(&self) -> String {
-        serde_json::to_string(self).expect("names are strings")
-    }
-}
 
 const SOURCE: &str = "urn:hos:example";
 
 /// A whole event whose data has every member.
-pub(crate) fn event(form: Form<'_>) -> Example {
+pub(crate) fn event(form: Form<'_>) -> Json<'_> {
     let subject = |member: &Member| Some(format!("{}:{}", member.subject?, identifier(member)));
     let subjects = Vec::from_iter(form.data.members.iter().filter_map(subject)).join(" ");
     let mut attributes = vec![
@@ -54,17 +31,17 @@ pub(crate) fn event(form: Form<'_>) -> Example {
     if form.is_snapshot {
         attributes.extend([("hosdatamode", "snapshot"), ("hossensitivity", "internal")]);
     }
-    let attributes = attributes.into_iter().map(|(name, text)| (name.to_owned(), Example::Scalar(text.into())));
-    Example::Object(attributes.chain([("data".to_owned(), full(form.data))]).collect())
+    let attributes = attributes.into_iter().map(|(name, text)| (name, Json::Scalar(text.into())));
+    Json::Object(attributes.chain([("data", full(form.data))]).collect())
 }
 
 /// An object with every member.
-pub(crate) fn full(object: &Object) -> Example {
+pub(crate) fn full(object: &Object) -> Json<'_> {
     with_members(object, |_| true)
 }
 
 /// An object with few members: the required ones, and the first of each group of which it needs one.
-pub(crate) fn least(object: &Object) -> Example {
+pub(crate) fn least(object: &Object) -> Json<'_> {
     let listings = object.members.iter().filter_map(|member| match &member.value_type {
         ValueType::Listing(choice) => choice.values.first().map(|first| &first.value),
         _ => None,
@@ -75,24 +52,24 @@ pub(crate) fn least(object: &Object) -> Example {
     })
 }
 
-fn with_members(object: &Object, has: impl Fn(&str) -> bool) -> Example {
-    let entry = |member: &Member| match &member.value_type {
+fn with_members<'a>(object: &'a Object, has: impl Fn(&str) -> bool) -> Json<'a> {
+    let entry = |member: &'a Member| match &member.value_type {
         ValueType::Listing(choice) => {
             let names = choice.texts().into_iter().filter(|name| has(name));
-            (member.name.clone(), Example::List(names.map(|name| Example::Scalar(json!(name))).collect()))
+            (member.name.as_str(), Json::List(names.map(|name| Json::Scalar(json!(name))).collect()))
         }
-        shape => (member.name.clone(), value(shape, member, object)),
+        shape => (member.name.as_str(), value(shape, member, object)),
     };
-    Example::Object(object.members.iter().filter(|member| has(&member.name)).map(entry).collect())
+    Json::Object(object.members.iter().filter(|member| has(&member.name)).map(entry).collect())
 }
 
 /// A choice gives its first value, so a selector and the first case that it selects always fit.
-fn value(shape: &ValueType, member: &Member, owner: &Object) -> Example {
+fn value<'a>(shape: &'a ValueType, member: &Member, owner: &Object) -> Json<'a> {
     let earlier = std::iter::successors(Some(member), |member| owner.member(member.after.as_ref()?));
     let date = format!("2027-03-{:02}", (1 + earlier.count()).min(31));
-    Example::Scalar(match shape {
+    Json::Scalar(match shape {
         ValueType::Object(object) => return full(object),
-        ValueType::List(item) => return Example::List(vec![value(item, member, owner)]),
+        ValueType::List(item) => return Json::List(vec![value(item, member, owner)]),
         ValueType::Choice(choice) | ValueType::Listing(choice) => json!(choice.texts()[0]),
         ValueType::Scalar(primitive) => match primitive {
             Scalar::Id | Scalar::Pseudonym | Scalar::StaffPseudonym | Scalar::ForeignId => {
@@ -104,9 +81,7 @@ fn value(shape: &ValueType, member: &Member, owner: &Object) -> Example {
             Scalar::Timestamp => json!(format!("{date}T14:00:00Z")),
             Scalar::Ratio | Scalar::Number => json!(0.75),
             Scalar::Count | Scalar::Integer => json!(2),
-            Scalar::Uuid => json!("f81d4fae-7dec-11d0-a765-00a0c91e6bf6"),
-            Scalar::Money => json!({"amount": "1999", "currency": "USD"}),
-            Scalar::Boolean => json!(true),
+            Scalar::Uuid | Scalar::Money | Scalar::Boolean => return sample(shape),
         },
     })
 }

@@ -61,7 +61,7 @@ impl Events {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(form: Form<'a>) -> Self {
+    pub(crate) fn of(form: Form<'a>) -> Self {
         let mut outline = Self {
             name: form.name(),
             is_snapshot: form.is_snapshot,

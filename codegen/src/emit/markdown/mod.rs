@@ -9,8 +9,18 @@ use writer::Writer;
 
 /// Plain text as Markdown that shows exactly that text, on one line.
 pub(crate) fn escape(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let mut writer = Writer::default();
     writer.text(&text.replace('\n', " "));
+    writer.out
+}
+
+/// Text as a span of code, for a table's cell or anywhere else.
+pub(crate) fn code(text: &str) -> String {
+    let mut writer = Writer::for_cell();
+    writer.event(Event::Code(text.into()));
     writer.out
 }
 
@@ -66,9 +76,14 @@ pub(crate) fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
     TextMergeStream::new(events.into_iter())
 }
 
+/// Whether `text` means the same as plain text and as Markdown. Most titles and codes do.
+fn is_plain(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.;'\"()-".contains(&byte);
+    text.starts_with(|c: char| c.is_ascii_alphabetic()) && text.bytes().all(is_plain) && !text.contains("--")
+}
+
 fn rewrite(markdown: &str, mut writer: Writer) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" ,.;'\"()".contains(&byte);
-    if markdown.starts_with(|c: char| c.is_ascii_alphabetic()) && markdown.bytes().all(is_plain) {
+    if is_plain(markdown) {
         return markdown.to_owned();
     }
     events(markdown).for_each(|event| writer.event(event));

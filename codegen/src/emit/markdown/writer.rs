@@ -91,6 +91,9 @@ impl Writer {
                 let close = if self.links.is_empty() && address_length(&dest_url) == Some(dest_url.len()) {
                     self.put("[");
                     format!("](<{dest_url}>)")
+                } else if self.links.is_empty() && is_anchor(&dest_url) {
+                    self.put("[");
+                    format!("]({dest_url})")
                 } else if is_autolink {
                     self.put("\\<");
                     "\\>".to_owned()
@@ -238,8 +241,14 @@ impl Writer {
 
 /// A code block's language. Rustdoc runs any block that it takes for Rust, so only other known names are kept.
 fn language(info: &str) -> &str {
-    const OTHERS: &str = "bash console diff go html http ini java js json python sh sql toml ts xml yaml";
-    OTHERS.split(' ').find(|other| *other == info).unwrap_or("text")
+    let others = include_str!("../../../../templates/code-block-languages.txt").lines();
+    others.filter(|line| !line.starts_with('#')).find(|other| *other == info).unwrap_or("text")
+}
+
+/// Whether `address` leads to a heading of the same page.
+fn is_anchor(address: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    address.strip_prefix('#').is_some_and(|name| !name.is_empty() && name.chars().all(is_part))
 }
 
 /// The length of the web or mail address that starts `text`, without the punctuation of the sentence around it.

@@ -51,11 +51,14 @@ impl Engine {
     /// With the variables that the target's manifest adds.
     pub(super) fn for_target(target: &Target, subject: &Arc<Subject>) -> Result<Self, Failure> {
         let mut engine = Self::new(&target.templates, &target.language, subject);
-        let package = match &target.package {
-            Some(default) => engine.inline_template(default)?(context! {})?,
-            None => subject.catalogue.settings.prefix.to_lowercase(),
+        let settings = &subject.catalogue.settings;
+        let named = settings.packages.get(&target.name);
+        let package = match (named, &target.package) {
+            (Some(name), _) => name.clone(),
+            (None, Some(default)) => engine.inline_template(default)?(context! {})?,
+            (None, None) => settings.prefix.to_lowercase(),
         };
-        engine.environment.add_global("target", view::target(&target.name, package));
+        engine.environment.add_global("target", view::target(&target.name, package, named.is_some()));
         for (name, expression) in &target.variables {
             let value = engine.expression(expression)?(context! {})?;
             engine.environment.add_global(name.clone(), value);

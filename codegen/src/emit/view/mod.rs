@@ -1,21 +1,24 @@
 //! The catalogue as templates see it. docs/template-reference.md is generated from the fields that are declared here.
 
+mod body;
 mod errors;
+mod groups;
 mod record;
 pub(super) mod reference;
 mod registries;
 mod types;
+mod uses;
 
 use std::sync::{Arc, OnceLock};
 
-pub(super) use errors::example_members;
+pub(super) use errors::{example_body, example_members};
 use minijinja::Value;
 use minijinja::value::Serde;
 use record::{Field, View, fields, lazy_list};
 
 use super::notice;
 use super::related::Related;
-use crate::model::{Catalogue, ErrorEntry, Language};
+use crate::model::{Catalogue, ErrorEntry, Language, ValueType};
 
 /// What every target of a run is made from. The engine's values cannot borrow, so this holds a copy of the catalogue.
 pub(crate) struct Subject {
@@ -23,25 +26,25 @@ pub(crate) struct Subject {
     pub related: Related,
     /// About how many entries there are, long prose counting as more.
     pub size: u64,
-    events: Value,
+    statuses: Vec<groups::StatusGroup>,
+    /// Each alias as the index of its error, and its own index there.
+    aliases: Vec<(usize, usize)>,
+    uses: Arc<uses::Uses>,
+    body: Arc<body::BodyView>,
 }
 
 impl Subject {
-    pub fn new(catalogue: &Catalogue) -> Arc<Self> {
-        const PROSE_PER_ENTRY: usize = 2048;
-        let errors = catalogue.all_errors().map(|entry| {
-            let prose = entry.title.len() + entry.detail_hint.len() + entry.guidance.len();
-            1 + entry.members.len() + prose / PROSE_PER_ENTRY
-        });
-        let attributes = catalogue.attributes.iter().map(|attribute| 1 + attribute.description.len() / PROSE_PER_ENTRY);
-        let pages = Vec::from_iter(catalogue.events.pages());
-        let events = pages.iter().flat_map(|page| &page.forms).map(|form| 1 + form.rows.len());
-        let size = errors.chain(attributes).chain(events).sum::<usize>() + catalogue.currencies.len();
+    pub fn new(catalogue: Catalogue) -> Arc<Self> {
+        let aliases = catalogue.all_errors().enumerate();
+        let aliases = aliases.flat_map(|(error, entry)| (0..entry.aliases.len()).map(move |alias| (error, alias)));
         Arc::new(Self {
-            catalogue: catalogue.clone(),
-            related: Related::new(catalogue),
-            size: size as u64,
-            events: Value::from(Serde(&pages)),
+            related: Related::new(&catalogue),
+            size: size(&catalogue) as u64,
+            statuses: groups::by_status(&catalogue),
+            aliases: aliases.collect(),
+            uses: Arc::new(uses::Uses::of(&catalogue)),
+            body: Arc::new(body::BodyView::new(&catalogue.settings.body)),
+            catalogue,
         })
     }
 
@@ -50,6 +53,23 @@ impl Subject {
         let Catalogue { errors, included, .. } = &self.catalogue;
         errors.get(index).unwrap_or_else(|| &included[index - errors.len()])
     }
+}
+
+fn size(catalogue: &Catalogue) -> usize {
+    const PROSE_PER_ENTRY: usize = 2048;
+    fn of_type(value_type: &ValueType) -> usize {
+        let item = value_type.item();
+        1 + item.values().len() + item.members().iter().map(|member| of_type(&member.value_type)).sum::<usize>()
+    }
+    let errors = catalogue.all_errors().map(|entry| {
+        let prose = entry.title.len() + entry.detail_hint.len() + entry.guidance.len();
+        let members: usize = entry.members.iter().map(|member| of_type(&member.value_type)).sum();
+        1 + entry.statuses.len() / 2 + entry.aliases.len() + members + prose / PROSE_PER_ENTRY
+    });
+    let attributes =
+        catalogue.attributes.iter().map(|it| of_type(&it.value_type) + it.description.len() / PROSE_PER_ENTRY);
+    let events = catalogue.events.forms().flat_map(|form| &form.data.members).map(|member| of_type(&member.value_type));
+    errors.chain(attributes).chain(events).sum::<usize>() + catalogue.currencies.len()
 }
 
 /// The catalogue, in one target's language.
@@ -92,7 +112,7 @@ const GLOBALS: &[Field<Arc<Scope>>] = fields! { scope =>
     /// Every [error](#error) that a client may receive: the catalogue's own, then the included ones.
     errors: scope.list(scope.catalogue().errors.len() + scope.catalogue().included.len(), Scope::error),
     /// Each [area](#area) of the catalogue's own errors, sorted.
-    areas: scope.list(scope.subject.related.areas.len(), errors::area),
+    areas: scope.list(scope.subject.related.areas.len(), groups::area),
     /// Each telemetry [attribute](#attribute).
     attributes: scope.list(scope.catalogue().attributes.len(), registries::attribute),
     /// Each [currency](#currency) that has a minor unit.
@@ -104,8 +124,36 @@ const GLOBALS: &[Field<Arc<Scope>>] = fields! { scope =>
     /// The keys of currencies.source.yaml, or none.
     currency_source: Serde(&scope.catalogue().pin),
     /// Each [event](#event) type.
-    events: scope.subject.events.clone(),
+    events: scope.list(scope.catalogue().events.types.len(), registries::event),
+    /// Each named [type](#type) that an error's member has, after those that it holds.
+    member_types: types::all(scope, scope.catalogue().member_types.iter().cloned()),
+    /// Each named [type](#type) within the events' data.
+    event_types: types::all(scope, event_types(scope.catalogue())),
+    /// The errors of each [status](#status), sorted, and last those that have none.
+    statuses: scope.list(scope.subject.statuses.len(), groups::status),
+    /// Every [alias](#alias) of any error.
+    aliases: scope.list(scope.subject.aliases.len(), |scope, at| errors::alias(scope, scope.subject.aliases[at])),
+    /// What the catalogue [uses](#uses), so that a template can leave out code that it has no need of.
+    uses: Arc::clone(&scope.subject.uses).into_value(),
 };
+
+/// Not through serde, where a number is a map once any crate in the build turns on serde_json's `arbitrary_precision`.
+fn data(json: &serde_json::Value) -> Value {
+    use serde_json::Value as Json;
+    match json {
+        Json::Null => Value::from(()),
+        Json::Bool(value) => Value::from(*value),
+        Json::Number(number) => number.as_i64().map_or_else(|| number.as_f64().into(), Value::from),
+        Json::String(text) => Value::from(text),
+        Json::Array(items) => items.iter().map(data).collect(),
+        Json::Object(members) => Value::from_pairs(members.iter().map(|(name, value)| (name, data(value)))),
+    }
+}
+
+fn event_types(catalogue: &Catalogue) -> impl Iterator<Item = ValueType> {
+    let choices = catalogue.events.choices.iter().cloned().map(ValueType::Choice);
+    choices.chain(catalogue.events.objects.iter().cloned().map(ValueType::Object))
+}
 
 /// The variables of every template.
 pub(super) fn globals(scope: &Arc<Scope>) -> impl Iterator<Item = (&'static str, Value)> {
@@ -115,6 +163,7 @@ pub(super) fn globals(scope: &Arc<Scope>) -> impl Iterator<Item = (&'static str,
 struct TargetView {
     name: Value,
     package: Value,
+    is_packaged: bool,
 }
 
 impl View for TargetView {
@@ -123,11 +172,13 @@ impl View for TargetView {
         name: &view.name,
         /// Its name in `packages`, else the manifest's `package`, else the prefix in lower case.
         package: &view.package,
+        /// Whether `packages` names it, and so asks for a package's manifest.
+        is_packaged: view.is_packaged,
     };
 }
 
-pub(super) fn target(name: &str, package: String) -> Value {
-    TargetView { name: name.into(), package: package.into() }.into_value()
+pub(super) fn target(name: &str, package: String, is_packaged: bool) -> Value {
+    TargetView { name: name.into(), package: package.into(), is_packaged }.into_value()
 }
 
 /// A few lines that send or recognise one code in one language.

@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::sync::Arc;
 
 use minijinja::Value;
-use minijinja::value::{Enumerator, Object, ObjectRepr};
+use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
 
 pub(crate) struct Field<T> {
     pub name: &'static str,
@@ -15,10 +15,12 @@ pub(crate) struct Field<T> {
 /// Something of the catalogue as templates see it.
 pub(crate) trait View: Send + Sync + Sized + 'static {
     const FIELDS: &'static [Field<Self>];
+    /// Fields that lead back to a view like this one. A loop over it skips them, or printing it would never end.
+    const CIRCULAR: &'static [&'static str] = &[];
 
-    /// The model's own serialisation. A key that the model gains is there without being listed in the view.
-    fn stored(&self) -> Value {
-        Value::UNDEFINED
+    /// A field that the view does not list, such as a key that the model has gained.
+    fn other(&self, _key: &str) -> Option<Value> {
+        None
     }
 
     fn into_value(self) -> Value {
@@ -26,12 +28,22 @@ pub(crate) trait View: Send + Sync + Sized + 'static {
     }
 }
 
-/// Each field's doc comment is its line in the reference.
+/// One of the fields that `view` lists.
+pub(super) fn field<T: View>(view: &T, key: &str) -> Option<Value> {
+    T::FIELDS.iter().find(|field| field.name == key).map(|field| (field.get)(view))
+}
+
+/// A field of the model's own serialisation. This is slow, so views list the fields that are read often.
+pub(super) fn stored(model: &impl serde::Serialize, key: &str) -> Option<Value> {
+    Value::from(Serde(model)).get_attr(key).ok().filter(|value| !value.is_undefined())
+}
+
+/// Each field's doc comment is its line in the reference. One without has the model's.
 macro_rules! fields {
-    ($view:ident => $($(#[doc = $about:literal])+ $name:tt: $get:expr,)*) => {
+    ($view:ident => $($(#[doc = $about:literal])* $name:ident: $get:expr,)*) => {
         &[$($crate::emit::view::record::Field {
             name: stringify!($name),
-            about: concat!($($about),+),
+            about: concat!($($about),*),
             get: |$view| minijinja::Value::from($get),
         }),*]
     };
@@ -46,14 +58,12 @@ impl<T: View> Object for Record<T> {
     }
 
     fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
-        match T::FIELDS.iter().find(|field| field.name == key) {
-            Some(field) => Some((field.get)(&self.0)),
-            None => self.0.stored().get_attr(key).ok().filter(|value| !value.is_undefined()),
-        }
+        field(&self.0, key).or_else(|| self.0.other(key))
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(T::FIELDS.iter().map(|field| Value::from(field.name)).collect())
+        let names = T::FIELDS.iter().map(|field| field.name).filter(|name| !T::CIRCULAR.contains(name));
+        Enumerator::Values(names.map(Value::from).collect())
     }
 
     fn is_true(self: &Arc<Self>) -> bool {

@@ -1,14 +1,16 @@
-//! The settings, attributes and currencies.
+//! The settings, attributes, currencies and events.
 
 use std::sync::Arc;
 
 use minijinja::Value;
 use minijinja::value::Serde;
 
-use super::record::{Field, View, fields};
+use super::record::{Field, View, field, fields, stored};
+use super::types::TypeView;
 use super::{Scope, Subject};
+use crate::emit::events::outline::Outline;
 use crate::emit::spelling;
-use crate::model::{Attribute, Currency, Settings};
+use crate::model::{Attribute, Currency, EventType, Object, Settings, ValueType};
 
 pub(super) struct SettingsView(pub Arc<Subject>);
 
@@ -20,13 +22,9 @@ impl SettingsView {
 
 impl View for SettingsView {
     const FIELDS: &'static [Field<Self>] = fields! { view =>
-        /// What pages call the catalogue.
         name: &view.settings().name,
-        /// The prefix.
         prefix: &view.settings().prefix,
-        /// The catalogue's version.
         version: view.settings().version.to_string(),
-        /// What precedes the code in a `type` URI.
         type_base: &view.settings().type_base,
         /// The names of the targets that are turned on.
         targets: view.settings().targets.iter().collect::<Value>(),
@@ -34,12 +32,14 @@ impl View for SettingsView {
         crate: &view.settings().crate_name,
         /// The runtime that the crate is tied to, `hephkit` or `hephkit_core`, or none.
         kit: view.settings().kit.map(|runtime| runtime.crate_path()),
-        /// How to run the generator, such as `hephgen`.
         command: &view.settings().command,
+        code_pattern: view.settings().code_pattern.as_ref().map(|pattern| pattern.as_str()),
+        /// The [body](#body) of an error response.
+        body: Arc::clone(&view.0.body).into_value(),
     };
 
-    fn stored(&self) -> Value {
-        Value::from(Serde(self.settings()))
+    fn other(&self, key: &str) -> Option<Value> {
+        stored(self.settings(), key)
     }
 }
 
@@ -63,24 +63,25 @@ impl AttributeView {
 
 impl View for AttributeView {
     const FIELDS: &'static [Field<Self>] = fields! { view =>
-        /// Such as `tenant.id`.
         name: &view.attribute().name,
         /// Its name in the manifest's `case`: no keyword, and unique in the catalogue.
         identifier: view.identifier(),
-        /// Such as `TenantId`, unique in the catalogue.
         variant: &view.attribute().variant,
-        /// Such as `TENANT_ID`, unique in the catalogue.
         constant: &view.attribute().constant,
-        /// Such as `string` or `integer[]`.
-        type: view.attribute().value_type.name(),
-        /// What it records, in Markdown.
+        /// Such as `string`, `integer[]` or `template[string]`.
+        type: view.attribute().type_name(),
         description: &view.attribute().description,
-        /// Whether its values are personal data.
         pii: view.attribute().pii,
+        deprecated: view.attribute().deprecated.as_deref(),
+        replaced_by: view.attribute().replaced_by.as_deref(),
+        is_template: view.attribute().is_template,
+        examples: super::data(&view.attribute().examples.clone().into()),
+        annotations: super::data(&view.attribute().annotations.clone().into()),
     };
 
-    fn stored(&self) -> Value {
-        Value::from(Serde(self.attribute()))
+    fn other(&self, key: &str) -> Option<Value> {
+        let of_type = TypeView { scope: Arc::clone(&self.scope), value_type: self.attribute().value_type.clone() };
+        field(&of_type, key).or_else(|| stored(self.attribute(), key))
     }
 }
 
@@ -107,4 +108,40 @@ impl View for CurrencyView {
 
 pub(super) fn currencies<'a>(currencies: impl Iterator<Item = &'a Currency>) -> Value {
     currencies.map(|currency| CurrencyView(currency.clone()).into_value()).collect()
+}
+
+pub(super) struct EventView {
+    scope: Arc<Scope>,
+    index: usize,
+}
+
+impl EventView {
+    fn event(&self) -> &EventType {
+        &self.scope.catalogue().events.types[self.index]
+    }
+
+    fn type_of(&self, data: &Object) -> Value {
+        TypeView { scope: Arc::clone(&self.scope), value_type: ValueType::Object(Arc::new(data.clone())) }.into_value()
+    }
+}
+
+impl View for EventView {
+    const FIELDS: &'static [Field<Self>] = fields! { view =>
+        /// Such as `stay.checked_in`.
+        name: &view.event().name,
+        /// What it means, in Markdown.
+        description: &view.event().delta.description,
+        /// The [type](#type) of its data.
+        data: view.type_of(&view.event().delta),
+        /// The [type](#type) of its data as a snapshot, or none.
+        snapshot: view.event().snapshot.as_ref().map(|data| view.type_of(data)),
+        /// The data, then any snapshot, laid out for a page. Each has a `name`, `is_snapshot`, `description`, `rules`
+        /// as sentences, a whole `example` event, and `rows` with `path`, `kind`, `is_required`, `choices` and
+        /// `description`.
+        forms: Serde(Vec::from_iter(view.event().forms().map(Outline::of))),
+    };
+}
+
+pub(super) fn event(scope: &Arc<Scope>, index: usize) -> Value {
+    EventView { scope: Arc::clone(scope), index }.into_value()
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use regex_lite::Regex;
+
 use super::MANIFEST;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::model::{Case, Each, Emitter, Escape, Inline, Language, Snippet, Target, TargetFile, TemplateFiles};
@@ -12,12 +14,14 @@ pub(super) const BUILT_IN_KEYS: &[&str] = &[
     "files",
     "with",
     "package",
+    "package_pattern",
     "snippet",
     "extensions",
     "references",
     "case",
     "initialisms",
     "keywords",
+    "reserved",
     "types",
     "escapes",
 ];
@@ -53,6 +57,7 @@ pub(super) fn read(
             files: files.map(|list| list.each(|item| file(item, &templates))).unwrap_or_default(),
             variables: variables(&fields),
             package: fields.optional("package").and_then(inline),
+            package_pattern: fields.optional("package_pattern").and_then(pattern),
             snippet: fields.optional("snippet").and_then(|value| snippet(value, &templates)),
             extensions: words(&fields, "extensions"),
             references: fields.optional("references").map(|list| list.each(inline)).unwrap_or_default(),
@@ -117,6 +122,7 @@ fn language(fields: &Fields<'_>) -> Language {
         case: fields.optional("case").and_then(|value| one_of(value, &Case::ALL)),
         initialisms: words(fields, "initialisms"),
         keywords: words(fields, "keywords"),
+        reserved: words(fields, "reserved"),
         types: pairs(fields, "types", text).into_iter().collect(),
         escapes: pairs(fields, "escapes", escape),
     }
@@ -141,6 +147,13 @@ fn inline(value: Value<'_>) -> Option<Inline> {
         return value.refuse("YAML takes this for a map", "put text that starts with `{{` in quotes");
     }
     Some(Inline { text: value.scalar()?.to_owned(), place: value.place() })
+}
+
+fn pattern(value: Value<'_>) -> Option<Regex> {
+    match Regex::new(&format!("^(?:{})$", value.text()?)) {
+        Ok(pattern) => Some(pattern),
+        Err(error) => value.refuse(format!("this is not a regular expression: {error}"), "check its brackets"),
+    }
 }
 
 /// Any text, even blank.

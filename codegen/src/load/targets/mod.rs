@@ -89,9 +89,27 @@ pub(crate) fn read(project: &Project, settings: &Settings) -> Result<(TemplateFi
         let templates = TemplateFiles { folder: String::new(), sources: Arc::new(folder::own(&path, &mut faults)?) };
         targets.extend(manifest::read(name, templates, manifest::KEYS, &mut faults));
     }
+    faults.extend(
+        settings.packages.iter().filter_map(|(name, package)| package_fault(name, package, settings, &targets)),
+    );
     Diagnostic::sort(&mut faults);
     Failure::unless_empty(faults)?;
     Ok((TemplateFiles { folder: String::new(), sources }, targets))
+}
+
+/// A built-in target that is turned off may keep its name in `packages`.
+fn package_fault(name: &str, package: &str, settings: &Settings, targets: &[Target]) -> Option<Diagnostic> {
+    let known = || built_in_names().into_iter().chain(settings.targets.iter().map(String::as_str));
+    let place = settings.origin.key("packages");
+    if known().all(|known| known != name) {
+        let fault = Diagnostic::error(format!("`packages` names `{}`, which is no target", name.escape_debug()));
+        return Some(fault.at(place, "").suggest(name, known(), "use a name from `targets`"));
+    }
+    let pattern = targets.iter().find(|target| target.name == name)?.package_pattern.as_ref()?;
+    (!pattern.is_match(package)).then(|| {
+        let fault = Diagnostic::error(format!("a package of the target `{name}` cannot have the name `{package}`"));
+        fault.at(place, "").help(format!("choose one that matches `{pattern}`"))
+    })
 }
 
 fn name_fault(name: &str, is_reserved: bool) -> Option<Diagnostic> {

@@ -1,4 +1,4 @@
-// Runs vectors/errors.json through the generated package, whose name the test puts in place of acmecatalogue.
+// Runs the vectors through the generated package, whose name the test puts in place of acmecatalogue.
 package acmecatalogue
 
 import (
@@ -27,6 +27,7 @@ func TestVectors(t *testing.T) {
 		Cases []struct {
 			Input struct {
 				Code    Code
+				Status  int
 				Detail  string
 				TraceID string `json:"trace_id"`
 				Members map[string]any
@@ -38,6 +39,9 @@ func TestVectors(t *testing.T) {
 	covered := map[Code]bool{}
 	for _, vector := range vectors.Cases {
 		options := []Option{WithDetail(vector.Input.Detail), WithTraceID(vector.Input.TraceID)}
+		if vector.Input.Status != 0 {
+			options = append(options, WithStatus(vector.Input.Status))
+		}
 		for name, value := range vector.Input.Members {
 			options = append(options, WithExtension(name, value))
 		}
@@ -47,12 +51,37 @@ func TestVectors(t *testing.T) {
 		sent := response{Status: recorder.Code, MediaType: recorder.Header().Get("Content-Type")}
 		must(0, json.Unmarshal(recorder.Body.Bytes(), &sent.Body))
 		parsed := must(ParseProblem(must(json.Marshal(vector.Expect.Body))))
-		if !reflect.DeepEqual(sent, vector.Expect) || !reflect.DeepEqual(parsed, built) {
+		var again map[string]any
+		must(0, json.Unmarshal(must(json.Marshal(parsed)), &again))
+		if !reflect.DeepEqual(sent, vector.Expect) || !reflect.DeepEqual(again, sent.Body) || parsed.Code != built.Code {
 			t.Errorf("sent %v and parsed %#v, for %v", sent, parsed, vector.Expect)
 		}
 		covered[vector.Input.Code] = true
 	}
 	if len(covered) != len(Codes()) {
 		t.Errorf("the vectors cover %d of %d codes", len(covered), len(Codes()))
+	}
+}
+
+func TestParsingVectors(t *testing.T) {
+	var vectors struct {
+		Cases []struct {
+			Input  struct{ Body string }
+			Expect struct {
+				Code    Code
+				Members map[string]any
+			}
+		}
+	}
+	if text, err := os.ReadFile("../vectors/parsing.json"); err == nil {
+		must(0, json.Unmarshal(text, &vectors))
+	}
+	for _, vector := range vectors.Cases {
+		parsed := must(ParseProblem([]byte(vector.Input.Body)))
+		members := map[string]any{}
+		must(0, json.Unmarshal(must(json.Marshal(parsed.Extensions)), &members))
+		if parsed.Code != vector.Expect.Code || !reflect.DeepEqual(members, vector.Expect.Members) {
+			t.Errorf("parsed %#v, for %v", parsed, vector.Expect)
+		}
 	}
 }

@@ -1,0 +1,14 @@
+- { code: ../../escape, title: A path, area: ../main }
+- { code: a/b, title: A slash, area: "<b> & co" }
+- { code: "it's: #1 | {x} & $y %z [a](b) *c*", title: Punctuation, aliases: ["-- é?", 7] }
+- { code: "no", title: A boolean in old YAML, status: 400 }
+- { code: "null", title: Nothing in any, status: 400 }
+- { code: "0012", title: Digits that are text, status: 400 }
+- { code: 12, title: A number, status: 400, members: [{ name: count, type: integer, description: D }] }
+- { code: __proto__, title: A prototype }
+- { code: constructor, title: A constructor }
+- { code: assets, title: A folder of the site, aliases: [statuses] }
+- { code: catalogue.json, title: A file of the site }
+- { code: Assets, name: OtherAssets, title: The same in capitals }
+- { code: own, title: With a type of its own, type: "https://awkward.example/problems/its-own" }
+- { code: with, title: Named like a function, members: [{ name: a, type: string, required: true, description: D }] }

@@ -1,0 +1,4 @@
+- { name: http.request.header, type: "template[string[]]", description: Headers., pii: true, examples: [["a", "b"]] }
+- { name: http.method, values: [GET, "HTTP/1.1"], description: The method., pii: false, deprecated: Renamed., replaced_by: http.request.method }
+- { name: rpc.status, values: [0, 16], description: A status., pii: false }
+- { name: message, type: any, description: Anything., pii: false }
