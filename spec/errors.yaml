@@ -25,6 +25,20 @@
 
     List each fault in the `errors` extension, with a JSON Pointer and a reason. Never repeat the submitted value,
     which may be personal data. Send large integers as strings.
+  members:
+    - name: errors
+      description: What is wrong with the request, where that is known member by member.
+      list:
+        description: One thing that is wrong with the request.
+        members:
+          - name: pointer
+            type: string
+            required: true
+            description: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
+          - name: detail
+            type: string
+            required: true
+            description: What is wrong there. It never quotes the value.
 
 - code: HEPH-NF-404
   status: 404
@@ -123,6 +137,20 @@
     Look for a JSON number, a decimal point or a leading zero in `amount`, and for a lowercase, withdrawn or
     non-currency code such as `XAU`. The code also covers overflow, an allocation without a positive ratio, and a
     decimal that is too precise for its currency when no rounding mode is given.
+  members:
+    - name: errors
+      description: What is wrong with the request, where that is known member by member.
+      list:
+        description: One thing that is wrong with the request.
+        members:
+          - name: pointer
+            type: string
+            required: true
+            description: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
+          - name: detail
+            type: string
+            required: true
+            description: What is wrong there. It never quotes the value.
 
 - code: HEPH-MONEY-409
   status: 409

@@ -192,6 +192,52 @@ func Codes() []Code {
 	return codes
 }
 
+// Val422Errors: One thing that is wrong with the request.
+type Val422Errors struct {
+	// Pointer: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
+	Pointer string `json:"pointer"`
+
+	// Detail: What is wrong there. It never quotes the value.
+	Detail string `json:"detail"`
+}
+
+// Money422Errors: One thing that is wrong with the request.
+type Money422Errors struct {
+	// Pointer: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
+	Pointer string `json:"pointer"`
+
+	// Detail: What is wrong there. It never quotes the value.
+	Detail string `json:"detail"`
+}
+
+// Val422Members are the members of HEPH-VAL-422.
+type Val422Members struct {
+	// Errors: What is wrong with the request, where that is known member by member.
+	Errors []Val422Errors `json:"errors,omitempty"`
+}
+
+func (Val422Members) code() Code { return "HEPH-VAL-422" }
+
+// Val422Members returns the members of p, or false if p has another code or lacks a required one.
+func (p *Problem) Val422Members() (members Val422Members, ok bool) {
+	ok = p.readMembers(&members)
+	return members, ok
+}
+
+// Money422Members are the members of HEPH-MONEY-422.
+type Money422Members struct {
+	// Errors: What is wrong with the request, where that is known member by member.
+	Errors []Money422Errors `json:"errors,omitempty"`
+}
+
+func (Money422Members) code() Code { return "HEPH-MONEY-422" }
+
+// Money422Members returns the members of p, or false if p has another code or lacks a required one.
+func (p *Problem) Money422Members() (members Money422Members, ok bool) {
+	ok = p.readMembers(&members)
+	return members, ok
+}
+
 var entryOf = func() map[Code]*Entry {
 	index := make(map[Code]*Entry, len(entries))
 	for i := range entries {
@@ -216,6 +262,9 @@ var entries = []Entry{
 		Area:       "VAL",
 		Type:       "https://hephkit.dev/errors/HEPH-VAL-422",
 		DetailHint: "The request is not valid. Correct it and send it again.",
+		Members: []Member{
+			{Name: "errors", Type: "Val422Errors[]", Required: false},
+		},
 	},
 	{
 		Code:       "HEPH-NF-404",
@@ -282,6 +331,9 @@ var entries = []Entry{
 		Area:       "MONEY",
 		Type:       "https://hephkit.dev/errors/HEPH-MONEY-422",
 		DetailHint: "The amount or its currency is not valid.",
+		Members: []Member{
+			{Name: "errors", Type: "Money422Errors[]", Required: false},
+		},
 	},
 	{
 		Code:       "HEPH-MONEY-409",

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -288,7 +289,45 @@ func conformed(value json.RawMessage, name string, isSending bool) (json.RawMess
 		return value, json.Unmarshal(value, new(float64)) == nil
 	case name == "boolean":
 		return value, json.Unmarshal(value, new(bool)) == nil
+	case shapes[name].members != nil:
+		var values map[string]json.RawMessage
+		if json.Unmarshal(value, &values) != nil {
+			return nil, false
+		}
+		return conformedObject(values, shapes[name].members, isSending)
 	}
 	var text string
-	return value, json.Unmarshal(value, &text) == nil
+	return value, json.Unmarshal(value, &text) == nil && shapes[name].allows(text, isSending)
 }
+
+// shape is what a value of a named type must be: text that matches a pattern, one of a set, or an object with members.
+type shape struct {
+	pattern *regexp.Regexp
+	values  []string
+	members []Member
+}
+
+func (s shape) allows(text string, isSending bool) bool {
+	if s.pattern != nil {
+		return s.pattern.MatchString(text)
+	}
+	// A set may have gained values since this package was generated.
+	isAllowed := s.values == nil || !isSending
+	for _, value := range s.values {
+		isAllowed = isAllowed || value == text
+	}
+	return isAllowed
+}
+
+var shapes = func() map[string]shape {
+	named := map[string]shape{}
+	named["Val422Errors"] = shape{members: []Member{
+		{Name: "pointer", Type: "string", Required: true},
+		{Name: "detail", Type: "string", Required: true},
+	}}
+	named["Money422Errors"] = shape{members: []Member{
+		{Name: "pointer", Type: "string", Required: true},
+		{Name: "detail", Type: "string", Required: true},
+	}}
+	return named
+}()

@@ -587,7 +587,7 @@ components:
       value: {"type": "https://hephkit.dev/errors/HEPH-GEN-500", "title": "Internal error", "status": 500, "detail": "The server could not complete the request. Quote the trace id if you report this.", "code": "HEPH-GEN-500", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
     "HEPH-VAL-422":
       summary: "Validation failed"
-      value: {"type": "https://hephkit.dev/errors/HEPH-VAL-422", "title": "Validation failed", "status": 422, "detail": "The request is not valid. Correct it and send it again.", "code": "HEPH-VAL-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+      value: {"type": "https://hephkit.dev/errors/HEPH-VAL-422", "title": "Validation failed", "status": 422, "detail": "The request is not valid. Correct it and send it again.", "code": "HEPH-VAL-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736", "errors": [{"pointer": "text", "detail": "text"}]}
     "HEPH-NF-404":
       summary: "Resource not found"
       value: {"type": "https://hephkit.dev/errors/HEPH-NF-404", "title": "Resource not found", "status": 404, "detail": "Nothing exists at this address.", "code": "HEPH-NF-404", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
@@ -611,7 +611,7 @@ components:
       value: {"type": "https://hephkit.dev/errors/HEPH-IDEMP-422", "title": "Idempotency key reused with a different payload", "status": 422, "detail": "This Idempotency-Key was first used with a different request. Use a new key for a new request.", "code": "HEPH-IDEMP-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
     "HEPH-MONEY-422":
       summary: "Invalid money amount"
-      value: {"type": "https://hephkit.dev/errors/HEPH-MONEY-422", "title": "Invalid money amount", "status": 422, "detail": "The amount or its currency is not valid.", "code": "HEPH-MONEY-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
+      value: {"type": "https://hephkit.dev/errors/HEPH-MONEY-422", "title": "Invalid money amount", "status": 422, "detail": "The amount or its currency is not valid.", "code": "HEPH-MONEY-422", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736", "errors": [{"pointer": "text", "detail": "text"}]}
     "HEPH-MONEY-409":
       summary: "Currency mismatch"
       value: {"type": "https://hephkit.dev/errors/HEPH-MONEY-409", "title": "Currency mismatch", "status": 409, "detail": "The amounts are in different currencies.", "code": "HEPH-MONEY-409", "trace_id": "4bf92f3577b34da6a3ce929d0e0e4736"}
@@ -824,6 +824,11 @@ components:
             "title": { type: string, const: "Validation failed" }
             "status": { type: integer, const: 422 }
             "code": { type: string, const: "HEPH-VAL-422" }
+            "errors":
+              description: "What is wrong with the request, where that is known member by member."
+              type: array
+              items:
+                $ref: "#/components/schemas/Val422Errors"
     Nf404Problem:
       description: "Resource not found"
       externalDocs:
@@ -928,6 +933,11 @@ components:
             "title": { type: string, const: "Invalid money amount" }
             "status": { type: integer, const: 422 }
             "code": { type: string, const: "HEPH-MONEY-422" }
+            "errors":
+              description: "What is wrong with the request, where that is known member by member."
+              type: array
+              items:
+                $ref: "#/components/schemas/Money422Errors"
     Money409Problem:
       description: "Currency mismatch"
       externalDocs:
@@ -1396,6 +1406,28 @@ components:
             "title": { type: string, const: "Network authentication required" }
             "status": { type: integer, const: 511 }
             "code": { type: string, const: "HEPH-HTTP-511" }
+    "Val422Errors":
+      description: "One thing that is wrong with the request."
+      type: object
+      required: ["pointer", "detail"]
+      properties:
+        "pointer":
+          description: "Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`."
+          type: string
+        "detail":
+          description: "What is wrong there. It never quotes the value."
+          type: string
+    "Money422Errors":
+      description: "One thing that is wrong with the request."
+      type: object
+      required: ["pointer", "detail"]
+      properties:
+        "pointer":
+          description: "Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`."
+          type: string
+        "detail":
+          description: "What is wrong there. It never quotes the value."
+          type: string
     Currency:
       description: An ISO 4217 currency that has a minor unit.
       type: string

@@ -98,8 +98,32 @@ export const ErrorCode = {
 
 export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];
 
+/** One thing that is wrong with the request. */
+export interface Val422Errors {
+  /** Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`. */
+  readonly pointer: string;
+  /** What is wrong there. It never quotes the value. */
+  readonly detail: string;
+}
+
+/** One thing that is wrong with the request. */
+export interface Money422Errors {
+  /** Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`. */
+  readonly pointer: string;
+  /** What is wrong there. It never quotes the value. */
+  readonly detail: string;
+}
+
 /** The extension members of each code that declares any. */
 export interface ProblemMembers {
+  "HEPH-VAL-422": {
+    /** What is wrong with the request, where that is known member by member. */
+    readonly errors?: ReadonlyArray<Val422Errors>;
+  };
+  "HEPH-MONEY-422": {
+    /** What is wrong with the request, where that is known member by member. */
+    readonly errors?: ReadonlyArray<Money422Errors>;
+  };
 }
 
 /** What the registry says of a code. */
@@ -149,6 +173,9 @@ export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = {
     type: "https://hephkit.dev/errors/HEPH-VAL-422",
     detailHint: "The request is not valid. Correct it and send it again.",
     retryable: false,
+    members: [
+      { name: "errors", type: "Val422Errors[]", required: false },
+    ],
   },
   "HEPH-NF-404": {
     status: 404,
@@ -213,6 +240,9 @@ export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = {
     type: "https://hephkit.dev/errors/HEPH-MONEY-422",
     detailHint: "The amount or its currency is not valid.",
     retryable: false,
+    members: [
+      { name: "errors", type: "Money422Errors[]", required: false },
+    ],
   },
   "HEPH-MONEY-409": {
     status: 409,
@@ -551,6 +581,24 @@ const STANDARD_MEMBERS: readonly Member[] = [
 /** The names that an extension member cannot have. */
 const TAKEN_NAMES: readonly string[] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
 
+type Shape = { readonly pattern: RegExp } | { readonly values: readonly string[] } | { readonly members: readonly Member[] };
+
+/** What a value of each named type must be. */
+const SHAPES: Readonly<Record<string, Shape>> = {
+  Val422Errors: {
+    members: [
+      { name: "pointer", type: "string", required: true },
+      { name: "detail", type: "string", required: true },
+    ],
+  },
+  Money422Errors: {
+    members: [
+      { name: "pointer", type: "string", required: true },
+      { name: "detail", type: "string", required: true },
+    ],
+  },
+};
+
 export function isErrorCode(value: unknown): value is ErrorCode {
   return value !== undefined && parseErrorCode(value) === value;
 }
@@ -640,6 +688,11 @@ function meets(object: Readonly<Record<string, unknown>>, member: Member, use: "
 
 function isOfType(value: unknown, type: string, use: "sending" | "reading"): boolean {
   if (type.endsWith("[]")) return Array.isArray(value) && value.every((item) => isOfType(item, type.slice(0, -2), use));
+  const shape = SHAPES[type];
+  if (shape && "members" in shape) return isObject(value) && shape.members.every((member) => meets(value, member, use));
+  if (shape && "pattern" in shape) return typeof value === "string" && shape.pattern.test(value);
+  // A set may have gained values since this module was generated.
+  if (shape) return typeof value === "string" && (use === "reading" || shape.values.includes(value));
   if (type === "integer") return Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63;
   return type === "number" ? Number.isFinite(value) : typeof value === type;
 }

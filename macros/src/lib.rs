@@ -30,13 +30,14 @@ use syn::{DeriveInput, parse_macro_input};
 /// | On | Key | Effect |
 /// |---|---|---|
 /// | a variant or struct | `code = ErrorCode::Nf404` | The code, which settles status, title and type. |
-/// | | `detail = "... {field} ..."` | Replaces the registry's hint. Fields must be `CallerSafe` or marked `safe`. |
+/// | | `detail = "... {field} ..."` | Replaces the registry's hint or template. Fields must be `CallerSafe` or marked `safe`. |
 /// | | `header("Name", "value")` | A fixed response header. |
 /// | | `transparent` | Sends the problem of the one field. |
 /// | a field | `safe` | Lets a string, a path or an error into `detail`. |
 /// | | `extension`, `extension = "name"` | Sends it as a member of the body; `None` is left out. |
 /// | | `as_string` | Sends that member as its `Display` text. |
 /// | | `header = "Name"` | Sends it as a response header. |
+/// | | `instance` | Sends its `Display` text, a URI reference, as `instance`. |
 /// | | `cause` | Logs it as the cause. By default that is the whole value if it is an error, else its first field that is. |
 /// | the type | `crate = "path"` | Where to find hephkit, if not at `::hephkit`. |
 /// | | `into_response = false` | Leaves `IntoResponse` for you to write. |

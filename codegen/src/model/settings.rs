@@ -40,7 +40,7 @@ keyed! {
             /// The package name of the generated crate. The default is the prefix, then `-generated`.
             #[serde(rename = "crate")]
             crate_name: String = optional("crate", CRATE_NAME);
-            /// Whether the generated crate depends on hephkit and implements its `Code`.
+            /// Whether the generated crate depends on hephkit and implements its `Code`. `optional` makes that a feature.
             kit: Option<Runtime> = optional("kit", KIT);
             /// Whether a crate without `kit` depends on serde and implements its traits.
             serde: bool = optional("serde", BOOLEAN);
@@ -134,6 +134,9 @@ pub enum Runtime {
     /// `kit: true`: the crate depends on hephkit.
     #[serde(rename = "hephkit")]
     Kit,
+    /// `kit: optional`: the crate depends on hephkit-core under its Cargo feature `kit`.
+    #[serde(rename = "optional")]
+    Optional,
     /// `kit: core`: the crate depends on hephkit-core, as the one that hephkit itself is built on must.
     #[serde(rename = "hephkit_core")]
     Core,
@@ -144,7 +147,7 @@ impl Runtime {
     pub fn crate_path(self) -> &'static str {
         match self {
             Self::Kit => "hephkit",
-            Self::Core => "hephkit_core",
+            Self::Optional | Self::Core => "hephkit_core",
         }
     }
 }
@@ -202,11 +205,12 @@ pub(crate) const CRATE_NAME: Format<String> = Format {
 };
 
 const KIT: Format<Runtime> = Format {
-    shape: Shape::Either(&[Shape::Boolean, Shape::Choice(&["core"])]),
+    shape: Shape::Either(&[Shape::Boolean, Shape::Choice(&["optional", "core"])]),
     read: |value| {
-        value.choice(&["false", "true", "core"])?;
+        value.choice(&["false", "true", "optional", "core"])?;
         match value.scalar()? {
             "true" => Some(Runtime::Kit),
+            "optional" => Some(Runtime::Optional),
             "core" => Some(Runtime::Core),
             _ => None,
         }

@@ -15,6 +15,7 @@ fn the_golden_output_is_up_to_date() {
         "check".to_owned(),
         "check -C macros/tests/acme".to_owned(),
         format!("check -C {FIXTURES}/shop"),
+        format!("check -C {FIXTURES}/live"),
         format!("check -C {FIXTURES}/awkward --only rust,tests,docs,vectors"),
     ] {
         let output = hephgen(repository(), &arguments).output().unwrap();
@@ -73,7 +74,7 @@ fn the_editors_schemas_accept_our_registries_and_refuse_a_slip() {
 fn without_the_kit_the_crate_names_no_other_unless_serde_is_asked_for() {
     let project = Project::new();
     project.run("generate", 0);
-    assert_eq!(project.files("generated/src").len(), 2);
+    assert_eq!(project.files("generated/src").len(), 4);
     let project = project.with_settings("serde: true");
     project.run("generate", 0);
     assert!(!project.read("generated/src/serde_impls.rs").contains("hephkit"));

@@ -1,12 +1,14 @@
 //! What the generator makes for people and services outside Rust: the site, OpenAPI, clients, audits.
 
 mod audit;
+mod awkward_names;
 mod clients;
 mod explain;
 mod names;
 #[path = "../project.rs"]
 mod project;
 mod recordings;
+mod rust;
 mod serve;
 mod site;
 mod support;

@@ -2,7 +2,7 @@ use hephkit::{ErrorCode, Problem};
 use http::Response;
 use http::header::CONTENT_TYPE;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{Outcome, Stop, read};
 
@@ -13,14 +13,19 @@ pub fn problem(input: &Value) -> Outcome {
         code: ErrorCode,
         detail: Option<String>,
         trace_id: Option<String>,
+        #[serde(default)]
+        members: Map<String, Value>,
     }
-    let Input { code, detail, trace_id } = read(input)?;
+    let Input { code, detail, trace_id, members } = read(input)?;
     let mut problem = Problem::new(code);
     if let Some(detail) = detail {
         problem = problem.with_detail(detail);
     }
     if let Some(trace_id) = trace_id {
         problem = problem.with_trace_id(trace_id.parse().map_err(Stop::bad_input)?);
+    }
+    for (name, value) in members {
+        problem = problem.with_extension(name, value);
     }
     let response = Response::<Vec<u8>>::from(problem);
     Ok(json!({

@@ -158,6 +158,9 @@ _ENTRIES: dict[str, ErrorEntry] = {
         area="VAL",
         type="https://hephkit.dev/errors/HEPH-VAL-422",
         detail_hint="The request is not valid. Correct it and send it again.",
+        members=(
+            Member("errors", "Val422Errors[]", required=False),
+        ),
     ),
     "HEPH-NF-404": ErrorEntry(
         status=404,
@@ -216,6 +219,9 @@ _ENTRIES: dict[str, ErrorEntry] = {
         area="MONEY",
         type="https://hephkit.dev/errors/HEPH-MONEY-422",
         detail_hint="The amount or its currency is not valid.",
+        members=(
+            Member("errors", "Money422Errors[]", required=False),
+        ),
     ),
     "HEPH-MONEY-409": ErrorEntry(
         status=409,

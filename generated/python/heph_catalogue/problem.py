@@ -16,10 +16,54 @@ from .errors import ErrorCode, Member
 __all__ = [
     "PROBLEM_MEDIA_TYPE",
     "Problem",
+    "Val422Errors",
+    "Money422Errors",
+    "Val422Members",
+    "Money422Members",
 ]
 
 PROBLEM_MEDIA_TYPE: typing.Final = "application/problem+json"
 """The `Content-Type` of every error response."""
+
+Val422Errors = typing.TypedDict(
+    "Val422Errors",
+    {
+        #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
+        "pointer": str,
+        #: What is wrong there. It never quotes the value.
+        "detail": str,
+    },
+)
+"""One thing that is wrong with the request."""
+
+Money422Errors = typing.TypedDict(
+    "Money422Errors",
+    {
+        #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
+        "pointer": str,
+        #: What is wrong there. It never quotes the value.
+        "detail": str,
+    },
+)
+"""One thing that is wrong with the request."""
+
+Val422Members = typing.TypedDict(
+    "Val422Members",
+    {
+        #: What is wrong with the request, where that is known member by member.
+        "errors": typing.NotRequired[list[Val422Errors]],
+    },
+)
+"""The members of HEPH-VAL-422."""
+
+Money422Members = typing.TypedDict(
+    "Money422Members",
+    {
+        #: What is wrong with the request, where that is known member by member.
+        "errors": typing.NotRequired[list[Money422Errors]],
+    },
+)
+"""The members of HEPH-MONEY-422."""
 
 _STANDARD_MEMBERS = (
     Member("type", "string", required=True),
@@ -37,6 +81,18 @@ _TAKEN_NAMES = ("type", "title", "status", "detail", "instance", "code", "trace_
 #: Stands for a value that does not have its member's type.
 _MISTYPED = object()
 
+#: What a value of each named type must be: text that matches a pattern, one of a set, or an object with members.
+_SHAPES: dict[str, str | frozenset[str] | tuple[Member, ...]] = {
+    "Val422Errors": (
+        Member("pointer", "string", required=True),
+        Member("detail", "string", required=True),
+    ),
+    "Money422Errors": (
+        Member("pointer", "string", required=True),
+        Member("detail", "string", required=True),
+    ),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Problem:
@@ -52,6 +108,41 @@ class Problem:
     trace_id: str | None = None
     extensions: Mapping[str, object] = field(default_factory=dict)
     """Every other member."""
+
+    @typing.overload
+    @classmethod
+    def build(
+        cls,
+        code: typing.Literal[ErrorCode.VAL_422],
+        *,
+        detail: str | None = None,
+        trace_id: str | None = None,
+        members: Val422Members,
+        extensions: Mapping[str, object] | None = None,
+    ) -> Problem: ...
+
+    @typing.overload
+    @classmethod
+    def build(
+        cls,
+        code: typing.Literal[ErrorCode.MONEY_422],
+        *,
+        detail: str | None = None,
+        trace_id: str | None = None,
+        members: Money422Members,
+        extensions: Mapping[str, object] | None = None,
+    ) -> Problem: ...
+
+    @typing.overload
+    @classmethod
+    def build(
+        cls,
+        code: ErrorCode,
+        *,
+        detail: str | None = None,
+        trace_id: str | None = None,
+        extensions: Mapping[str, object] | None = None,
+    ) -> Problem: ...
 
     @classmethod
     def build(
@@ -110,6 +201,15 @@ class Problem:
         standard = {member.name: rest.pop(member.name) for member in _STANDARD_MEMBERS if member.name in rest}
         return cls(**standard, extensions=rest)
 
+    @typing.overload
+    def members(self, code: typing.Literal[ErrorCode.VAL_422]) -> Val422Members | None: ...
+
+    @typing.overload
+    def members(self, code: typing.Literal[ErrorCode.MONEY_422]) -> Money422Members | None: ...
+
+    @typing.overload
+    def members(self, code: ErrorCode) -> Mapping[str, object] | None: ...
+
     def members(self, code: ErrorCode) -> Mapping[str, object] | None:
         """The members that `code` declares, or None if this problem has another code or lacks a required one."""
         declared = code.entry.members
@@ -152,4 +252,13 @@ def _conformed(value: object, name: str, is_sending: bool) -> object:
             return value if abs(value) < math.inf else _MISTYPED
         case str() if name == "string":
             return value
+    shape = _SHAPES.get(name)
+    if isinstance(value, str) and isinstance(shape, str) and re.fullmatch(shape, value):
+        return value
+    # A set may have gained values since this module was generated.
+    if isinstance(value, str) and isinstance(shape, frozenset) and (value in shape or not is_sending):
+        return value
+    if isinstance(value, Mapping) and isinstance(shape, tuple):
+        copy = dict(value)
+        return _MISTYPED if _conform_members(copy, shape, is_sending) else copy
     return _MISTYPED

@@ -30,6 +30,7 @@ pub struct CaseAttrs {
 pub struct FieldAttrs {
     pub safe: Option<Path>,
     pub cause: Option<Path>,
+    pub instance: Option<Path>,
     pub extension: Option<(Path, Option<LitStr>)>,
     pub as_string: Option<Path>,
     pub header: Option<LitStr>,
@@ -100,13 +101,16 @@ impl FieldAttrs {
         errors.read_keys(attrs, NAME, |key| match name_of(&key).as_str() {
             "safe" => set_once(&mut this.safe, &key, key.path.clone()),
             "cause" => set_once(&mut this.cause, &key, key.path.clone()),
+            "instance" => set_once(&mut this.instance, &key, key.path.clone()),
             "as_string" => set_once(&mut this.as_string, &key, key.path.clone()),
             "header" => set_once(&mut this.header, &key, header_name(key.value()?.parse()?)?),
             "extension" => {
                 let name = if key.input.peek(Token![=]) { Some(key.value()?.parse()?) } else { None };
                 set_once(&mut this.extension, &key, (key.path.clone(), name))
             }
-            _ => Err(key.error("unknown key; on a field write `safe`, `extension`, `as_string`, `header` or `cause`")),
+            _ => Err(key.error(
+                "unknown key; on a field write `safe`, `extension`, `as_string`, `header`, `instance` or `cause`",
+            )),
         });
         this
     }

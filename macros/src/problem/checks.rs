@@ -11,14 +11,16 @@ pub fn constants(input: &Input, coded: &Coded, fields: &[Field]) -> TokenStream 
     let private = &input.private;
     let extensions = || fields.iter().filter_map(|field| Some((field, field.extension.as_ref()?)));
 
-    let headers = coded.headers.iter().map(|(name, _)| name).chain(fields.iter().flat_map(|field| &field.header));
+    let fixed_headers = coded.headers.iter().map(|(name, _)| name);
+    let headers = Vec::from_iter(fixed_headers.chain(fields.iter().flat_map(|field| &field.header)));
     let names = (extensions().map(|(_, name)| refuse(name.span(), quote!(#private::rules::member_name(#name)))))
-        .chain(headers.map(|name| refuse(name.span(), quote!(#private::rules::header_name(#name)))));
+        .chain(headers.iter().map(|name| refuse(name.span(), quote!(#private::rules::header_name(#name)))));
 
     let code = &coded.code;
     let code_span = code.segments.last().map_or(code.span(), |segment| segment.ident.span());
     let present = extensions().map(|(_, name)| name);
-    let presence = refuse(code_span, quote!(__member.is_among(&[#(#present),*])));
+    let presence = refuse(code_span, quote!(#private::rules::member_presence(__member, &[#(#present),*])));
+    let promise = refuse(code_span, quote!(#private::rules::promised_header(__header, &[#(#headers),*])));
     let types = extensions().map(|(field, name)| {
         let ty = if field.as_string {
             quote!(&'static ::core::primitive::str)
@@ -32,7 +34,7 @@ pub fn constants(input: &Input, coded: &Coded, fields: &[Field]) -> TokenStream 
             use #private::rules::UnknownShape as _;
             #private::rules::ShapeOf::<#ty>::SHAPE
         });
-        refuse(field.ty.span(), quote!(__member.admits(#name, #shape)))
+        refuse(field.ty.span(), quote!(#private::rules::member_type(__member, #name, #shape)))
     });
 
     quote! {
@@ -42,15 +44,15 @@ pub fn constants(input: &Input, coded: &Coded, fields: &[Field]) -> TokenStream 
         #[allow(deprecated)]
         const _: () = {
             let mut __members = #code.members();
-            while let [__first, __rest @ ..] = __members {
-                let __member = #private::rules::Member {
-                    name: __first.name(),
-                    type_name: __first.type_name(),
-                    is_required: __first.is_required(),
-                };
+            while let [__member, __rest @ ..] = __members {
                 #presence
                 #(#types)*
                 __members = __rest;
+            }
+            let mut __headers = #code.headers();
+            while let [__header, __rest @ ..] = __headers {
+                #promise
+                __headers = __rest;
             }
         };
     }

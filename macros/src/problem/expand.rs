@@ -85,6 +85,10 @@ impl Emitter<'_> {
                 self.require(field, quote!(#private::HeaderField));
                 problem = quote_spanned!(ty.span()=> #private::with_header::<#ty>(#problem, #name, #binding));
             }
+            if field.instance {
+                self.require(field, quote!(::core::fmt::Display));
+                problem = quote_spanned!(ty.span()=> #private::with_instance::<#ty>(#problem, #binding));
+            }
             if let Some(name) = &field.extension {
                 let (bound, with) = match field.as_string {
                     true => (quote!(::core::fmt::Display), quote_spanned!(ty.span()=> with_string_member)),

@@ -40,6 +40,7 @@ pub struct Field<'a> {
     pub ty: &'a Type,
     pub safe: bool,
     pub cause: bool,
+    pub instance: bool,
     /// Its name as an extension member.
     pub extension: Option<LitStr>,
     pub as_string: bool,
@@ -107,6 +108,9 @@ impl<'a> Field<'a> {
             if let Some(cause) = attrs.cause.as_ref().filter(|_| fields.iter().any(|earlier| earlier.cause)) {
                 errors.at(cause, "a problem has one cause; keep `cause` on one field");
             }
+            if let Some(instance) = attrs.instance.as_ref().filter(|_| fields.iter().any(|earlier| earlier.instance)) {
+                errors.at(instance, "a problem has one instance; keep `instance` on one field");
+            }
             if let Some(as_string) = attrs.as_string.as_ref().filter(|_| attrs.extension.is_none()) {
                 errors.at(as_string, "`as_string` applies to an extension member; write `extension, as_string`");
             }
@@ -126,6 +130,7 @@ impl<'a> Field<'a> {
                 ty: &field.ty,
                 safe: attrs.safe.is_some(),
                 cause: attrs.cause.is_some(),
+                instance: attrs.instance.is_some(),
                 extension,
                 as_string: attrs.as_string.is_some(),
                 header: attrs.header,

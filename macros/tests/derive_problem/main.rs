@@ -5,6 +5,7 @@ mod cause;
 mod detail;
 mod hygiene;
 mod members;
+mod registry;
 
 use serde_json::Value;
 

@@ -5,11 +5,14 @@ pub mod any_json;
 pub mod closed;
 #[cfg(feature = "events")]
 pub mod events;
+mod generated;
 #[doc(hidden)]
 pub mod json;
 mod pii;
 pub mod problem;
 mod registry;
+mod rfc3339;
+mod text_forms;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -18,4 +21,4 @@ pub mod __private;
 pub use closed::Closed;
 pub use pii::Pii;
 pub use problem::{CallerSafe, Problem, TraceId};
-pub use registry::{AttributeKey, Code, Entry};
+pub use registry::{AttributeKey, Code, Entry, Member, MemberType};

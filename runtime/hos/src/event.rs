@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use hephkit::closed::{Check, Reader, Refused, Value};
+use hephkit::closed::{Reader, Refused};
 use serde::{Serialize, Serializer};
 
 use crate::data::{Data, Dimension, EventType, Instant, Timestamp, UnitStatus};
@@ -115,10 +115,6 @@ impl Payload for Data {
     #[inline]
     fn read(event_type: EventType, is_snapshot: bool, reader: &mut Reader<'_>) -> Result<Self, Refused> {
         Self::read(event_type, is_snapshot, reader)
-    }
-
-    fn check_json(event_type: EventType, is_snapshot: bool, data: &Value, check: &mut Check<'_>) {
-        Self::check_json(event_type, is_snapshot, data, check);
     }
 }
 

@@ -45,7 +45,9 @@ pub mod telemetry;
 mod trace;
 pub mod webhook;
 
-pub use hephkit_core::{AttributeKey, CallerSafe, Closed, Code, Entry, Pii, Problem, TraceId, closed, problem};
+pub use hephkit_core::{
+    AttributeKey, CallerSafe, Closed, Code, Entry, Member, MemberType, Pii, Problem, TraceId, closed, problem,
+};
 #[doc(hidden)]
 pub use hephkit_generated::__private;
 pub use hephkit_generated::{Attribute, Currency, ErrorCode, WithdrawnCurrency};

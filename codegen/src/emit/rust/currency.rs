@@ -2,9 +2,10 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use syn::{Attribute, Expr};
 
-use super::print::{doc, ident, number};
-use super::table::{Parts, Row, Table};
+use super::table::{Column, Row, Table};
+use super::{names, syntax};
 use crate::emit::markdown;
 use crate::model::Catalogue;
 
@@ -17,41 +18,47 @@ struct Currency<'a> {
 }
 
 pub(super) fn emit(catalogue: &Catalogue) -> String {
-    let rows = catalogue.accepted_currencies().map(|(currency, exponent)| {
-        let (code, variant, numeric, name) = (&currency.code, &currency.variant, &currency.numeric, &currency.name);
-        Currency { code, variant, numeric, name, exponent }
+    let rows = catalogue.accepted_currencies().map(|(currency, exponent)| Currency {
+        code: &currency.code,
+        variant: &currency.variant,
+        numeric: &currency.numeric,
+        name: &currency.name,
+        exponent,
     });
     let table = Table::new("Currency", rows);
     let edition = catalogue.pin.as_ref().map(|pin| format!(" of {}", pin.published)).unwrap_or_default();
     let about = format!("A currency that ISO 4217 List One{edition} gives a minor unit.");
-    table.print(&about, parts(parsing(catalogue, &table)))
+    table.print(&about, &columns(), TokenStream::new(), parsing(catalogue, &table))
 }
 
 pub(super) fn emit_withdrawn(catalogue: &Catalogue) -> String {
-    let rows = catalogue.withdrawn_currencies.iter().map(|currency| {
-        let (code, variant, numeric, name) = (&currency.code, &currency.variant, &currency.numeric, &currency.name);
-        Currency { code, variant, numeric, name, exponent: currency.exponent }
+    let rows = catalogue.withdrawn_currencies.iter().map(|currency| Currency {
+        code: &currency.code,
+        variant: &currency.variant,
+        numeric: &currency.numeric,
+        name: &currency.name,
+        exponent: currency.exponent,
     });
     let about = "A currency that ISO 4217 List One no longer accepts, with its last exponent.\n\n\
                  It is for reading stored amounts, and is never valid on the wire.";
     let table = Table::new("WithdrawnCurrency", rows);
-    table.print(about, parts(table.parse_by_search("UnknownWithdrawnCurrency", "not a withdrawn currency")))
+    let parsing = table.parse_by_search("UnknownWithdrawnCurrency", "not a withdrawn currency", None);
+    table.print(about, &columns(), TokenStream::new(), parsing)
 }
 
-fn parts(items: TokenStream) -> Parts {
-    let facts = [
-        ("exponent", quote!(u8), "The number of decimal digits in the minor unit: 2 where 100 make one."),
-        ("numeric", quote!(&'static str), "The numeric code, as three digits. It may once have been another's."),
-        ("name", quote!(&'static str), "The name in List One."),
-    ];
-    Parts::new(&facts, items)
+fn columns() -> [Column; 3] {
+    [
+        Column::number("exponent", quote!(u8), "The number of decimal digits in the minor unit: 2 where 100 make one."),
+        Column::text("numeric", "The numeric code, as three digits. It may once have been another's."),
+        Column::text("name", "The name in List One."),
+    ]
 }
 
 /// Every amount on the wire is parsed with this, and on three bytes a `match` beats a search.
 fn parsing(catalogue: &Catalogue, table: &Table<Currency<'_>>) -> TokenStream {
     let pattern = |code: &str| Literal::byte_string(code.as_bytes());
     let codes = table.rows().iter().map(|row| pattern(row.code));
-    let variants = table.rows().iter().map(|row| ident(row.variant));
+    let variants = table.rows().iter().map(|row| names::variant(row.variant));
     let rejected: Vec<_> = catalogue.rejected_currencies().map(|currency| pattern(&currency.code)).collect();
     let rejected = (!rejected.is_empty()).then(|| quote!(#(#rejected)|* => Err(ParseCurrencyError::NoMinorUnit),));
     quote! {
@@ -99,12 +106,15 @@ impl Row for Currency<'_> {
         self.variant
     }
 
-    fn attributes(&self) -> TokenStream {
-        doc(&format!("`{}`: {}, exponent {}", self.code, markdown::escape(self.name), self.exponent))
+    fn attributes(&self) -> Vec<Attribute> {
+        syntax::doc(&format!("`{}`: {}, exponent {}", self.code, markdown::escape(self.name), self.exponent))
     }
 
-    fn facts(&self) -> TokenStream {
-        let (Self { numeric, name, .. }, exponent) = (self, number(self.exponent));
-        quote!(exponent: #exponent, numeric: #numeric, name: #name)
+    fn facts(&self) -> impl IntoIterator<Item = (&'static str, Option<Expr>)> {
+        [
+            ("exponent", Some(syntax::number(self.exponent))),
+            ("numeric", Some(syntax::text(self.numeric))),
+            ("name", Some(syntax::text(self.name))),
+        ]
     }
 }

@@ -1,11 +1,12 @@
-//! From tokens to the text of a Rust file.
+//! From tokens and syntax trees to the text of a Rust file.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use rayon::prelude::*;
 use syn::Item;
 
-use crate::emit::{File, notice};
+use super::syntax;
+use crate::emit::{File, markdown, notice};
 use crate::model::Settings;
 
 const ROWS_AT_ONCE: usize = 64;
@@ -22,61 +23,49 @@ pub(crate) fn file(path: impl Into<String>, settings: &Settings, items: &str) ->
 /// If an emitter made tokens that are not Rust. A registry's text only ever becomes literals and validated names.
 pub(crate) fn items(tokens: TokenStream) -> String {
     let syn::File { attrs, items, .. } = syn::parse2(tokens).expect("emitters make valid Rust");
-    let mut file: syn::File = syn::parse_quote!();
-    file.attrs = attrs;
-    let mut text = prettyplease::unparse(&file);
-    file.attrs.clear();
-
+    let mut text = prettyplease::unparse(&syn::File { attrs, ..empty_file() });
     let mut previous = None;
     for item in items {
-        let is_one_line = matches!(&item, Item::Use(_) | Item::Mod(syn::ItemMod { content: None, .. }));
+        let is_one_line =
+            matches!(&item, Item::ExternCrate(_) | Item::Use(_) | Item::Mod(syn::ItemMod { content: None, .. }));
         let kind = is_one_line.then(|| std::mem::discriminant(&item));
         if kind.is_none() || kind != previous {
             text.push('\n');
         }
         previous = kind;
-        file.items = vec![item];
-        text += &prettyplease::unparse(&file);
+        text += &unparse(item);
     }
     text
 }
 
-/// Prints the item that `frame` makes around a list of `rows`, however long.
-///
-/// A syntax tree is about twenty times the size of its text, so the rows go through a few at a time, on every core.
-pub(super) fn long_item<R: Sync>(
-    rows: &[R],
-    row: impl Fn(&R) -> TokenStream + Sync,
-    frame: impl Fn(TokenStream) -> TokenStream + Sync,
-) -> String {
-    // A last row too long to share a line keeps the frame's layout the same for any rows, and marks where they end.
-    let last = "Z".repeat(100);
-    let framed = |rows: &[R]| {
-        let (rows, last) = (rows.iter().map(&row), ident(&last));
-        items(frame(quote!(#(#rows,)* #last,)))
-    };
-    let empty = framed(&[]);
-    let (before, after) = empty.rsplit_once(&format!("{last},\n")).expect("the last row ends its line");
-    let head = before.trim_end_matches(' ');
-    let body: String = rows
-        .par_chunks(ROWS_AT_ONCE)
-        .map(|rows| {
-            let text = framed(rows);
-            text[head.len()..text.len() - (empty.len() - head.len())].to_owned()
-        })
-        .collect();
-    [head, &body, after].concat()
+/// Prints an item after a blank line.
+pub(super) fn item(item: Item) -> String {
+    format!("\n{}", unparse(item))
 }
 
-/// Prints the items that `item` makes of each of `rows`, as [`long_item`] does.
+fn unparse(item: Item) -> String {
+    prettyplease::unparse(&syn::File { items: vec![item], ..empty_file() })
+}
+
+fn empty_file() -> syn::File {
+    syn::File { shebang: None, frontmatter: None, attrs: Vec::new(), items: Vec::new() }
+}
+
+/// Prints the items that `item` makes of each of `rows`. A syntax tree is about twenty times the size of its text, so
+/// the rows go through a few at a time, on every core.
 pub(crate) fn many_items<R: Sync>(rows: &[R], item: impl Fn(&R) -> TokenStream + Sync) -> String {
     rows.par_chunks(ROWS_AT_ONCE).map(|rows| items(rows.iter().map(&item).collect())).collect()
 }
 
 /// Doc comments that hold `markdown`, which must come from us or have been through `emit::markdown`.
 pub(crate) fn doc(markdown: &str) -> TokenStream {
-    let lines = markdown.lines().map(|line| format!(" {line}"));
-    quote!(#(#[doc = #lines])*)
+    let attributes = syntax::doc(markdown);
+    quote!(#(#attributes)*)
+}
+
+/// Doc comments that hold a registry's Markdown.
+pub(super) fn prose(markdown: &str) -> TokenStream {
+    doc(&markdown::normalise(markdown))
 }
 
 /// As [`doc`], for the enclosing module.
@@ -85,14 +74,19 @@ pub(crate) fn module_doc(markdown: &str) -> TokenStream {
     quote!(#(#![doc = #lines])*)
 }
 
-/// A name that validation has shown to be an identifier.
-pub(crate) fn ident(name: &str) -> Ident {
-    Ident::new(name, Span::call_site())
+/// Markdown that shows `text`, which may be any, and as code where it can.
+pub(super) fn code_span(text: &str) -> String {
+    let is_simple = |byte: u8| byte.is_ascii_graphic() && byte != b'`';
+    if !text.is_empty() && text.bytes().all(is_simple) {
+        format!("`{text}`")
+    } else {
+        markdown::escape(&format!("{text:?}"))
+    }
 }
 
 /// A number without a type suffix.
-pub(crate) fn number(value: impl Into<usize>) -> Literal {
-    Literal::usize_unsuffixed(value.into())
+pub(crate) fn number(value: impl Into<i64>) -> Literal {
+    Literal::i64_unsuffixed(value.into())
 }
 
 /// `Some(text)` or `None`.

@@ -1,11 +1,15 @@
-//! What the enums share: variants in the order of their text, each an index into one static table.
+//! The long enums: variants in the order of their text, each an index into one static table of facts.
 //!
 //! A `match` for each accessor would cost rustc minutes at ten thousand variants, and so would `derive(Debug)`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use syn::{Attribute, Expr, ImplItem, ImplItemConst, Item, ItemImpl, ItemStatic, parse_quote};
 
-use super::print::{self, doc, ident, number};
+use super::names::{self, ident};
+use super::print::{self, doc};
+use super::string_enum::{self, EnumValue};
+use super::syntax;
 
 /// One variant.
 pub(super) trait Row: Sync {
@@ -13,9 +17,40 @@ pub(super) trait Row: Sync {
     fn text(&self) -> &str;
     fn variant(&self) -> &str;
     /// Its doc comments and other attributes.
-    fn attributes(&self) -> TokenStream;
-    /// Its fields in the table, after `text`.
-    fn facts(&self) -> TokenStream;
+    fn attributes(&self) -> Vec<Attribute>;
+    /// Its value for each column, by the column's name. `None` stands for the column's blank.
+    fn facts(&self) -> impl IntoIterator<Item = (&'static str, Option<Expr>)>;
+}
+
+/// A field of the table, and the const accessor of the same name.
+pub(super) struct Column {
+    name: &'static str,
+    rust_type: TokenStream,
+    /// What a row has if it says nothing.
+    blank: TokenStream,
+    about: &'static str,
+}
+
+impl Column {
+    pub fn text(name: &'static str, about: &'static str) -> Self {
+        Self { name, rust_type: quote!(&'static str), blank: quote!(""), about }
+    }
+
+    pub fn flag(name: &'static str, about: &'static str) -> Self {
+        Self { name, rust_type: quote!(bool), blank: quote!(false), about }
+    }
+
+    pub fn number(name: &'static str, rust_type: TokenStream, about: &'static str) -> Self {
+        Self { name, rust_type, blank: quote!(0), about }
+    }
+
+    pub fn optional(name: &'static str, of: TokenStream, about: &'static str) -> Self {
+        Self { name, rust_type: quote!(Option<#of>), blank: quote!(None), about }
+    }
+
+    pub fn list(name: &'static str, of: TokenStream, about: &'static str) -> Self {
+        Self { name, rust_type: quote!(&'static [#of]), blank: quote!(&[]), about }
+    }
 }
 
 pub(super) struct Table<R> {
@@ -30,63 +65,70 @@ impl<R: Row> Table<R> {
         Self { name, rows }
     }
 
-    /// The whole module, with `about` as the enum's documentation.
-    pub fn print(&self, about: &str, parts: Parts) -> String {
-        let imports = print::items(quote!(#![allow(deprecated)] use core::fmt; use core::str::FromStr;));
-        [imports, self.declaration(about), self.implementation(parts), self.all(), self.table()].concat()
-    }
-
     pub fn rows(&self) -> &[R] {
         &self.rows
     }
 
-    /// `FromStr` by binary search, with the unit struct `error` that displays as `message`.
-    pub fn parse_by_search(&self, error: &str, message: &str) -> TokenStream {
-        let (name, error_doc, error) = (ident(self.name), doc(&format!("The text is {message}.")), ident(error));
+    /// The whole module, with `about` as the enum's documentation, and with what is particular to it.
+    pub fn print(&self, about: &str, columns: &[Column], imports: TokenStream, items: TokenStream) -> String {
+        let head = print::items(quote! {
+            #![allow(deprecated, non_camel_case_types)]
+            use core::fmt;
+            use core::str::FromStr;
+            #imports
+        });
+        let implementation = print::items(self.implementation(columns, items));
+        let width = columns.len();
+        let (declaration, table) = rayon::join(|| self.declaration(about), || self.table(width));
+        [head, declaration, implementation, self.all(), table].concat()
+    }
+
+    /// `FromStr` by binary search, with the unit struct `error` that displays as `message`. `otherwise` is a function
+    /// that knows more texts.
+    pub fn parse_by_search(&self, error: &str, message: &str, otherwise: Option<TokenStream>) -> TokenStream {
+        let name = ident(self.name);
+        let definition = string_enum::parse_error(error, message);
+        let error = ident(error);
+        let not_found = otherwise.map_or(quote!(Err(#error)), |find| quote!(#find(text).ok_or(#error)));
         quote! {
-            /// Accepts exactly what [`as_str`](Self::as_str) gives, with no other letter case and no space around it.
+            /// Accepts only the exact text, with no other letter case and no space around it.
             impl FromStr for #name {
                 type Err = #error;
 
                 fn from_str(text: &str) -> Result<Self, #error> {
-                    let index = TABLE.binary_search_by(|facts| facts.text.cmp(text)).map_err(|_| #error)?;
-                    Ok(Self::ALL[index])
+                    match TABLE.binary_search_by(|facts| facts.text.cmp(text)) {
+                        Ok(index) => Ok(Self::ALL[index]),
+                        Err(_) => #not_found,
+                    }
                 }
             }
 
-            #error_doc
-            #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-            pub struct #error;
-
-            impl fmt::Display for #error {
-                fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                    f.write_str(#message)
-                }
-            }
-
-            impl core::error::Error for #error {}
+            #definition
         }
     }
 
     fn declaration(&self, about: &str) -> String {
-        let variant = |row: &R| {
-            let (attributes, variant) = (row.attributes(), ident(row.variant()));
-            quote!(#attributes #variant)
+        let about = doc(about);
+        let attributes = quote! {
+            #about
+            #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            #[non_exhaustive]
         };
-        print::long_item(&self.rows, variant, |variants| {
-            let (name, about) = (ident(self.name), doc(about));
-            quote! {
-                #about
-                #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-                #[non_exhaustive]
-                pub enum #name { #variants }
-            }
-        })
+        let values = self.rows.iter().map(|row| EnumValue {
+            text: row.text(),
+            variant: names::variant(row.variant()),
+            attributes: row.attributes(),
+        });
+        string_enum::declaration(&ident(self.name), attributes, values)
     }
 
-    fn implementation(&self, Parts { accessors, fields, items }: Parts) -> String {
+    fn implementation(&self, columns: &[Column], items: TokenStream) -> TokenStream {
         let name = ident(self.name);
-        print::items(quote! {
+        let fields = Vec::from_iter(columns.iter().map(|column| ident(column.name)));
+        let types = Vec::from_iter(columns.iter().map(|column| &column.rust_type));
+        let docs = columns.iter().map(|column| doc(column.about));
+        let blanks = columns.iter().map(|column| &column.blank);
+        quote! {
             impl #name {
                 /// The text that stands for this value on the wire.
                 #[must_use]
@@ -94,18 +136,20 @@ impl<R: Row> Table<R> {
                     self.facts().text
                 }
 
-                #accessors
+                #(
+                    #docs
+                    #[must_use]
+                    pub const fn #fields(self) -> #types {
+                        self.facts().#fields
+                    }
+                )*
 
                 const fn facts(self) -> &'static Facts {
                     &TABLE[self as usize]
                 }
             }
 
-            impl fmt::Display for #name {
-                fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                    f.pad(self.as_str())
-                }
-            }
+            string_enum!(#name);
 
             impl fmt::Debug for #name {
                 fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -113,69 +157,58 @@ impl<R: Row> Table<R> {
                 }
             }
 
-            impl AsRef<str> for #name {
-                fn as_ref(&self) -> &str {
-                    self.as_str()
-                }
-            }
-
             #items
 
-            struct Facts { text: &'static str, #fields }
-        })
+            struct Facts { text: &'static str, #(#fields: #types,)* }
+
+            #[allow(dead_code, reason = "every row may be complete")]
+            const BLANK: Facts = Facts { text: "", #(#fields: #blanks,)* };
+        }
     }
 
     fn all(&self) -> String {
-        let value = |row: &R| {
-            let variant = ident(row.variant());
-            quote!(Self::#variant)
+        let mut all: ImplItemConst = parse_quote! {
+            /// Every value, in the order of their text.
+            pub const ALL: &'static [Self] = &[];
         };
-        print::long_item(&self.rows, value, |values| {
-            let name = ident(self.name);
-            quote! {
-                impl #name {
-                    /// Every value, in the order of their text.
-                    pub const ALL: &'static [Self] = &[#values];
-                }
-            }
-        })
+        all.expr =
+            syntax::slice(self.rows.iter().map(|row| syntax::path([ident("Self"), names::variant(row.variant())])));
+        let name = ident(self.name);
+        let mut implementation: ItemImpl = parse_quote!(impl #name {});
+        implementation.items.push(ImplItem::Const(all));
+        print::item(Item::Impl(implementation))
     }
 
-    fn table(&self) -> String {
+    fn table(&self, width: usize) -> String {
         let facts = |row: &R| {
-            let (text, facts) = (row.text(), row.facts());
-            quote!(Facts { text: #text, #facts })
+            let mut fields = vec![("text", syntax::text(row.text()))];
+            fields.extend(row.facts().into_iter().filter_map(|(name, value)| Some((name, value?))));
+            let has_blanks = fields.len() <= width;
+            syntax::structure("Facts", fields, has_blanks.then(|| syntax::path([ident("BLANK")])))
         };
-        print::long_item(&self.rows, facts, |rows| {
-            let length = number(self.rows.len());
-            quote!(static TABLE: [Facts; #length] = [#rows];)
-        })
+        let length = Literal::usize_unsuffixed(self.rows.len());
+        let mut table: ItemStatic = parse_quote!(static TABLE: [Facts; #length] = [];);
+        *table.expr = syntax::array(self.rows.iter().map(facts));
+        print::item(Item::Static(table))
     }
 }
 
-/// What is particular to one enum.
-pub(super) struct Parts {
-    accessors: TokenStream,
-    fields: TokenStream,
-    items: TokenStream,
+/// The fact of a column of texts, which is blank for none.
+pub(super) fn texts<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> Option<Expr> {
+    (texts.len() > 0).then(|| syntax::slice(texts.map(syntax::text)))
 }
 
-impl Parts {
-    /// Each fact is a field of the table, its type, and the doc of the const accessor with the field's name.
-    /// `items` are the module's other items.
-    pub fn new(facts: &[(&str, TokenStream, &str)], items: TokenStream) -> Self {
-        let (mut accessors, mut fields) = (TokenStream::new(), TokenStream::new());
-        for (name, value_type, about) in facts {
-            let (name, about) = (ident(name), doc(about));
-            fields.extend(quote!(#name: #value_type,));
-            accessors.extend(quote! {
-                #about
-                #[must_use]
-                pub const fn #name(self) -> #value_type {
-                    self.facts().#name
-                }
-            });
-        }
-        Self { accessors, fields, items }
-    }
+/// The fact of a flag's column.
+pub(super) fn flag(value: bool) -> Option<Expr> {
+    value.then(|| syntax::boolean(true))
+}
+
+/// The fact of an optional column of text.
+pub(super) fn optional_text(text: Option<&str>) -> Option<Expr> {
+    text.map(|text| syntax::some(syntax::text(text)))
+}
+
+/// The fact of an optional column that holds another variant of the enum `name`.
+pub(super) fn optional_variant(name: &str, variant: Option<&str>) -> Option<Expr> {
+    variant.map(|variant| syntax::some(syntax::path([ident(name), names::variant(variant)])))
 }

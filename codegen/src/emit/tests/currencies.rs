@@ -2,7 +2,9 @@
 
 use quote::quote;
 
-use crate::emit::rust::print::{self, ident, number};
+use crate::emit::rust::names::ident;
+use crate::emit::rust::print::{self, number};
+use crate::emit::rust::runtime_link::RuntimeLink;
 use crate::model::Catalogue;
 
 pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
@@ -31,20 +33,24 @@ pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
             }
         }
     });
-    // Each of these is repeated once with a runtime, which brings serde_json, and otherwise not at all.
-    let runtime = Vec::from_iter(catalogue.settings.kit.map(|kit| ident(kit.crate_path())));
-    let on_the_wire = catalogue.settings.kit.map(|_| {
-        quote! {
-            assert_eq!(to_value(currency).unwrap(), json!(code));
-            assert_eq!(from_value::<Currency>(json!(code)).unwrap(), currency);
+    // A runtime brings serde_json.
+    let (imports, on_the_wire, not_on_the_wire) = match RuntimeLink::of(catalogue) {
+        None => Default::default(),
+        Some(link) => {
+            let cfg = link.cfg();
+            let runtime = link.runtime;
+            let imports = quote!(#cfg use #runtime::__private::serde_json::{from_value, json, to_value};);
+            let accepted = quote! {
+                #cfg assert_eq!(to_value(currency).unwrap(), json!(code));
+                #cfg assert_eq!(from_value::<Currency>(json!(code)).unwrap(), currency);
+            };
+            (imports, accepted, quote!(#cfg assert!(from_value::<Currency>(json!(code)).is_err());))
         }
-    });
-    let not_on_the_wire =
-        catalogue.settings.kit.map(|_| quote!(assert!(from_value::<Currency>(json!(code)).is_err());));
+    };
     Some(print::items(quote! {
         //! Each code of List One, and each withdrawn one, against literals (heph-spec 3.3).
         use #generated::{Currency, ParseCurrencyError};
-        #(use #runtime::__private::serde_json::{from_value, json, to_value};)*
+        #imports
 
         #(#accepted)*
         #(#rejected)*

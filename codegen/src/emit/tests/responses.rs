@@ -2,56 +2,101 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use serde_json::Value;
 
+use super::test_name;
 use crate::emit::example::{Example, MEDIA_TYPE, TRACE_ID};
-use crate::emit::rust::print::{self, ident, number};
+use crate::emit::rust::names::{self, ident};
+use crate::emit::rust::print::{self, number};
+use crate::emit::rust::received;
+use crate::emit::rust::runtime_link::RuntimeLink;
 use crate::emit::vectors::OWN_DETAIL;
-use crate::model::{Catalogue, ErrorEntry};
+use crate::model::{Catalogue, ErrorEntry, TemplatePart};
 
 pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
-    let runtime = ident(catalogue.settings.kit?.crate_path());
+    let RuntimeLink { runtime, feature } = RuntimeLink::of(catalogue)?;
     let entries = Vec::from_iter(catalogue.all_errors());
     entries.first()?;
     let generated = ident(&catalogue.settings.crate_path());
+    let feature = feature.into_iter();
     let header = print::items(quote! {
         //! Each code's response, as the runtime builds it, against literals (heph-spec section 1).
-        #![allow(deprecated)]
-        use #generated::ErrorCode;
+        #(#![cfg(#feature)])*
+        #![allow(deprecated, non_snake_case)]
+        use #generated::{ErrorCode, ReceivedProblem};
         use #runtime::__private::http::Response;
         use #runtime::__private::serde_json::{self, Value, json};
-        use #runtime::Problem;
+        use #runtime::problem::PeerProblem;
+        use #runtime::{Entry, Problem};
     });
-    let tests = print::many_items(&entries, |entry| test(entry));
+    let tests = print::many_items(&entries, |entry| test(catalogue, entry));
     Some(header + &tests + &print::items(assertions()))
 }
 
-fn test(entry: &ErrorEntry) -> TokenStream {
-    let ErrorEntry { code, title, type_url, detail_hint, guidance, .. } = entry;
-    let (name, variant) = (ident(&code.to_lowercase().replace('-', "_")), ident(&entry.variant));
+fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
+    let ErrorEntry { code, title, type_url, guidance, .. } = entry;
+    let name = test_name(catalogue, entry);
+    let variant = names::variant(&entry.variant);
     let status = number(entry.status.unwrap_or_default());
-    let members = Vec::from_iter(Example::of(entry).members()).into_iter().map(|(name, sample)| {
-        let sample = sample.to_string();
-        quote!((#name, #sample))
-    });
+    let samples = Vec::from_iter(Example::of(entry).members());
+    let detail = expected_detail(entry, &samples);
+    let samples = Vec::from_iter(samples.into_iter().map(|(name, sample)| (name, sample.to_string())));
+
     // Its first line is enough to find it, unless the public text happens to hold that line too.
-    let public = [detail_hint.as_str(), title, type_url, MEDIA_TYPE, OWN_DETAIL];
+    let mut public = vec![detail.as_str(), code, title, type_url, MEDIA_TYPE, OWN_DETAIL];
+    public.extend(samples.iter().flat_map(|(name, sample)| [name, sample.as_str()]));
     let is_private = |text: &&str| text.len() > 8 && !public.iter().any(|public| public.contains(text));
     let guidance = print::optional(guidance.lines().map(str::trim).find(is_private));
+
+    let members = samples.iter().map(|(name, sample)| quote!((#name, #sample)));
+    let list = |field: &str, texts: Vec<&String>| {
+        let field = ident(field);
+        (!texts.is_empty()).then(|| quote!(#field: &[#(#texts),*],))
+    };
+    let is_number = entry.is_number.then(|| quote!(is_number: true,));
+    let aliases = list("aliases", entry.aliases.iter().map(|alias| &alias.code).collect());
+    let replaces = list("replaces", entry.replaces.iter().collect());
+    let round_trip = (!entry.members.is_empty()).then(|| {
+        let received = received::variant(entry);
+        let detail = entry.detail_template.as_ref().map(|_| quote!(assert_eq!(members.detail(), expected.detail);));
+        quote! {
+            let ReceivedProblem::#received(members) = expected.received() else { panic!("a client cannot read it") };
+            #detail
+            assert_eq!(json!(Problem::from(members)), expected.body());
+        }
+    });
     quote! {
         #[test]
         fn #name() {
-            Expected {
+            let expected = Expected {
                 code: #code,
+                #is_number
                 status: #status,
                 type_url: #type_url,
                 title: #title,
-                detail: #detail_hint,
+                detail: #detail,
                 members: &[#(#members),*],
                 guidance: #guidance,
-            }
-            .assert_sent_for(ErrorCode::#variant);
+                #aliases
+                #replaces
+                ..Expected::default()
+            };
+            expected.assert_sent_for(ErrorCode::#variant);
+            #round_trip
         }
     }
+}
+
+fn expected_detail(entry: &ErrorEntry, samples: &[(&str, Value)]) -> String {
+    let Some(template) = &entry.detail_template else { return entry.detail_hint.clone() };
+    let text = |part: &TemplatePart| match part {
+        TemplatePart::Text(text) => Some(text.clone()),
+        TemplatePart::Member(place) => {
+            let (_, sample) = samples.iter().find(|(name, _)| name == place)?;
+            Some(sample.as_str().map_or_else(|| sample.to_string(), str::to_owned))
+        }
+    };
+    template.parts.iter().filter_map(text).collect()
 }
 
 fn assertions() -> TokenStream {
@@ -59,8 +104,10 @@ fn assertions() -> TokenStream {
         const TRACE_ID: &str = #TRACE_ID;
         const OWN_DETAIL: &str = #OWN_DETAIL;
 
+        #[derive(Default)]
         struct Expected {
             code: &'static str,
+            is_number: bool,
             status: u16,
             type_url: &'static str,
             title: &'static str,
@@ -69,11 +116,38 @@ fn assertions() -> TokenStream {
             members: &'static [(&'static str, &'static str)],
             /// A line of the guidance, which must not be sent.
             guidance: Option<&'static str>,
+            aliases: &'static [&'static str],
+            replaces: &'static [&'static str],
         }
 
         impl Expected {
+            fn body(&self) -> Value {
+                let mut body = json!({});
+                body["type"] = json!(self.type_url);
+                body["title"] = json!(self.title);
+                body["status"] = json!(self.status);
+                body["detail"] = json!(self.detail);
+                body["code"] = if self.is_number { self.code.parse().unwrap() } else { json!(self.code) };
+                for (name, value) in self.members {
+                    body[name] = serde_json::from_str(value).unwrap();
+                }
+                body
+            }
+
+            fn received(&self) -> ReceivedProblem {
+                ReceivedProblem::from(&PeerProblem::from_json(self.body().to_string().as_bytes()).unwrap())
+            }
+
             fn assert_sent_for(&self, code: ErrorCode) {
-                assert_eq!(self.code.parse(), Ok(code));
+                for text in [self.code].iter().chain(self.aliases) {
+                    assert_eq!(text.parse(), Ok(code));
+                }
+                for replaced in self.replaces {
+                    let replaced = Box::leak(Box::new(Entry::new(replaced, self.status, "", "", "")));
+                    assert_eq!(ErrorCode::code_map().replacement(replaced).type_url(), self.type_url);
+                }
+                assert_eq!(json!(code), self.body()["code"]);
+                assert_ne!(self.received(), ReceivedProblem::Unknown);
                 for trace_id in [None, Some(TRACE_ID)] {
                     for detail in [None, Some(OWN_DETAIL)] {
                         self.assert_response(code, trace_id, detail);
@@ -83,21 +157,16 @@ fn assertions() -> TokenStream {
 
             fn assert_response(&self, code: ErrorCode, trace_id: Option<&str>, detail: Option<&'static str>) {
                 let mut problem = Problem::new(code);
-                let mut body = json!({});
-                body["type"] = json!(self.type_url);
-                body["title"] = json!(self.title);
-                body["status"] = json!(self.status);
-                body["detail"] = json!(detail.unwrap_or(self.detail));
-                body["code"] = json!(self.code);
+                let mut body = self.body();
                 if let Some(detail) = detail {
                     problem = problem.with_detail(detail);
+                    body["detail"] = json!(detail);
                 }
                 if let Some(trace_id) = trace_id {
                     problem = problem.with_trace_id(trace_id.parse().unwrap());
                     body["trace_id"] = json!(trace_id);
                 }
-                for (name, value) in self.members {
-                    body[name] = serde_json::from_str(value).unwrap();
+                for (name, _) in self.members {
                     problem = problem.with_extension(*name, &body[name]);
                 }
 

@@ -24,7 +24,8 @@
   title: Invalid request
   area: REQ
   detail_hint: Correct the request and send it again.
-  guidance: Sent in place of HEPH-VAL-422.
+  guidance: The request breaks a rule.
+  replaces: HEPH-VAL-422
 
 - code: ACME-NET-499
   status: 499
@@ -32,3 +33,24 @@
   area: NET
   detail_hint: Wait longer for the answer.
   guidance: The caller hung up on the proxy.
+
+- code: ACME-HOLD-409
+  status: 409
+  title: The room is held
+  area: HOLD
+  detail_hint: Choose another room.
+  detail_template: Room {room} is held until {until}.
+  guidance: Another guest has an option on the room.
+  headers: [Retry-After]
+  members:
+    - { name: room, type: integer, required: true, description: The room's number. }
+    - { name: until, type: date, required: true, description: The last day of the hold. }
+    - { name: reason, values: [cleaning, option], description: Why it is held. }
+    - { name: floor, values: [ground, upper], description: Where the room is. }
+    - { name: fee, type: money, description: What lifting the hold costs. }
+    - name: alternatives
+      description: Rooms that are free.
+      list:
+        members:
+          - { name: room, type: integer, required: true, description: The room's number. }
+          - { name: view, type: string, description: What it looks out on. }

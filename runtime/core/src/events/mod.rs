@@ -10,7 +10,7 @@ mod time;
 
 use std::fmt;
 
-pub use self::text::{ForeignId, Id, Keyword, Pseudonym, StaffPseudonym, Uri};
+pub use self::text::{ForeignId, Id, Keyword, MinorUnits, Pseudonym, StaffPseudonym, Uri, Uuid};
 pub use self::time::{Date, Instant, Timestamp};
 #[doc(hidden)]
 pub use crate::__wire_text as wire_text;
@@ -44,6 +44,9 @@ macro_rules! __wire_text {
             }
         }
 
+        $crate::__wire_text!(@without_fmt $name, $schema $(, $rule)?);
+    };
+    (@without_fmt $name:ident, $schema:tt $(, $rule:expr)?) => {
         impl $crate::__private::serde::Serialize for $name {
             fn serialize<S: $crate::__private::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_str(self.as_str())
@@ -52,7 +55,7 @@ macro_rules! __wire_text {
 
         impl<'de> $crate::__private::serde::Deserialize<'de> for $name {
             fn deserialize<D: $crate::__private::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                <String as $crate::__private::serde::Deserialize>::deserialize(deserializer)?.parse().map_err($crate::__private::serde::de::Error::custom)
+                <$crate::__private::String as $crate::__private::serde::Deserialize>::deserialize(deserializer)?.parse().map_err($crate::__private::serde::de::Error::custom)
             }
         }
 

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use compact_str::CompactString;
 
 use super::InvalidText;
+use crate::text_forms::{is_minor_units, is_uuid};
 
 macro_rules! checked_text {
     ($(#[$doc:meta])* $name:ident, $is_valid:expr, $form:expr, $schema:tt $(, $rule:expr)?) => {
@@ -91,6 +92,17 @@ checked_text! {
 checked_text! {
     /// A URI with a scheme (RFC 3986). Two are equal only if they are written alike.
     Uri, is_uri, "must be a URI with a scheme, such as `urn:hos:pms:example`", { "type": "string", "format": "uri" }
+}
+
+checked_text! {
+    /// A UUID as RFC 9562 writes it, in either letter case.
+    Uuid, is_uuid, "must be a UUID, such as `f81d4fae-7dec-11d0-a765-00a0c91e6bf6`", { "type": "string", "format": "uuid" }
+}
+
+checked_text! {
+    /// The `amount` of money on the wire (heph-spec 3.2).
+    MinorUnits, is_minor_units, "must be a whole number of minor units, such as `1999`",
+    { "type": "string", "pattern": "^(0|-?[1-9][0-9]*)$" }
 }
 
 impl Id {

@@ -13,7 +13,8 @@ impl Problem {
     pub fn to_json(&self) -> Vec<u8> {
         let entry = self.entry;
         let texts = [entry.type_url(), entry.title(), self.detail(), entry.code()];
-        if !texts.into_iter().all(is_plain) || !self.extensions().is_empty() {
+        let is_usual = entry.number().is_none() && self.instance().is_none() && self.extensions().is_empty();
+        if !is_usual || !texts.into_iter().all(is_plain) {
             return serde_json::to_vec(self).expect("a problem holds only text and JSON values");
         }
 
@@ -54,12 +55,19 @@ fn is_plain(text: &str) -> bool {
 impl Serialize for Problem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let trace_id = self.trace_id();
-        let mut body = serializer.serialize_map(Some(5 + usize::from(trace_id.is_some()) + self.extensions().len()))?;
+        let optional = usize::from(trace_id.is_some()) + usize::from(self.instance().is_some());
+        let mut body = serializer.serialize_map(Some(5 + optional + self.extensions().len()))?;
         body.serialize_entry("type", self.entry.type_url())?;
         body.serialize_entry("title", self.entry.title())?;
         body.serialize_entry("status", &self.entry.status())?;
         body.serialize_entry("detail", self.detail())?;
-        body.serialize_entry("code", self.code())?;
+        if let Some(instance) = self.instance() {
+            body.serialize_entry("instance", instance)?;
+        }
+        match self.entry.number() {
+            Some(number) => body.serialize_entry("code", &number)?,
+            None => body.serialize_entry("code", self.code())?,
+        }
         if let Some(trace_id) = trace_id {
             body.serialize_entry("trace_id", &trace_id)?;
         }

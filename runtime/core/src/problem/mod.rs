@@ -2,6 +2,7 @@
 
 mod body;
 mod caller_safe;
+mod code_map;
 pub(crate) mod derive;
 pub(crate) mod hook;
 mod peer;
@@ -19,9 +20,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 pub use self::caller_safe::CallerSafe;
-pub use self::peer::PeerProblem;
+pub use self::code_map::{CodeMap, CodeMapError};
+pub use self::peer::{PeerFault, PeerProblem};
 pub use self::trace_id::{InvalidTraceId, TraceId};
-use crate::{Code, Entry};
+use crate::registry::{self, TemplatePart};
+use crate::{Code, Entry, text_forms};
 
 /// The media type of every error response (heph-spec 1.1).
 pub const MEDIA_TYPE: &str = "application/problem+json";
@@ -59,12 +62,15 @@ pub struct Problem {
 #[derive(Clone, Default)]
 struct Extras {
     extensions: Vec<(Cow<'static, str>, Value)>,
+    /// The code's `detail_template`, once the extensions fill all its places.
+    filled_detail: Option<String>,
+    instance: Option<Cow<'static, str>>,
     headers: HeaderMap,
     cause: Option<Arc<dyn Error + Send + Sync>>,
 }
 
 impl Problem {
-    /// A problem whose `detail` is the registry's hint.
+    /// A problem whose `detail` is the registry's: its `detail_template` once the members fill it, else its hint.
     #[inline]
     pub fn new(code: impl Code) -> Self {
         Self { entry: code.entry(), detail: None, trace_id: None, extras: None }
@@ -88,6 +94,20 @@ impl Problem {
         self
     }
 
+    /// Sets `instance`, the URI of this occurrence, such as `/payments/71/attempts/2` (RFC 9457, 3.1.5).
+    ///
+    /// Text that is not a URI reference is left out with a warning in the log.
+    #[must_use]
+    pub fn with_instance(mut self, instance: impl Into<Cow<'static, str>>) -> Self {
+        let instance = instance.into();
+        if text_forms::is_uri_reference(&instance) {
+            self.extras_mut().instance = Some(instance);
+        } else {
+            tracing::warn!("{}: `instance` is left out, as it is not a URI reference", self.code());
+        }
+        self
+    }
+
     /// Keeps the error behind this problem. It is logged when the problem becomes a response, and never sent.
     #[must_use]
     pub fn with_cause(mut self, cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
@@ -107,16 +127,17 @@ impl Problem {
             tracing::warn!("{}: the extension member `{name}` is left out, as its name is reserved", self.code());
             return self;
         }
-        let Ok(value) = serde_json::to_value(value) else {
+        let Ok(mut value) = serde_json::to_value(value) else {
             tracing::warn!("{}: the extension member `{name}` is left out, as its value is not JSON", self.code());
             return self;
         };
-        let is_admitted = admits(self.entry, &name, &value);
+        let is_admitted = admits(self.entry, &name, &mut value);
         let extensions = &mut self.extras_mut().extensions;
         extensions.retain(|(earlier, _)| *earlier != name);
         if is_admitted {
             extensions.push((name, value));
         }
+        self.fill_detail();
         self
     }
 
@@ -143,7 +164,8 @@ impl Problem {
     pub fn with_code(mut self, code: impl Code) -> Self {
         self.entry = code.entry();
         if let Some(extras) = &mut self.extras {
-            extras.extensions.retain(|(name, value)| admits(self.entry, name, value));
+            extras.extensions.retain_mut(|(name, value)| admits(self.entry, name, value));
+            self.fill_detail();
         }
         self
     }
@@ -153,7 +175,7 @@ impl Problem {
         self.code() == code.entry().code()
     }
 
-    /// The `code` member.
+    /// The code, as text even if it is a number on the wire.
     pub fn code(&self) -> &'static str {
         self.entry.code()
     }
@@ -171,7 +193,20 @@ impl Problem {
     /// The `detail` member.
     #[inline]
     pub fn detail(&self) -> &str {
-        self.detail.as_deref().unwrap_or(self.entry.detail_hint())
+        if let Some(detail) = &self.detail {
+            return detail;
+        }
+        match self.entry.detail_template() {
+            [] => self.entry.detail_hint(),
+            [TemplatePart::Text(text)] => text,
+            _ => self.filled_detail().unwrap_or(self.entry.detail_hint()),
+        }
+    }
+
+    /// The `instance` member.
+    #[inline]
+    pub fn instance(&self) -> Option<&str> {
+        self.extras.as_ref()?.instance.as_deref()
     }
 
     /// The `trace_id` member: the one that was set, or else that of the active trace.
@@ -196,14 +231,22 @@ impl Problem {
         self.extras.as_ref().map_or(&[], |extras| &extras.extensions)
     }
 
+    fn filled_detail(&self) -> Option<&str> {
+        self.extras.as_ref()?.filled_detail.as_deref()
+    }
+
+    fn fill_detail(&mut self) {
+        self.extras_mut().filled_detail = registry::fill(self.entry, |name| self.extension(name));
+    }
+
     fn extras_mut(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
     }
 }
 
-/// `None` stands for absence, so it is left out without a warning.
-fn admits(entry: &Entry, name: &str, value: &Value) -> bool {
-    let is_admitted = entry.admits(name, value);
+/// A member that is not declared may have any value. `None` stands for absence, so it is left out without a warning.
+fn admits(entry: &Entry, name: &str, value: &mut Value) -> bool {
+    let is_admitted = entry.member(name).is_none_or(|member| member.value_type().conform(value));
     if !is_admitted && !value.is_null() {
         tracing::warn!("{}: the extension member `{name}` is left out, as the registry has another type", entry.code());
     }

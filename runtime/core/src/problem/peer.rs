@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::{RESERVED_MEMBERS, TraceId};
 use crate::Code;
+use crate::registry::whole_number;
 
 /// A problem as a client receives it, from a service whose catalogue may be newer, or another altogether.
 ///
@@ -40,14 +41,22 @@ impl PeerProblem {
         serde_json::from_slice(body)
     }
 
-    /// The `code` member, known or not.
+    /// The `code` member, known or not, if it is text.
     pub fn code(&self) -> Option<&str> {
         self.text("code")
     }
 
+    /// The `code` member, known or not, if it is a whole number.
+    pub fn numeric_code(&self) -> Option<i64> {
+        whole_number(self.0.get("code")?)
+    }
+
     /// The code as a variant of the catalogue `C`, if that has it.
     pub fn known_code<C: Code + FromStr>(&self) -> Option<C> {
-        self.code()?.parse().ok()
+        match self.numeric_code() {
+            Some(number) => number.to_string().parse().ok(),
+            None => self.code()?.parse().ok(),
+        }
     }
 
     /// The `type` member, which is `about:blank` when absent (RFC 9457, 3.1.1).
@@ -90,15 +99,39 @@ impl PeerProblem {
         self.0.iter().map(|(name, value)| (name.as_str(), value)).filter(|(name, _)| !RESERVED_MEMBERS.contains(name))
     }
 
+    /// What the `errors` member says is wrong with the request, whatever the code.
+    ///
+    /// ```
+    /// use hephkit_core::problem::{PeerFault, PeerProblem};
+    ///
+    /// let problem = PeerProblem::from_json(br##"{"errors":[{"pointer":"#/age","detail":"must be a number"}]}"##)?;
+    /// assert_eq!(problem.errors().next(), Some(PeerFault { pointer: Some("#/age"), detail: "must be a number" }));
+    /// # Ok::<(), serde_json::Error>(())
+    /// ```
+    pub fn errors(&self) -> impl Iterator<Item = PeerFault<'_>> {
+        let items = self.0.get("errors").and_then(Value::as_array).into_iter().flatten();
+        items.filter_map(|item| Some(PeerFault { pointer: item["pointer"].as_str(), detail: item["detail"].as_str()? }))
+    }
+
     fn text(&self, name: &str) -> Option<&str> {
         self.0.get(name)?.as_str()
     }
 }
 
+/// An item of a peer's `errors` (RFC 9457, 3).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PeerFault<'a> {
+    /// Where in the request's body the fault is, as a JSON Pointer in a URI fragment.
+    pub pointer: Option<&'a str>,
+    /// What is wrong there.
+    pub detail: &'a str,
+}
+
 /// The peer's text is escaped, so that it cannot forge a line of a log.
 impl fmt::Display for PeerProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.code().unwrap_or(self.type_url());
+        let number = self.numeric_code().map(|number| number.to_string());
+        let name = self.code().or(number.as_deref()).unwrap_or(self.type_url());
         let text = self.detail().or(self.title()).into_iter().flat_map(|text| [": ", text]);
         [name].into_iter().chain(text).flat_map(str::chars).try_for_each(|c| match c.is_control() {
             true => write!(f, "{}", c.escape_default()),

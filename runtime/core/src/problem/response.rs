@@ -35,6 +35,9 @@ impl<B: From<Bytes>> From<Problem> for Response<B> {
         if let Some(extras) = &mut problem.extras {
             head.headers = std::mem::take(&mut extras.headers);
         }
+        for name in problem.entry.headers().iter().filter(|name| !head.headers.contains_key(**name)) {
+            tracing::warn!(target: "hephkit::problem", "{} promises the header `{name}`; add it", problem.code());
+        }
         let body = problem.write_over(&mut head);
         Response::from_parts(head, body.into())
     }

@@ -1,11 +1,9 @@
 //! Reading an envelope and its data in one pass, whatever the order of the members.
 
 use foldhash::HashSet;
-use hephkit::closed::{Check, ClosedValue, FaultKind, JsonType, Member, Name, Reader, Refused};
+use hephkit::closed::{ClosedValue, FaultKind, JsonType, Member, Name, Reader, Refused};
 use hephkit::{Code, ErrorCode};
-use hephkit_core::any_json::AnyValue;
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::{CLOUD_EVENTS_VERSION, CONTENT_TYPE, RECORDED_AT, SCHEMA_VERSION, SPEC_VERSION};
 use super::{Cause, DataMode, Envelope, Scalar};
@@ -22,9 +20,6 @@ pub(crate) trait Payload: Sized {
     fn depends_on_mode(of: Self::Type) -> bool;
 
     fn read(of: Self::Type, is_snapshot: bool, reader: &mut Reader<'_>) -> Result<Self, Refused>;
-
-    /// The rules between members, for data that `read` refused.
-    fn check_json(_of: Self::Type, _is_snapshot: bool, _data: &Value, _check: &mut Check<'_>) {}
 }
 
 /// Declares the attributes, in the order in which they are usually written, which the reader tries first.
@@ -157,17 +152,11 @@ fn read_members<P: Payload, T>(
         refuse_repeats(reader, start, &extra);
     }
     if let (Some(offset), Some(of)) = (data_start, data_type)
-        && data.is_none()
+        && is_data_skipped
     {
         let end = reader.offset();
-        if is_data_skipped {
-            reader.seek(offset);
-            data = P::read(of, is_snapshot, reader).ok();
-        }
-        if data.is_none() {
-            reader.seek(offset);
-            check_refused::<P>(of, is_snapshot, json, reader);
-        }
+        reader.seek(offset);
+        data = P::read(of, is_snapshot, reader).ok();
         reader.seek(end);
     }
 
@@ -191,14 +180,6 @@ fn read_members<P: Payload, T>(
         extra,
     };
     Ok(join(envelope, data.ok_or(Refused)?))
-}
-
-/// One bad member keeps a struct from being made and checked, so the rules between members are tried on the JSON.
-#[cold]
-fn check_refused<P: Payload>(of: P::Type, is_snapshot: bool, json: &[u8], reader: &mut Reader<'_>) {
-    let mut text = serde_json::Deserializer::from_slice(json.get(reader.offset()..).unwrap_or_default());
-    let data = AnyValue::deserialize(&mut text).map_err(|_| Refused);
-    let _ = reader.checked(|_| data, |AnyValue(data), check| P::check_json(of, is_snapshot, data, check));
 }
 
 #[inline(always)]

@@ -126,19 +126,17 @@ fn all_faults_are_listed_with_the_envelopes_first() {
 }
 
 #[test]
-fn a_fault_between_members_is_listed_once_whatever_else_is_wrong() {
+fn a_fault_between_members_is_listed_once_the_members_are_valid() {
     let misfit = || status_change("housekeeping", "vacant");
     let task = json!({"task_id": "t1", "task_type": "nap"});
     let update = json!({"changed_fields": ["status"], "guest_id": "g1"});
-    let cases: [(_, &[_]); 5] = [
-        (misfit().with("/data/unit_id", "a b"), &["unit_id core/opaque-identifiers", "current core/unit-status-model"]),
+    let cases: [(_, &[_]); 6] = [
+        (misfit(), &["current core/unit-status-model"]),
+        (misfit().with("/data/unit_id", "a b"), &["unit_id core/opaque-identifiers"]),
         (misfit().with("/data/vip", true), &["vip events/minimal-data", "current core/unit-status-model"]),
         (misfit().with("/data/dimension", 7), &["dimension core/unit-status-model"]),
-        (event("housekeeping.task.completed", task), &["task_type events/catalogue", " events/catalogue"]),
-        (
-            event("reservation.updated", update),
-            &["reservation_id events/catalogue", "status events/catalogue", "guest_id events/catalogue"],
-        ),
+        (event("housekeeping.task.completed", task), &["task_type events/catalogue"]),
+        (event("reservation.updated", update), &["reservation_id events/catalogue"]),
     ];
     for (document, expected) in cases {
         let errors = errors(&document);

@@ -9,9 +9,9 @@ use http::response::Parts;
 use http::{Extensions, Method, header, request};
 use tracing::Span;
 
-use super::codes::{self, CodeMap};
 use super::error_text::{self, ErrorText};
 use super::span::RequestSpan;
+use super::{CodeMap, codes};
 use crate::problem::PeerProblem;
 use crate::{Code, Problem, TraceId};
 
@@ -121,9 +121,10 @@ impl Exchange {
             response.extensions.insert(Verbatim);
             if let Some(span) = self.request_span()
                 && let Ok(problem) = PeerProblem::from_json(body)
-                && let Some(code) = problem.code()
+                && let Some(code) =
+                    problem.code().map(str::to_owned).or(problem.numeric_code().map(|it| it.to_string()))
             {
-                span.record_code(code);
+                span.record_code(&code);
             }
         }
     }

@@ -32,7 +32,6 @@ mod span;
 mod timer;
 
 pub use self::body::ResponseBody;
-pub use self::codes::{CodeMap, CodeMapError};
 #[cfg(feature = "idempotency")]
 pub(crate) use self::error_text::BodyStart;
 pub use self::exchange::{Exchange, Verbatim};
@@ -41,3 +40,5 @@ pub use self::extract::{Form, Json, Path, Query};
 pub use self::future::ResponseFuture;
 pub use self::layer::ProblemLayer;
 pub use self::service::ProblemService;
+#[doc(inline)]
+pub use crate::problem::{CodeMap, CodeMapError};

@@ -24,7 +24,9 @@ pub use error::MoneyError;
 pub use rounding::Rounding;
 pub use stored::StoredAmount;
 
-use crate::{CallerSafe, Currency};
+use crate::__private::Amount;
+use crate::__private::rules::{Shape, Shaped};
+use crate::{CallerSafe, Currency, MemberType};
 
 /// A whole number of a currency's minor units.
 ///
@@ -61,3 +63,13 @@ impl Money {
 impl CallerSafe for Money {}
 
 impl CallerSafe for StoredAmount {}
+
+impl Shaped for Money {
+    const SHAPE: Shape = Shape::of(MemberType::Money);
+}
+
+impl Amount for Money {
+    fn to_wire(self) -> (String, String) {
+        (self.minor_units.to_string(), self.currency.to_string())
+    }
+}

@@ -1,8 +1,7 @@
 use axum::Router;
 use axum::routing::get;
-use hephkit::__private::rules::Member;
 use hephkit::http::{CodeMap, ProblemLayer};
-use hephkit::{Entry, ErrorCode, Problem};
+use hephkit::{Entry, ErrorCode, Member, MemberType, Problem};
 use http::StatusCode;
 use serde_json::json;
 
@@ -62,7 +61,7 @@ fn a_replacement_of_another_status_is_refused() {
 }
 
 static SHORT: Entry = Entry::new("ACME-PAY-402", 402, "Not enough", "https://acme.example/402", "Top up.")
-    .with_members(&[Member { name: "balance", type_name: "integer", is_required: true }]);
+    .with_members(&[Member::new("balance", "integer", MemberType::Integer, "").required()]);
 
 #[test]
 fn a_replacement_that_requires_a_member_is_refused() {

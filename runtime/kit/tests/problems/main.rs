@@ -5,6 +5,8 @@ mod codes;
 mod extractor;
 mod handlers;
 mod layer;
+mod members;
+mod own_catalogue;
 mod parameters;
 mod peer;
 mod server;

@@ -119,3 +119,13 @@ fn a_name_matches_in_any_spelling_and_after_any_prefix() {
     assert!(!log.text().contains(ADA), "{}", log.text());
     assert_eq!(log.text().matches("kept").count(), 4, "{}", log.text());
 }
+
+#[test]
+fn a_personal_template_covers_each_of_its_keys() {
+    let log = Log::default();
+    let layer = Redaction::new(live_generated::Attribute::ALL).wrap(fmt::layer().with_writer(log.clone()));
+    let _subscriber = subscribe(registry().with(layer));
+    info!(http.request.header.cookie = ADA, http.request.headers_sent = "key-1", room.number = 101);
+
+    assert_redacted(&log.text());
+}

@@ -3,12 +3,12 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
 use futures_util::FutureExt;
-use hephkit::__private::rules::Member;
 use hephkit::http::{CodeMap, Exchange, Json, ProblemLayer};
 use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
 use hephkit::telemetry::{JsonLogs, Redaction};
 use hephkit::webhook::{Secret, Verifier, VerifyLayer};
 use hephkit::{Attribute, Entry, ErrorCode, Money, Problem};
+use hephkit::{Member, MemberType};
 use http::Request;
 use http_body_util::BodyExt;
 use opentelemetry::trace::{SpanKind, Status};
@@ -175,7 +175,7 @@ async fn no_body_credential_or_stored_response_is_recorded_at_any_level() {
 #[tokio::test]
 async fn a_code_that_the_layer_has_to_make_do_with_is_explained_in_the_log() {
     static SHORT: Entry = Entry::new("ACME-PAY-402", 402, "Not enough", "https://acme.example/402", "Top up.")
-        .with_members(&[Member { name: "balance", type_name: "integer", is_required: true }]);
+        .with_members(&[Member::new("balance", "integer", MemberType::Integer, "").required()]);
     let capture = Capture::start("warn");
     let app = Router::new()
         .route("/unlisted", get(http::StatusCode::from_u16(499).unwrap()))

@@ -3,7 +3,6 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::object::{Subject, checks};
 use super::{doc, field, name, variant};
 use crate::model::events::{Events, Form};
 use crate::model::{Member, Scalar, ValueType};
@@ -18,12 +17,9 @@ pub(super) fn data(events: &Events) -> TokenStream {
     let is_snapshot =
         if snapshots.is_empty() { quote!(false) } else { quote!(matches!(self, #(Self::#snapshots(_))|*)) };
     let reads = events.forms().map(|form| {
-        let (pattern, name) = (type_and_mode(form), name(&form.data.name));
+        let pattern = type_and_mode(form);
+        let name = name(&form.data.name);
         quote!(#pattern => reader.read().map(Self::#name),)
-    });
-    let json_checks = events.forms().map(|form| {
-        let (pattern, checks) = (type_and_mode(form), checks(form.data, Subject::Json));
-        quote!(#pattern => { #checks })
     });
     let subjects = events.forms().map(|form| gather(form, form.data.members.iter().filter_map(subject)));
     let reversed =
@@ -63,14 +59,6 @@ pub(super) fn data(events: &Events) -> TokenStream {
             pub fn read(event_type: EventType, is_snapshot: bool, reader: &mut closed::Reader<'_>) -> Result<Self, closed::Refused> {
                 match (event_type, is_snapshot) { #(#reads)* }
             }
-
-            /// The rules between members, for data that `read` refused, perhaps before it came to them.
-            #[doc(hidden)]
-            #[allow(unused, reason = "a registry may have no such rules")]
-            pub fn check_json(event_type: EventType, is_snapshot: bool, data: &closed::Value, check: &mut closed::Check<'_>) {
-                use runtime::__private::events::rules;
-                match (event_type, is_snapshot) { #(#json_checks)* }
-            }
         }
 
         impl serde::Serialize for Data {
@@ -80,7 +68,7 @@ pub(super) fn data(events: &Events) -> TokenStream {
         }
 
         #(
-            impl From<#names> for Data {
+            impl ::core::convert::From<#names> for Data {
                 fn from(data: #names) -> Self {
                     Self::#names(data)
                 }
@@ -91,14 +79,16 @@ pub(super) fn data(events: &Events) -> TokenStream {
 
 /// The pattern of `(event_type, is_snapshot)` for `form`.
 fn type_and_mode(form: Form<'_>) -> TokenStream {
-    let (event_type, is_snapshot) = (variant(&form.event.name), form.is_snapshot);
+    let event_type = variant(&form.event.name);
+    let is_snapshot = form.is_snapshot;
     let mode = if form.event.snapshot.is_some() { quote!(#is_snapshot) } else { quote!(_) };
     quote!((EventType::#event_type, #mode))
 }
 
 /// A match arm that collects those of `options`, each an `Option` computed from `data`, that are there.
 fn gather(form: Form<'_>, options: impl Iterator<Item = TokenStream>) -> TokenStream {
-    let (name, options) = (name(&form.data.name), Vec::from_iter(options));
+    let name = name(&form.data.name);
+    let options = Vec::from_iter(options);
     if options.is_empty() {
         return quote!(Self::#name(_) => Vec::new(),);
     }
@@ -106,7 +96,8 @@ fn gather(form: Form<'_>, options: impl Iterator<Item = TokenStream>) -> TokenSt
 }
 
 fn subject(member: &Member) -> Option<TokenStream> {
-    let (kind, field) = (member.subject?, field(&member.name));
+    let kind = member.subject?;
+    let field = field(&member.name);
     Some(if member.may_lack_value() {
         quote!(data.#field.as_deref().map(|id| (#kind, id)))
     } else {
@@ -124,6 +115,7 @@ fn reversal(form: Form<'_>, end: &Member) -> Option<TokenStream> {
         ValueType::Scalar(Scalar::Timestamp) => quote!(end.instant() < start.instant()),
         _ => quote!(end < start),
     };
-    let (start, end) = (&start.name, &end.name);
+    let start = &start.name;
+    let end = &end.name;
     Some(quote!(#start_value.zip(#end_value).is_some_and(|(start, end)| #is_reversed).then_some((#start, #end))))
 }

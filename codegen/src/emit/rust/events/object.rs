@@ -40,32 +40,49 @@ pub(super) fn object(object: &Object, form: Option<Form<'_>>) -> TokenStream {
 }
 
 fn member_field(member: &Member) -> TokenStream {
-    let (value, field) = (member, field(&member.name));
+    let field = field(&member.name);
+    let wire_name = &member.name;
     let mut options = Vec::new();
-    if value.nullable {
+    if syn::ext::IdentExt::unraw(&field) != wire_name {
+        options.push(quote!(rename = #wire_name));
+    }
+    if member.nullable {
         options.push(quote!(nullable, required));
     }
-    match value.value_type {
+    match member.value_type {
         ValueType::Scalar(Scalar::Ratio) => options.push(quote!(range = 0.0..=1.0)),
         ValueType::Listing(_) => options.push(quote!(length = 1.., unique)),
         _ => {}
     }
-    if let Some(rule) = value.rule.as_deref().filter(|&rule| value.value_type.rule() != Some(rule)) {
+    if let Some(rule) = member.rule.as_deref().filter(|&rule| member.value_type.rule() != Some(rule)) {
         options.push(quote!(label = #rule));
     }
     let options = (!options.is_empty()).then(|| quote!(#[closed(#(#options),*)]));
-    let (description, rust_type) = (doc(&value.description), rust_type(&value.value_type));
+    let description = doc(&member.description);
+    let rust_type = rust_type(&member.value_type);
     let rust_type = if member.may_lack_value() { quote!(Option<#rust_type>) } else { rust_type };
     quote!(#description #options pub #field: #rust_type,)
 }
 
 fn rules(object: &Object, schemas: &str) -> TokenStream {
-    let (name, schemas, check) = (name(&object.name), raw(schemas), checks(object, Subject::Struct));
+    let name = name(&object.name);
+    let schemas = raw(schemas);
+    let at_least_one = (!object.at_least_one.is_empty()).then(|| {
+        let names = &object.at_least_one;
+        let fields = names.iter().map(|name| field(name));
+        quote!(rules::at_least_one(check, &[#((#names, self.#fields.is_some())),*]);)
+    });
+    let of_members = object.members.iter().map(|member| match (&member.value_type, &member.by) {
+        (ValueType::Listing(choice), _) => listing(member, choice),
+        (ValueType::Choice(choice), Some(selector)) => selection(object, member, choice, selector),
+        _ => TokenStream::new(),
+    });
     quote! {
         impl #name {
             fn check(&self, check: &mut closed::Check<'_>) {
                 use runtime::__private::events::rules;
-                #check
+                #at_least_one
+                #(#of_members)*
             }
 
             fn add_rules(schema: &mut closed::Value) {
@@ -75,87 +92,45 @@ fn rules(object: &Object, schemas: &str) -> TokenStream {
     }
 }
 
-/// What the rules between members look at.
-#[derive(Clone, Copy)]
-pub(super) enum Subject {
-    /// `self`, all of whose members are valid.
-    Struct,
-    /// `data`, the JSON from which no struct could be made.
-    Json,
+fn listing(member: &Member, choice: &Choice) -> TokenStream {
+    let list = &member.name;
+    let list_field = field(list);
+    let choice_name = name(&choice.name);
+    let call = |listed: &str| {
+        let variant = variant(listed);
+        let field = field(listed);
+        let is_listed = quote!(self.#list_field.contains(&#choice_name::#variant));
+        quote!(rules::listed(check, #list, #listed, #is_listed, self.#field.is_some());)
+    };
+    choice.texts().into_iter().map(call).collect()
 }
 
-impl Subject {
-    fn has(self, member: &str) -> TokenStream {
-        let field = field(member);
-        match self {
-            Self::Struct => quote!(self.#field.is_some()),
-            Self::Json => quote!(data.get(#member).is_some()),
-        }
-    }
-}
-
-/// The statements that report to `check` each rule between members that is broken.
-pub(super) fn checks(object: &Object, subject: Subject) -> TokenStream {
-    let at_least_one = (!object.at_least_one.is_empty()).then(|| {
-        let (names, present) = (&object.at_least_one, object.at_least_one.iter().map(|name| subject.has(name)));
-        quote!(rules::at_least_one(check, &[#((#names, #present)),*]);)
-    });
-    let of_members = object.members.iter().map(|member| match (&member.value_type, &member.by) {
-        (ValueType::Listing(choice), _) => listing(member, choice, subject),
-        (ValueType::Choice(choice), Some(selector)) => selection(object, member, choice, selector, subject),
-        _ => TokenStream::new(),
-    });
-    quote!(#at_least_one #(#of_members)*)
-}
-
-fn listing(member: &Member, choice: &Choice, subject: Subject) -> TokenStream {
-    let (list, list_field, choice_name) = (&member.name, field(&member.name), name(&choice.name));
-    let calls = choice.texts().into_iter().map(|listed| {
-        let (variant, is_present) = (variant(listed), subject.has(listed));
-        let is_listed = match subject {
-            Subject::Struct => quote!(self.#list_field.contains(&#choice_name::#variant)),
-            Subject::Json => quote!(list.iter().any(|item| item == #listed)),
-        };
-        quote!(rules::listed(check, #list, #listed, #is_listed, #is_present);)
-    });
-    match subject {
-        Subject::Struct => calls.collect(),
-        Subject::Json => quote!(if let Some(list) = data[#list].as_array() { #(#calls)* }),
-    }
-}
-
-fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str, subject: Subject) -> TokenStream {
+fn selection(object: &Object, member: &Member, choice: &Choice, selector: &str) -> TokenStream {
     let selector_type = object.member(selector).map(|selector| rust_type(&selector.value_type));
-    let (member_name, union, selector_field, field) =
-        (&member.name, name(&choice.name), field(selector), field(&member.name));
+    let selector_field = field(selector);
     let arms = choice.cases.iter().map(|(case, allowed)| {
-        let (case, allowed) = (variant(case), &allowed.texts());
+        let case = variant(case);
+        let allowed = allowed.texts();
         quote!(#selector_type::#case => &[#(#allowed),*],)
     });
-    let (selected, value) = match subject {
-        Subject::Struct if member.may_lack_value() => {
-            (quote!(self.#selector_field), quote!(self.#field.map(#union::as_str)))
-        }
-        Subject::Struct => (quote!(self.#selector_field), quote!(Some(self.#field.as_str()))),
-        Subject::Json => (quote!(selected), quote!(data[#member_name].as_str())),
+    let member_name = &member.name;
+    let field = field(member_name);
+    let union = name(&choice.name);
+    let value = match member.may_lack_value() {
+        true => quote!(self.#field.map(#union::as_str)),
+        false => quote!(Some(self.#field.as_str())),
     };
     let call = quote!(rules::in_case(check, #member_name, #value, case));
     let call = match &member.rule {
         Some(rule) => quote!(check.labelled(#rule, |check| #call)),
         None => call,
     };
-    let statements = quote! {
+    quote! {
         let case = rules::Case {
             selector: #selector,
-            selected: #selected.as_str(),
-            allowed: match #selected { #(#arms)* },
+            selected: self.#selector_field.as_str(),
+            allowed: match self.#selector_field { #(#arms)* },
         };
         #call;
-    };
-    match subject {
-        Subject::Struct => statements,
-        Subject::Json => quote! {
-            if let Some(Ok(selected)) = data[#selector].as_str().map(str::parse::<#selector_type>) { #statements }
-        },
     }
 }

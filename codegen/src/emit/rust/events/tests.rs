@@ -12,7 +12,7 @@ use crate::model::{Member, ValueType};
 
 pub(super) fn file(events: &Events, crate_path: &str, runtime: Runtime) -> TokenStream {
     let krate = name(crate_path);
-    let runtime = if runtime == Runtime::Kit { name(runtime.crate_path()) } else { krate.clone() };
+    let runtime = if runtime == Runtime::Core { krate.clone() } else { name("hephkit") };
     let tests = events.forms().map(test);
     quote! {
         //! Each event type accepts its examples, writes them back, and refuses what the registry does not allow.
@@ -67,11 +67,13 @@ pub(super) fn file(events: &Events, crate_path: &str, runtime: Runtime) -> Token
 
 fn test(form: Form<'_>) -> TokenStream {
     let function = name(&format!("{}_conforms", form.data.name.to_snake_case()));
-    let (event_type, is_snapshot) = (&form.event.name, form.is_snapshot);
+    let event_type = &form.event.name;
+    let is_snapshot = form.is_snapshot;
     let [full, least] = [example::full, example::least].map(|example| raw(&example(form.data).compact()));
     let missing = form.data.members.iter().filter(|member| member.required).map(|member| &member.name);
     let wrong = form.data.members.iter().map(|member| {
-        let (name, value) = (&member.name, raw(wrong_value(member)));
+        let name = &member.name;
+        let value = raw(wrong_value(member));
         let rule = member.value_type.rule().or(member.rule.as_deref());
         let rule = rule.map_or(quote!(None), |rule| quote!(Some(#rule)));
         quote!(case.refuses(#name, Some(#value), #rule);)

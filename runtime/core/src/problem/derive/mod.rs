@@ -83,6 +83,11 @@ pub fn with_string_member<T: Display>(problem: Problem, name: &'static str, fiel
     problem.with_extension(name, format_args!("{field}"))
 }
 
+/// Sets `instance` from the field marked so.
+pub fn with_instance<T: Display>(problem: Problem, field: &T) -> Problem {
+    problem.with_instance(field.to_string())
+}
+
 /// Adds the header that a field holds.
 pub fn with_header<T: HeaderField>(problem: Problem, name: &'static str, field: &T) -> Problem {
     field.add_to(problem, name)

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::problem::response::BODY_HEADERS;
 use crate::problem::{RESERVED_MEMBERS, TraceId};
+use crate::{Member, MemberType};
 
 /// An extension member cannot take the name of a standard one.
 pub const fn member_name(name: &str) -> Option<Refusal> {
@@ -20,78 +21,123 @@ pub const fn header_name(name: &str) -> Option<Refusal> {
     Refusal::when(contains(&BODY_HEADERS, name), &["`", name, "` describes the body, which is the problem; remove it"])
 }
 
-/// A member that the registry declares for a code.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Member {
-    /// Its name in the body.
-    pub name: &'static str,
-    /// Its type as the registry spells it, such as `integer[]`.
-    pub type_name: &'static str,
-    /// Whether every problem with the code has it.
-    pub is_required: bool,
-}
-
-impl Member {
-    /// A required member has a field.
-    pub const fn is_among(&self, fields: &[&str]) -> Option<Refusal> {
-        let Self { name, type_name, .. } = *self;
-        let fix = "); add a field of that name marked `#[problem(extension)]`";
-        Refusal::when(
-            self.is_required && !contains(fields, name),
-            &["this code requires the member `", name, "` (", type_name, fix],
-        )
-    }
-
-    /// The field of this member has its type, and is an `Option` only if the member may be absent.
-    pub const fn admits(&self, field: &str, shape: Shape) -> Option<Refusal> {
-        if !equal(self.name, field) {
+/// A header that the code promises is among those `sent`.
+pub const fn promised_header(name: &str, mut sent: &[&str]) -> Option<Refusal> {
+    while let [first, rest @ ..] = sent {
+        if first.eq_ignore_ascii_case(name) {
             return None;
         }
-        let (scalar, is_list) = match self.type_name.as_bytes() {
-            [scalar @ .., b'[', b']'] => (self.type_name.split_at(scalar.len()).0, true),
-            _ => (self.type_name, false),
-        };
-        let is_widened = equal(scalar, "number") && equal(shape.scalar, "integer");
-        if is_list != shape.is_list || !(is_widened || equal(scalar, shape.scalar)) {
-            let example = match scalar.as_bytes() {
-                b"string" => "String",
-                b"integer" => "i64",
-                b"number" => "f64",
-                _ => "bool",
-            };
-            let (open, close) = if is_list { ("Vec<", ">`") } else { ("", "`") };
-            let or = if equal(self.type_name, "string") { ", or add `as_string` to send its `Display`" } else { "" };
-            let fix = "; write a type such as `";
-            return Refusal::when(
-                true,
-                &["the registry types `", field, "` as ", self.type_name, fix, open, example, close, or],
-            );
-        }
-        Refusal::when(
-            self.is_required && shape.is_optional,
-            &["the member `", field, "` is required; remove the `Option`"],
-        )
+        sent = rest;
     }
+    let fix = "`; add a field marked `#[problem(header = \"";
+    Refusal::when(true, &["this code promises the header `", name, fix, name, "\")]`"])
+}
+
+/// A required member is among the `fields`.
+pub const fn member_presence(member: &Member, fields: &[&str]) -> Option<Refusal> {
+    let fix = "); add a field of that name marked `#[problem(extension)]`";
+    Refusal::when(
+        member.is_required() && !contains(fields, member.name()),
+        &["this code requires the member `", member.name(), "` (", member.type_name(), fix],
+    )
+}
+
+/// The field of this member can hold its type, and is an `Option` only if the member may be absent.
+pub const fn member_type(member: &Member, field: &str, shape: Shape) -> Option<Refusal> {
+    if !equal(member.name(), field) {
+        return None;
+    }
+    if shape.can_fill(member.value_type()) {
+        let is_refused = member.is_required() && shape.is_optional;
+        return Refusal::when(is_refused, &["the member `", field, "` is required; remove the `Option`"]);
+    }
+    let example = match Shape::of(member.value_type()).item {
+        Some(MemberType::Integer) => "i64",
+        Some(MemberType::Number) => "f64",
+        Some(MemberType::Boolean) => "bool",
+        Some(MemberType::Money) => "Money",
+        Some(MemberType::Values(_) | MemberType::Object(_)) => "member_types::...",
+        _ => "String",
+    };
+    let (open, close) = match member.value_type() {
+        MemberType::List(_) => ("Vec<", ">`"),
+        MemberType::String => ("", "`, or add `as_string` to send its `Display`"),
+        _ => ("", "`"),
+    };
+    let fix = "; write a type such as `";
+    Refusal::when(true, &["the registry types `", field, "` as ", member.type_name(), fix, open, example, close])
 }
 
 /// The JSON that a Rust type is written as, in the registry's terms.
 #[derive(Clone, Copy)]
 pub struct Shape {
-    scalar: &'static str,
-    is_list: bool,
+    /// What is inside all the lists, or `None` for a type that the runtime does not know.
+    item: Option<MemberType>,
+    lists: usize,
     is_optional: bool,
 }
 
 impl Shape {
-    const UNKNOWN: Self = Self::scalar("");
+    const UNKNOWN: Self = Self { item: None, lists: 0, is_optional: false };
 
-    const fn scalar(scalar: &'static str) -> Self {
-        Self { scalar, is_list: false, is_optional: false }
+    /// The shape of a type that is always written as `value_type`.
+    pub const fn of(value_type: MemberType) -> Self {
+        match value_type {
+            MemberType::List(item) => Self::of(*item).list(),
+            item => Self { item: Some(item), ..Self::UNKNOWN },
+        }
     }
 
     const fn list(self) -> Self {
-        if self.is_list || self.is_optional { Self::UNKNOWN } else { Self { is_list: true, ..self } }
+        // No member's list holds `null`, so a list of options is given a depth that nothing declares.
+        let lists = if self.is_optional { usize::MAX } else { self.lists.saturating_add(1) };
+        Self { item: self.item, lists, is_optional: false }
     }
+
+    /// Whether a value of this shape may be one of the `declared` type. What only the value can tell, such as whether
+    /// a `String` is a date, is checked when the problem is made.
+    const fn can_fill(self, declared: MemberType) -> bool {
+        use MemberType::{Boolean, Date, Integer, Money, Number, Object, String, Timestamp, Uri, Uuid, Values};
+
+        let declared = Self::of(declared);
+        let Some(item) = self.item else {
+            // It may be a list or an `Option` too: a type is known only if all that is inside it is.
+            return matches!(declared.item, Some(Date | Timestamp | Uri | Uuid | Values(_) | Object(_)));
+        };
+        let is_alike = match (declared.item, item) {
+            (Some(String), String | Values(_))
+            | (Some(Integer), Integer)
+            | (Some(Number), Integer | Number)
+            | (Some(Boolean), Boolean)
+            | (Some(Money), Money)
+            | (Some(Date | Timestamp | Uri | Uuid | Values(_)), String) => true,
+            (Some(Values(allowed)), Values(given)) => contains_all(allowed, given),
+            (Some(Object(declared)), Object(given)) => have_same_names(declared, given),
+            _ => false,
+        };
+        is_alike && self.lists == declared.lists
+    }
+}
+
+const fn contains_all(allowed: &[&str], mut given: &[&str]) -> bool {
+    while let [first, rest @ ..] = given {
+        if !contains(allowed, first) {
+            return false;
+        }
+        given = rest;
+    }
+    true
+}
+
+const fn have_same_names(mut declared: &[Member], mut given: &[Member]) -> bool {
+    while let ([one, declared_rest @ ..], [other, given_rest @ ..]) = (declared, given) {
+        if !equal(one.name(), other.name()) {
+            return false;
+        }
+        declared = declared_rest;
+        given = given_rest;
+    }
+    declared.is_empty() && given.is_empty()
 }
 
 /// `ShapeOf::<T>::SHAPE` is the shape of any type: an inherent constant hides that of [`UnknownShape`].
@@ -104,7 +150,7 @@ impl<T: Shaped> ShapeOf<T> {
 
 /// The fallback for a type that is not [`Shaped`].
 pub trait UnknownShape {
-    /// A shape that no declared member admits.
+    /// A shape of which nothing is known.
     const SHAPE: Shape = Shape::UNKNOWN;
 }
 
@@ -130,11 +176,11 @@ macro_rules! shaped {
     ($shape:expr, $generics:tt => $($type:ty),*) => { $(shaped!(@generic $shape, $generics $type);)* };
 }
 
-shaped!(Shape::scalar("string") => str, String, Cow<'_, str>, char, TraceId);
-shaped!(Shape::scalar("integer") => u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
-shaped!(Shape::scalar("integer") => NonZero<u8>, NonZero<u16>, NonZero<u32>, NonZero<u64>, NonZero<usize>);
-shaped!(Shape::scalar("number") => f32, f64);
-shaped!(Shape::scalar("boolean") => bool);
+shaped!(Shape::of(MemberType::String) => str, String, Cow<'_, str>, char, TraceId);
+shaped!(Shape::of(MemberType::Integer) => u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+shaped!(Shape::of(MemberType::Integer) => NonZero<u8>, NonZero<u16>, NonZero<u32>, NonZero<u64>, NonZero<usize>);
+shaped!(Shape::of(MemberType::Number) => f32, f64);
+shaped!(Shape::of(MemberType::Boolean) => bool);
 shaped!(T::SHAPE, [T: Shaped + ?Sized] => &T, Box<T>, Arc<T>);
 shaped!(T::SHAPE.list(), [T: Shaped] => [T], Vec<T>, VecDeque<T>, BTreeSet<T>);
 shaped!(T::SHAPE.list(), [T: Shaped, const N: usize] => [T; N]);

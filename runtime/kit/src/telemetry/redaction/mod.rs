@@ -16,13 +16,16 @@ use crate::{Attribute, AttributeKey};
 /// The attributes whose values are personal data.
 ///
 /// A name matches however it is spelled, and after any prefix. So `guest.email` also covers the fields `guest_email`,
-/// `guestEmail` and `contact.guest_email`. A field that is itself a registered attribute keeps its own marking.
+/// `guestEmail` and `contact.guest_email`. A field that is itself a registered attribute keeps its own marking. A
+/// template such as `http.request.header` covers every name that starts with it and a `.`.
 #[derive(Clone, Debug)]
 pub struct Redaction(Arc<Attributes>);
 
 #[derive(Clone, Debug, Default)]
 struct Attributes {
     personal: Names,
+    /// Each personal template's name and a `.`, which starts the names of its attributes.
+    personal_prefixes: Vec<String>,
     /// The exact names of the others.
     harmless: HashSet<&'static str>,
 }
@@ -40,6 +43,7 @@ impl Redaction {
         for attribute in attributes {
             if attribute.is_pii() {
                 known.personal.insert(attribute.name());
+                known.personal_prefixes.extend(attribute.is_template().then(|| format!("{}.", attribute.name())));
             } else {
                 known.harmless.insert(attribute.name());
             }
@@ -73,7 +77,10 @@ impl Redaction {
         match self.0.personal.find(name) {
             Some(Match::Whole) => true,
             Some(Match::AfterPrefix) => !self.0.harmless.contains(name),
-            None => false,
+            None => {
+                self.0.personal_prefixes.iter().any(|prefix| name.starts_with(prefix))
+                    && !self.0.harmless.contains(name)
+            }
         }
     }
 }

@@ -1,8 +1,12 @@
 //! What the runtime needs from a generated catalogue.
 
-use serde_json::Value;
+mod member;
+mod template;
 
-use crate::problem::derive::rules::Member;
+pub(crate) use self::member::whole_number;
+pub use self::member::{Member, MemberType};
+pub use self::template::TemplatePart;
+pub(crate) use self::template::fill;
 
 /// A registered error code. `hephgen` implements this for a catalogue's `ErrorCode`.
 ///
@@ -36,11 +40,14 @@ pub trait Code: Copy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     code: &'static str,
+    number: Option<i64>,
     status: u16,
     title: &'static str,
     type_url: &'static str,
     detail_hint: &'static str,
+    detail_template: &'static [TemplatePart],
     members: &'static [Member],
+    headers: &'static [&'static str],
 }
 
 impl Entry {
@@ -57,7 +64,17 @@ impl Entry {
         detail_hint: &'static str,
     ) -> Self {
         assert!(matches!(status, 400..=599), "the status of an error code is within 400 to 599");
-        Self { code, status, title, type_url, detail_hint, members: &[] }
+        Self {
+            code,
+            number: None,
+            status,
+            title,
+            type_url,
+            detail_hint,
+            detail_template: &[],
+            members: &[],
+            headers: &[],
+        }
     }
 
     /// Adds the extension members that the registry declares. Generated code calls this.
@@ -66,19 +83,55 @@ impl Entry {
         Self { members, ..self }
     }
 
+    /// Sends the code as this number, if there is one. Generated code calls this.
+    #[doc(hidden)]
+    pub const fn with_number(self, number: Option<i64>) -> Self {
+        Self { number, ..self }
+    }
+
+    /// Adds the response headers that the registry promises. Generated code calls this.
+    #[doc(hidden)]
+    pub const fn with_headers(self, headers: &'static [&'static str]) -> Self {
+        Self { headers, ..self }
+    }
+
+    /// Adds the registry's `detail_template`. Generated code calls this.
+    #[doc(hidden)]
+    pub const fn with_detail_template(self, detail_template: &'static [TemplatePart]) -> Self {
+        Self { detail_template, ..self }
+    }
+
+    /// The extension members that the registry declares.
+    pub const fn members(&self) -> &'static [Member] {
+        self.members
+    }
+
     /// The names of the extension members that every problem with this code has.
     pub fn required_members(&self) -> impl Iterator<Item = &'static str> {
-        self.members.iter().filter(|member| member.is_required).map(|member| member.name)
+        self.members.iter().filter(|member| member.is_required()).map(Member::name)
     }
 
-    /// Whether a member may have this value. One that is not declared may have any.
-    pub(crate) fn admits(&self, name: &str, value: &Value) -> bool {
-        self.members.iter().all(|member| member.name != name || is_of_type(value, member.type_name))
+    /// The names of the headers that every response with this code has.
+    pub const fn headers(&self) -> &'static [&'static str] {
+        self.headers
     }
 
-    /// The `code` member.
+    pub(crate) fn member(&self, name: &str) -> Option<&'static Member> {
+        self.members.iter().find(|member| member.name() == name)
+    }
+
+    pub(crate) const fn detail_template(&self) -> &'static [TemplatePart] {
+        self.detail_template
+    }
+
+    /// The code, as text even if it is a [`number`](Self::number) on the wire.
     pub const fn code(&self) -> &'static str {
         self.code
+    }
+
+    /// The `code` member, if that is a JSON number.
+    pub const fn number(&self) -> Option<i64> {
+        self.number
     }
 
     /// The HTTP status, which is also the `status` member.
@@ -102,16 +155,6 @@ impl Entry {
     }
 }
 
-fn is_of_type(value: &Value, type_name: &str) -> bool {
-    match (value, type_name.strip_suffix("[]")) {
-        (Value::Array(items), Some(of_items)) => items.iter().all(|item| is_of_type(item, of_items)),
-        (Value::String(_), _) => type_name == "string",
-        (Value::Bool(_), _) => type_name == "boolean",
-        (Value::Number(number), _) => type_name == "number" || type_name == "integer" && !number.is_f64(),
-        _ => false,
-    }
-}
-
 impl Code for &'static Entry {
     fn entry(self) -> &'static Entry {
         self
@@ -128,4 +171,9 @@ pub trait AttributeKey: Copy + 'static {
 
     /// Whether values are personal data, to be kept out of logs and metric labels (heph-spec 6.2).
     fn is_pii(self) -> bool;
+
+    /// Whether the name is the start of many, as `http.request.header` is of `http.request.header.accept`.
+    fn is_template(self) -> bool {
+        false
+    }
 }
