@@ -125,6 +125,7 @@ fn a_personal_template_covers_each_of_its_keys() {
     let log = Log::default();
     let layer = Redaction::new(live_generated::Attribute::ALL).wrap(fmt::layer().with_writer(log.clone()));
     let _subscriber = subscribe(registry().with(layer));
+    info!(http_request_header_from = ADA, upstream.httpRequestHeaderCookie = ADA);
     info!(http.request.header.cookie = ADA, http.request.headers_sent = "key-1", room.number = 101);
 
     assert_redacted(&log.text());

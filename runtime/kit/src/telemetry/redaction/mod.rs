@@ -17,15 +17,15 @@ use crate::{Attribute, AttributeKey};
 ///
 /// A name matches however it is spelled, and after any prefix. So `guest.email` also covers the fields `guest_email`,
 /// `guestEmail` and `contact.guest_email`. A field that is itself a registered attribute keeps its own marking. A
-/// template such as `http.request.header` covers every name that starts with it and a `.`.
+/// template such as `http.request.header` also covers every name that continues it.
 #[derive(Clone, Debug)]
 pub struct Redaction(Arc<Attributes>);
 
 #[derive(Clone, Debug, Default)]
 struct Attributes {
     personal: Names,
-    /// Each personal template's name and a `.`, which starts the names of its attributes.
-    personal_prefixes: Vec<String>,
+    /// Those of them that are templates.
+    personal_templates: Names,
     /// The exact names of the others.
     harmless: HashSet<&'static str>,
 }
@@ -43,7 +43,9 @@ impl Redaction {
         for attribute in attributes {
             if attribute.is_pii() {
                 known.personal.insert(attribute.name());
-                known.personal_prefixes.extend(attribute.is_template().then(|| format!("{}.", attribute.name())));
+                if attribute.is_template() {
+                    known.personal_templates.insert(attribute.name());
+                }
             } else {
                 known.harmless.insert(attribute.name());
             }
@@ -77,10 +79,7 @@ impl Redaction {
         match self.0.personal.find(name) {
             Some(Match::Whole) => true,
             Some(Match::AfterPrefix) => !self.0.harmless.contains(name),
-            None => {
-                self.0.personal_prefixes.iter().any(|prefix| name.starts_with(prefix))
-                    && !self.0.harmless.contains(name)
-            }
+            None => self.0.personal_templates.is_continued_by(name) && !self.0.harmless.contains(name),
         }
     }
 }

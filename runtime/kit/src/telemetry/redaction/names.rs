@@ -37,6 +37,12 @@ impl Names {
         }
         found
     }
+
+    /// Whether `field` has one of the names with more words after it.
+    pub fn is_continued_by(&self, field: &str) -> bool {
+        let is_word_start = |&at: &usize| field.is_char_boundary(at) && starts_a_word(field.as_bytes(), at);
+        !self.reversed.is_empty() && (1..field.len()).filter(is_word_start).any(|at| self.find(&field[..at]).is_some())
+    }
 }
 
 /// The letters and digits of a name in lower case, each with its place, from the last to the first.
