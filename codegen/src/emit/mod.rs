@@ -35,7 +35,10 @@ pub struct File {
 impl File {
     /// The file at `path` that holds `text`.
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { path: path.into(), text: text.into() }
+        let mut text = text.into();
+        // A run holds every file until it writes, and a string that grew by doubling may be half empty.
+        text.shrink_to_fit();
+        Self { path: path.into(), text }
     }
 }
 

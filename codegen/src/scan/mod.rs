@@ -96,7 +96,10 @@ impl Scanner<'_> {
             let entry = match meaning {
                 Meaning::Unknown => None,
                 Meaning::Code(entry) | Meaning::PerhapsCode(entry) => {
-                    self.is_used[entry].store(true, Relaxed);
+                    // Writing each time would have the threads fight over the flag of a common word.
+                    if !self.is_used[entry].load(Relaxed) {
+                        self.is_used[entry].store(true, Relaxed);
+                    }
                     if self.entries[entry].retired.is_none() || matches!(meaning, Meaning::PerhapsCode(_)) {
                         continue;
                     }
