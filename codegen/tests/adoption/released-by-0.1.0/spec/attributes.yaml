@@ -1,0 +1,1 @@
+- { name: order.sizes, type: "int[]", description: The sizes., pii: false }
