@@ -9,6 +9,7 @@ use serde_json::json;
 use super::{Console, against};
 use crate::diagnostic::files_under;
 use crate::diagnostic::{Diagnostic, Failure, Format, Source};
+use crate::emit::markdown::escape;
 use crate::git::Git;
 use crate::model::{Catalogue, Settings};
 use crate::write::RunLock;
@@ -36,7 +37,7 @@ impl Diff {
         console.print(&match (console.format, summary) {
             (Format::Json, Some(summary)) => format!("{}\n", json!(summary)),
             (Format::Json, None) => format!("{}\n", json!({"changes": [], "released": null})),
-            (_, Some(summary)) => summary.to_string(),
+            (_, Some(summary)) => summary.markdown(escape),
             (_, None) => "Nothing has been released yet.\n".to_owned(),
         })
     }

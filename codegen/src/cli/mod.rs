@@ -4,6 +4,8 @@ mod against;
 #[cfg(feature = "full")]
 mod audit;
 #[cfg(feature = "full")]
+mod changelog;
+#[cfg(feature = "full")]
 mod conflict;
 mod console;
 #[cfg(feature = "full")]
@@ -64,6 +66,9 @@ pub enum Command {
     /// Print the changes since the last release as Markdown, each marked compatible or breaking
     #[cfg(feature = "full")]
     Diff(diff::Diff),
+    /// Print what each release changed for callers, as Markdown
+    #[cfg(feature = "full")]
+    Changelog,
     /// Resolve a merge conflict in spec/released.lock, so that what either side released stays permanent
     #[cfg(feature = "full")]
     JoinLock(join_lock::JoinLock),
@@ -122,6 +127,8 @@ impl Command {
             Self::Release(command) => command.run(&project, console),
             #[cfg(feature = "full")]
             Self::Diff(command) => command.run(&project, console),
+            #[cfg(feature = "full")]
+            Self::Changelog => changelog::run(&project, console),
             #[cfg(feature = "full")]
             Self::JoinLock(command) => command.run(&project, console),
             #[cfg(feature = "full")]

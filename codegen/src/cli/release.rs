@@ -10,6 +10,9 @@ use crate::{Project, permanence};
 pub struct Release {
     /// The version to release, such as 1.0.0; it becomes `version` in the settings
     version: Version,
+    /// Release breaking changes, though the version says that it is compatible with the last
+    #[arg(long)]
+    allow_breaking: bool,
 }
 
 impl Release {
@@ -19,7 +22,7 @@ impl Release {
         // A release is permanent, so one that is going to report failure must not be recorded.
         let regenerate = generate::Generate::default();
         regenerate.rehearse(project, &catalogue)?;
-        for (path, text) in permanence::release(project, &catalogue, self.version)? {
+        for (path, text) in permanence::release(project, &catalogue, self.version, self.allow_breaking)? {
             replace_file(&project.root().join(path), text.as_bytes())?;
         }
 

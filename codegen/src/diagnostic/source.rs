@@ -59,6 +59,25 @@ impl Source {
         Ok(source)
     }
 
+    /// The fault of a file in which git has left the markers of a merge conflict, or some of them.
+    pub fn conflict(&self) -> Option<Diagnostic> {
+        // A line of `=` alone proves nothing: Markdown underlines a heading with one.
+        let is_marker = |line: &&str| {
+            let rest = ["<<<<<<<", "|||||||", ">>>>>>>"].into_iter().find_map(|marker| line.strip_prefix(marker));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+        };
+        let marker = self.text().lines().find(is_marker)?;
+        let start = marker.as_ptr().addr() - self.text().as_ptr().addr();
+        let fault = Diagnostic::error("the file has an unresolved merge conflict")
+            .at(self.place(start..start + marker.len()), "git left this marker");
+        Some(fault.help("keep what you want of each side, and remove the `<<<<<<<`, `=======` and `>>>>>>>` lines"))
+    }
+
+    /// The same text, unless it has a [conflict](Self::conflict).
+    pub fn without_conflict(self) -> Result<Self, Failure> {
+        self.conflict().map_or(Ok(self), |fault| Err(fault.into()))
+    }
+
     /// The path, as messages show it.
     pub fn path(&self) -> &str {
         &self.0.path

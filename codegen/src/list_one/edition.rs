@@ -18,7 +18,7 @@ pub(super) struct Edition {
 
 impl Edition {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
-        let source = Source::decode(path, bytes)?;
+        let source = Source::decode(path, bytes)?.without_conflict()?;
         let document = Document::parse(source.text())
             .map_err(|error| Diagnostic::error(format!("invalid XML: {error}")).in_file(path).help(NOT_LIST_ONE))?;
         let root = document.root_element();

@@ -114,6 +114,10 @@ impl Project {
             ),
             other => other,
         })?;
+        if let Some(conflict) = source.conflict() {
+            let help = "resolve it; if both sides released, `hephgen join-lock` settles `version` and the lock";
+            return Err(conflict.help(help).into());
+        }
         let read = yaml::read(&source, faults, |root| settings::read(root, &self.root)).flatten();
         let mut settings = read.ok_or_else(|| Failure::Invalid(std::mem::take(faults)))?;
         locate::complete(self, &mut settings.registries)?;

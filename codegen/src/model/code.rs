@@ -163,7 +163,7 @@ pub(crate) fn page_name(code: &str) -> String {
 
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
     let plain = code.replace(|c: char| !is_plain(c), "-");
-    let name = plain.trim_start_matches(['.', '-']);
+    let name = plain.trim_start_matches(['.', '-', '_']);
     let name = name[..name.len().min(MAX_LENGTH)].trim_end_matches(['.', '-']);
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
     // Windows keeps device names for itself, and web servers treat the others specially.

@@ -20,6 +20,25 @@ impl Version {
         let parts = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
         Self(parts.map(|part| part.parse().unwrap_or_default()))
     }
+
+    /// The lowest version that does not claim to be compatible with this one. As for Cargo and npm, that is the one
+    /// that raises the first part that is not zero.
+    ///
+    /// ```
+    /// use hephkit_codegen::model::Version;
+    ///
+    /// assert_eq!("1.4.2".parse::<Version>()?.next_breaking().to_string(), "2.0.0");
+    /// assert_eq!("0.3.1".parse::<Version>()?.next_breaking().to_string(), "0.4.0");
+    /// # Ok::<(), &str>(())
+    /// ```
+    #[must_use]
+    pub fn next_breaking(self) -> Self {
+        Self(match self.0 {
+            [0, 0, patch] => [0, 0, patch.saturating_add(1)],
+            [0, minor, _] => [0, minor.saturating_add(1), 0],
+            [major, ..] => [major.saturating_add(1), 0, 0],
+        })
+    }
 }
 
 impl FromStr for Version {

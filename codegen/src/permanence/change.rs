@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::snapshot::{Entry, Kind, PROSE, Snapshot};
+use super::history::RecordedEdit;
+use super::snapshot::{Entry, Kind, Snapshot};
 use crate::diagnostic::Diagnostic;
 use crate::model::HephCode;
 
@@ -49,21 +50,7 @@ impl<'a> Change<'a> {
 
     /// A sentence without its capital and full stop. `show` marks up the users' text in it.
     pub fn describe(&self, show: impl Fn(&str) -> String) -> String {
-        let entry = format!("the {} {}", self.kind.noun(), show(self.name));
-        let Edit::Fact { fact, from, to } = self.edit else {
-            return format!("{entry} was {}", if matches!(self.edit, Edit::Removed) { "removed" } else { "added" });
-        };
-        let subject = if self.kind == Kind::Setting { entry.clone() } else { format!("`{fact}` of {entry}") };
-        match (from, to) {
-            _ if PROSE.contains(&fact) => format!("{subject} was reworded"),
-            (_, Some(_)) if fact == "code" => format!("{entry} was text, and is now a number"),
-            (_, None) if fact == "code" => format!("{entry} was a number, and is now text"),
-            (None, Some(version)) if fact == "retired" => format!("{entry} was retired in {version}"),
-            (Some(_), None) if fact == "retired" => format!("{entry} was retired, and is live again"),
-            (Some(from), Some(to)) => format!("{subject} changed from {} to {}", show(from), show(to)),
-            (None, Some(to)) => format!("{subject} was set to {}", show(to)),
-            (_, None) => format!("{subject} was removed"),
-        }
+        RecordedEdit::from(self.edit).describe(self.kind, self.name, show)
     }
 
     /// The change as a fault that shows the entry as it is and as it was released.

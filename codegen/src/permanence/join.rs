@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::change::{Change, Edit};
+use super::history::History;
 use super::lock;
 use super::rules::{Verdict, verdict};
 use super::snapshot::{Entry, Kind, Snapshot};
@@ -46,6 +47,7 @@ pub(crate) fn join(sides: &Sides, prefer: Option<Side>, command: &str) -> Result
 
     let mut joined = ours.clone();
     joined.version = ours.version.max(theirs.version);
+    joined.history = History::joined(&ours, &theirs);
     let keys: BTreeSet<_> = ours.entries.keys().chain(theirs.entries.keys()).collect();
     joined.entries = keys.into_iter().filter_map(|key| Some((key.clone(), merge.entry(key)?))).collect();
     Failure::unless_empty(merge.faults)?;

@@ -3,19 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::history::{History, Record, RecordedEdit, Start};
 use super::snapshot::{Entry, Kind, Snapshot, short_digest};
 use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, Origin, Source, read_at_most};
 use crate::model::formats::VERSION;
 use crate::yaml::{self, Value, quoted};
 
 /// Raise it when an older generator would misread the file, and keep reading every earlier format.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 
 pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
     let mut lines = vec![
         format!("# Written by `{command} release`. Commit it, and never edit it."),
         format!("format: {FORMAT}"),
         format!("version: {}", snapshot.version),
+        match snapshot.history.start {
+            Start::First(version) => format!("first_release: {version}"),
+            Start::After(version) => format!("history_after: {version}"),
+        },
         "entries:".to_owned(),
     ];
     let mut section = None;
@@ -26,8 +31,24 @@ pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
         let facts: Vec<_> = entry.facts.iter().map(|(fact, value)| format!("{fact}: {}", quoted(value))).collect();
         lines.push(format!("    {}: {{ {} }}", quoted(name), facts.join(", ")));
     }
-    lines.push(format!("checksum: {}\n", quoted(&checksum(snapshot))));
+    lines.push("history:".to_owned());
+    lines.extend(snapshot.history.records.iter().map(record_line));
+    lines.push(format!("checksum: {}\n", quoted(&checksum(snapshot, FORMAT))));
     lines.join("\n")
+}
+
+fn record_line(Record { release, kind, name, edit, is_breaking, waived }: &Record) -> String {
+    let (change, fact, from, to) = match edit {
+        RecordedEdit::Added => ("added", None, None, None),
+        RecordedEdit::Removed => ("removed", None, None, None),
+        RecordedEdit::Fact { fact, from, to } => ("changed", Some(fact), from.as_ref(), to.as_ref()),
+    };
+    let mut line =
+        format!("  - {{ release: {release}, change: {change}, kind: {}, name: {}", kind.noun(), quoted(name));
+    for (key, text) in [("fact", fact), ("from", from), ("to", to), ("waived", waived.as_ref())] {
+        line.extend(text.map(|text| format!(", {key}: {}", quoted(text))));
+    }
+    line + if *is_breaking { ", breaking: true }" } else { " }" }
 }
 
 /// Fails if a lock with this text would be past a limit of [`parse`], and so stop every later command.
@@ -48,6 +69,10 @@ pub(super) fn parse_unverified(source: &Source) -> Result<Snapshot, Failure> {
 }
 
 fn read(source: &Source, verify: bool) -> Result<Snapshot, Failure> {
+    if let Some(conflict) = source.conflict() {
+        let help = "run `hephgen join-lock`; choosing one side would leave the other's release unprotected";
+        return Err(conflict.help(help).into());
+    }
     let mut faults = Vec::new();
     let snapshot = yaml::read(source, &mut faults, |root| snapshot(root, verify)).flatten();
     // Advice on mending YAML would be wrong here, and later faults only follow from the first.
@@ -62,21 +87,36 @@ fn read(source: &Source, verify: bool) -> Result<Snapshot, Failure> {
 }
 
 fn snapshot(root: Value<'_>, verify: bool) -> Option<Snapshot> {
-    let format = root.each_pair(|key, value| (key.as_text() == Some("format")).then_some(value)).pop();
-    if let Some(newer) = format.filter(|format| format.integer(1..=i64::MAX).is_some_and(|found: i64| found > FORMAT)) {
-        return newer.refuse(format!("this lock is newer than format {FORMAT}, the last that this hephgen reads"), "");
+    const FORMAT_1: &[&str] = &["format", "version", "entries", "checksum"];
+    const FORMAT_2: &[&str] =
+        &["format", "version", "first_release", "history_after", "entries", "history", "checksum"];
+
+    let format = root.get("format").map_or(Some(FORMAT), |format| format.integer(1..=i64::MAX))?;
+    if format > FORMAT {
+        let message = format!("this lock is newer than format {FORMAT}, the last that this hephgen reads");
+        return root.get("format")?.refuse(message, "");
     }
-    let fields = root.fields("the lock", &["format", "version", "entries", "checksum"])?;
+    // A side that is cut from a conflict may have the other side's format and keys.
+    let fields = root.fields("the lock", if format == 1 && verify { FORMAT_1 } else { FORMAT_2 })?;
     fields.required("format")?;
-    let version = fields.required("version")?;
+    let written_version = fields.required("version")?;
+    let version = (VERSION.read)(written_version)?;
     let sections = fields.required("entries")?.each_pair(|noun, section| {
-        let kind = Kind::ALL[noun.choice(&Kind::ALL.map(Kind::noun))?];
+        let kind = kind(noun)?;
         Some(section.each_pair(|name, facts| Some(((kind, name.text()?.to_owned()), entry(name, facts)))))
     });
     let entries: BTreeMap<_, _> = sections.into_iter().flatten().collect();
-    let snapshot = Snapshot { version: (VERSION.read)(version)?, version_place: version.place(), entries };
+
+    let start = match (fields.optional("first_release"), fields.optional("history_after")) {
+        (Some(first), _) => Start::First((VERSION.read)(first)?),
+        (None, after) => Start::After(after.map_or(Some(version), VERSION.read)?),
+    };
+    let records = BTreeSet::from_iter(fields.optional("history").map(|list| list.each(record)).unwrap_or_default());
+    let snapshot =
+        Snapshot { version, version_place: written_version.place(), entries, history: History { start, records } };
+
     let recorded = fields.required("checksum")?;
-    if verify && recorded.text()? != checksum(&snapshot) {
+    if verify && recorded.text()? != checksum(&snapshot, format) {
         return recorded.refuse("the lock was changed since `release` wrote it, perhaps by a search and replace", "");
     }
     Some(snapshot)
@@ -84,13 +124,46 @@ fn snapshot(root: Value<'_>, verify: bool) -> Option<Snapshot> {
 
 /// Without it, a replacement across the project would change the registry and its record alike. It covers what the
 /// lock says and not its layout, so that a formatter does no harm.
-fn checksum(snapshot: &Snapshot) -> String {
+fn checksum(snapshot: &Snapshot, format: i64) -> String {
     let entries = snapshot.entries.iter().map(|((kind, name), entry)| (kind.noun(), name, &entry.facts));
     let content = (snapshot.version, BTreeSet::from_iter(entries));
-    short_digest(&serde_json::to_string(&content).expect("every key is text"))
+    let mut text = serde_json::to_string(&content).expect("every key is text");
+    if format > 1 {
+        let History { start, records } = &snapshot.history;
+        text += &format!("{} {}", matches!(start, Start::First(_)), start.version());
+        text.extend(records.iter().map(record_line));
+    }
+    short_digest(&text)
+}
+
+fn kind(noun: Value<'_>) -> Option<Kind> {
+    Some(Kind::ALL[noun.choice(&Kind::ALL.map(Kind::noun))?])
+}
+
+fn record(item: Value<'_>) -> Option<Record> {
+    let fields =
+        item.fields("a change", &["release", "change", "kind", "name", "fact", "from", "to", "waived", "breaking"])?;
+    let text = |key| fields.optional(key).and_then(Value::scalar).map(str::to_owned);
+    let change = fields.required("change")?;
+    change.choice(&["added", "removed", "changed"])?;
+    let edit = match change.scalar()? {
+        "added" => RecordedEdit::Added,
+        "removed" => RecordedEdit::Removed,
+        _ => {
+            RecordedEdit::Fact { fact: fields.required("fact")?.text()?.to_owned(), from: text("from"), to: text("to") }
+        }
+    };
+    Some(Record {
+        release: (VERSION.read)(fields.required("release")?)?,
+        kind: kind(fields.required("kind")?)?,
+        name: fields.required("name")?.text()?.to_owned(),
+        edit,
+        is_breaking: fields.optional("breaking").and_then(Value::boolean).unwrap_or(false),
+        waived: text("waived"),
+    })
 }
 
 fn entry(name: Value<'_>, facts: Value<'_>) -> Entry {
     let facts = facts.each_pair(|fact, value| Some((fact.text()?.to_owned(), value.scalar()?.to_owned())));
-    Entry { facts: facts.into_iter().collect(), origin: Origin { entry: name.place(), values: Box::default() } }
+    Entry { facts: facts.into_iter().collect(), origin: Origin::from(name.place()) }
 }

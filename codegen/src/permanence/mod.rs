@@ -1,10 +1,13 @@
 //! Keeps what was released permanent (heph-spec 1.8 and 3.3).
 //!
 //! A release is a [`Snapshot`]: entries, each a name and its facts. Two snapshots differ by a list of [`Change`]s, and
-//! `rules` gives each change its verdict. The gate refuses some of them; `diff` prints them all.
+//! `rules` gives each change its verdict. The gate refuses some of them; `diff` prints them all, and
+//! the lock keeps those of each release as its [`History`].
 
 mod change;
+mod changelog;
 mod events;
+mod history;
 mod join;
 mod lock;
 mod rules;
@@ -12,6 +15,8 @@ mod snapshot;
 mod summary;
 
 use change::Change;
+use changelog::Changelog;
+use history::{History, Start};
 pub(crate) use join::{Side, Sides, join};
 use snapshot::Snapshot;
 pub(crate) use summary::Summary;
@@ -72,14 +77,20 @@ pub(crate) fn branch_diff(
     Ok(Summary::of_branch(name, &base, last_release(project)?.as_ref(), &next, &catalogue.settings.waivers))
 }
 
+/// What each release changed for callers. `None` if nothing was released.
+pub(crate) fn changelog(project: &Project) -> Result<Option<Changelog>, Failure> {
+    Ok(last_release(project)?.as_ref().map(Changelog::of))
+}
+
 /// The path and the text of each file that records `catalogue` as `version`, in the order to write them.
 pub(crate) fn release(
     project: &Project,
     catalogue: &Catalogue,
     version: Version,
+    allows_breaking: bool,
 ) -> Result<Vec<(&'static str, String)>, Failure> {
     let settings = &catalogue.settings;
-    let next = Snapshot { version, ..Snapshot::of(catalogue) };
+    let mut next = Snapshot { version, history: History::starting(Start::First(version)), ..Snapshot::of(catalogue) };
     if let Some(released) = last_release(project)? {
         let is_repeat = version == released.version && Change::between(&released, &next).is_empty();
         if version <= released.version && !is_repeat {
@@ -87,6 +98,10 @@ pub(crate) fn release(
             return Err(fault.at(released.version_place, "the last release").help("choose a higher version").into());
         }
         Failure::unless_empty(refusals(&released, &next, settings))?;
+        if !allows_breaking {
+            Failure::unless_empty(unannounced_breaks(&released, &next, settings))?;
+        }
+        next.history = History::continued(&released, &next, &settings.waivers);
     }
     let text = lock::text(&next, &settings.command);
     lock::check_readable(&project.root().join(LOCK), &text)?;
@@ -121,4 +136,20 @@ fn refusals(released: &Snapshot, next: &Snapshot, settings: &Settings) -> Vec<Di
         }
     }
     faults
+}
+
+/// The breaking changes, if the version promises that there are none. A waived change has its reason already.
+fn unannounced_breaks(released: &Snapshot, next: &Snapshot, settings: &Settings) -> Vec<Diagnostic> {
+    let breaking_version = released.version.next_breaking();
+    if next.version >= breaking_version {
+        return Vec::new();
+    }
+    let help = format!(
+        "this breaks some users of {}, and {} says that it is compatible; release {breaking_version}, or add \
+         `--allow-breaking`",
+        released.version, next.version
+    );
+    let changes = Change::between(released, next);
+    let breaks = changes.iter().filter(|it| matches!(rules::verdict(it, &settings.waivers), rules::Verdict::Breaking));
+    breaks.map(|change| change.fault().help(&help)).collect()
 }

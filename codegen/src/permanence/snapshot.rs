@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sha2::{Digest, Sha256};
 
+use super::history::{History, Start};
 use crate::diagnostic::{Origin, Place};
 use crate::model::keys::Fact;
 use crate::model::{Catalogue, CodeScheme, ErrorEntry, Member, ValueType, Version};
@@ -14,6 +15,8 @@ pub(super) struct Snapshot {
     pub version: Version,
     pub version_place: Place,
     pub entries: BTreeMap<(Kind, String), Entry>,
+    /// That of a snapshot of the registries is empty until it is released.
+    pub history: History,
 }
 
 /// What an entry is. Each kind is a section of the lock.
@@ -92,7 +95,8 @@ impl Snapshot {
     pub fn of(catalogue: &Catalogue) -> Self {
         let settings = &catalogue.settings;
         let version_place = settings.origin.key("version");
-        let mut snapshot = Self { version: settings.version, version_place, entries: BTreeMap::new() };
+        let history = History::starting(Start::First(settings.version));
+        let mut snapshot = Self { version: settings.version, version_place, entries: BTreeMap::new(), history };
         for (key, value) in settings.facts().into_iter().filter(|(_, value)| value.is_some()) {
             snapshot.record(Kind::Setting, key, &settings.origin, [(key, value)]);
         }

@@ -1,14 +1,12 @@
 //! The changes since a release, as Markdown for a pull request.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 
 use serde::Serialize;
 
 use super::change::{Change, Edit};
 use super::rules::{Verdict, verdict};
 use super::snapshot::{Kind, Snapshot};
-use crate::emit::markdown::escape;
 use crate::model::{Version, Waiver};
 
 #[derive(Serialize)]
@@ -21,13 +19,13 @@ pub(crate) struct Summary {
 }
 
 #[derive(Serialize)]
-struct Item {
-    kind: &'static str,
-    name: String,
-    markdown: String,
-    breaking: bool,
-    refused: bool,
-    waived: Option<String>,
+pub(super) struct Item {
+    pub kind: &'static str,
+    pub name: String,
+    pub markdown: String,
+    pub breaking: bool,
+    pub refused: bool,
+    pub waived: Option<String>,
 }
 
 impl Summary {
@@ -62,6 +60,17 @@ impl Summary {
         let changes = breaking_first(Change::between(base, next).iter().map(item));
         Self { released: released.map(|released| released.version), against: Some(name.to_owned()), changes }
     }
+
+    /// `escape` makes plain text safe in Markdown.
+    pub fn markdown(&self, escape: fn(&str) -> String) -> String {
+        let since = self.against.as_deref().map(code_span).or(self.released.map(|version| version.to_string()));
+        let lines = String::from_iter(self.changes.iter().map(|item| item.markdown_line(escape)));
+        format!(
+            "## Changes since {}\n\n{}",
+            since.unwrap_or_default(),
+            if lines.is_empty() { "None.\n" } else { &lines }
+        )
+    }
 }
 
 impl Item {
@@ -75,6 +84,15 @@ impl Item {
             waived: if let Verdict::Waived(reason) = verdict { Some((*reason).to_owned()) } else { None },
         }
     }
+
+    pub fn markdown_line(&self, escape: fn(&str) -> String) -> String {
+        let remark = match &self.waived {
+            Some(reason) => format!(" Waived: {}", escape(reason)),
+            None if self.refused => " `check` refuses this.".to_owned(),
+            None => String::new(),
+        };
+        format!("- {}: {}.{remark}\n", if self.breaking { "**Breaking**" } else { "Compatible" }, self.markdown)
+    }
 }
 
 fn breaking_first(items: impl Iterator<Item = Item>) -> Vec<Item> {
@@ -83,27 +101,8 @@ fn breaking_first(items: impl Iterator<Item = Item>) -> Vec<Item> {
     items
 }
 
-impl Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let since = self.against.as_deref().map(code_span).or(self.released.map(|version| version.to_string()));
-        write!(f, "## Changes since {}\n\n", since.unwrap_or_default())?;
-        if self.changes.is_empty() {
-            return writeln!(f, "None.");
-        }
-        for item in &self.changes {
-            write!(f, "- {}: {}.", if item.breaking { "**Breaking**" } else { "Compatible" }, item.markdown)?;
-            match &item.waived {
-                Some(reason) => writeln!(f, " Waived: {}", escape(reason))?,
-                None if item.refused => writeln!(f, " `check` refuses this.")?,
-                None => writeln!(f)?,
-            }
-        }
-        Ok(())
-    }
-}
-
 /// Any text as inline code, which a pull request shows as it is and in which `@name` notifies nobody.
-fn code_span(text: &str) -> String {
+pub(super) fn code_span(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{padding}{}{padding}{fence}", text.replace('\n', " "))

@@ -35,12 +35,15 @@ pub(super) enum Kind<'a> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
+    if let Some(conflict) = source.conflict() {
+        return Err(conflict);
+    }
     if let Some(start) = runaway_bracket(source.text()) {
         let fault = Diagnostic::error(format!("brackets nest more than {MAX_OPEN_BRACKETS} deep"));
         return Err(fault.at(source.place(start..start + 1), "").help("close those that are left open"));
     }
     let progress = &Progress::default();
-    let reader = Reader { text: source.text(), progress, key: None };
+    let reader = Reader { text: source.text(), progress, key: None, is_key: false };
     reader.deserialize(serde_yaml::Deserializer::from_str(source.text())).map_err(|error| match progress.excess() {
         Some(limit) => Diagnostic::error(format!("with any aliases written out, the file holds more than {limit}"))
             .at(source.place(progress.cursor.get()..progress.cursor.get()), "")
@@ -106,7 +109,7 @@ fn likely_fix(text: &str, start: usize) -> &'static str {
     let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
     let fix = |line: &str| match line {
         _ if line.contains('\0') => Some("this looks like UTF-16 without a byte order mark: save it as UTF-8"),
-        _ if line.starts_with("<<<<<<< ") => Some("resolve the merge conflict"),
+        _ if line == "=======" => Some("remove this line, which is left from a merge conflict"),
         _ if line.starts_with("```") => Some("remove the Markdown fence around the YAML"),
         _ if line.contains(":\u{a0}") => Some("replace the no-break space after the colon with a plain one"),
         _ if line.trim_start_matches([' ', '-']).starts_with('\t') => Some("indent with spaces, not tabs"),
@@ -148,6 +151,8 @@ struct Reader<'a, 'r> {
     progress: &'r Progress,
     /// The key whose value is being read.
     key: Option<&'r Range<usize>>,
+    /// Whether a map's key is being read.
+    is_key: bool,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -162,8 +167,10 @@ impl<'a> Reader<'a, '_> {
         let rest = self.text[cursor.get()..].trim_start_matches(['"', '\'', ' ', '\t', ':']);
         let mut rest = if self.key.is_some() || cursor.get() == 0 && !rest.starts_with(['-', '#', '\n']) {
             rest
-        } else if let Some(item) = rest.strip_prefix(['[', ',']) {
+        } else if let Some(item) = next_flow_item(rest) {
             item
+        } else if self.is_key {
+            rest.trim_start_matches([']', '}', ' '])
         } else if is_past_items.get() {
             rest
         } else {
@@ -173,9 +180,11 @@ impl<'a> Reader<'a, '_> {
             is_past_items.set(item.is_none());
             item.unwrap_or(rest)
         };
-        rest = rest.trim_start();
-        while rest.starts_with('#') {
-            rest = rest.split_once('\n').map_or("", |(_, next)| next.trim_start());
+        rest = after_comments(rest);
+        // The item may be the first of a list or a map within this one.
+        while let Some(inner) = rest.strip_prefix(['[', '{']).or(rest.strip_prefix("- ")).filter(|_| self.key.is_none())
+        {
+            rest = after_comments(inner);
         }
         self.text.len() - rest.len()
     }
@@ -188,7 +197,15 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn container<E>(self, kind: Kind<'a>, first: Option<Range<usize>>) -> Result<Node<'a>, E> {
+        let is_empty = first.is_none() && self.key.is_some();
         let span = self.key.cloned().or(first).unwrap_or_else(|| self.next_start()..self.next_start() + 1);
+        if is_empty {
+            // No scalar in it has moved the cursor past it.
+            let rest = self.text[self.progress.cursor.get()..].trim_start_matches(['"', '\'', ' ', ':']);
+            if let Some(after) = ["[]", "{}", "~", "null"].into_iter().find_map(|empty| rest.strip_prefix(empty)) {
+                self.progress.cursor.set(self.text.len() - after.len());
+            }
+        }
         Ok(Node { kind, span })
     }
 }
@@ -255,9 +272,15 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
         self.progress.count(0, value)?;
         let start = self.next_start();
         let rest = &self.text[start..];
-        let unquoted_end = value.split_whitespace().try_fold(rest, |rest, word| rest.trim_start().strip_prefix(word));
-        let length = unquoted_end.map_or_else(|| first_line_length(rest), |after| rest.len() - after.len());
-        self.node(Kind::Text(Cow::Owned(value.to_owned())), start..start + length)
+        let end_of =
+            |text: &'a str| value.split_whitespace().try_fold(text, |rest, word| rest.trim_start().strip_prefix(word));
+        let length = end_of(rest).map_or_else(|| first_line_length(rest), |after| rest.len() - after.len());
+        let node = self.node(Kind::Text(Cow::Owned(value.to_owned())), start..start + length);
+        // A block's place is the line of its `|` or `>`, and what comes next is found from its end.
+        if let Some(after_block) = rest.starts_with(['|', '>']).then(|| end_of(&rest[length..])).flatten() {
+            self.progress.cursor.set(self.text.len() - after_block.len());
+        }
+        node
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
@@ -271,13 +294,30 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
         let mut pairs = Vec::new();
-        while let Some(key) = access.next_key_seed(Reader { key: None, ..self })? {
-            let value = access.next_value_seed(Reader { key: Some(&key.span), ..self })?;
+        while let Some(key) = access.next_key_seed(Reader { key: None, is_key: true, ..self })? {
+            let value = access.next_value_seed(Reader { key: Some(&key.span), is_key: false, ..self })?;
             pairs.push((key, value));
         }
         let first = pairs.first().map(|(key, _)| key.span.clone());
         self.container(Kind::Map(pairs), first)
     }
+}
+
+/// What follows the next `[`, `{` or `,`, if only the ends of flow lists and maps come before that.
+fn next_flow_item(text: &str) -> Option<&str> {
+    let mut rest = after_comments(text);
+    while let Some(outer) = rest.strip_prefix([']', '}']) {
+        rest = after_comments(outer);
+    }
+    rest.strip_prefix(['[', '{', ','])
+}
+
+fn after_comments(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').map_or("", |(_, next)| next.trim_start());
+    }
+    rest
 }
 
 /// Stops early on a very long line, where a search to the end for each value would take quadratic time.

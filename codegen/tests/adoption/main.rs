@@ -1,5 +1,6 @@
 //! A team starts a catalogue, releases it and keeps it.
 
+mod history;
 mod import;
 mod init;
 mod lifecycle;
@@ -10,3 +11,4 @@ mod project;
 mod reference;
 
 const INIT: &str = "init --prefix ACME --type-base https://acme.example/errors/";
+mod wire;

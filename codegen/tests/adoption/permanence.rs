@@ -58,7 +58,7 @@ fn releasing_writes_the_documented_format() {
     let team = released();
     fs::remove_file(team.path(LOCK)).unwrap();
     team.run("release 1.0.0", 0);
-    assert_eq!(team.read(LOCK), FORMAT_1);
+    assert_eq!(team.read(LOCK), include_str!("format-2.lock"));
 }
 
 #[test]
@@ -201,10 +201,10 @@ fn dropping_an_included_catalogue_is_allowed_and_breaking() {
 fn a_damaged_or_newer_lock_is_refused_and_a_converted_one_is_read() {
     let team = released();
     let without_a_code: String = FORMAT_1.split_inclusive('\n').filter(|line| !line.contains("OLD-410")).collect();
-    let newer = FORMAT_1.replace("format: 1", "format: 2\nsignature: x");
+    let newer = FORMAT_1.replace("format: 1", "format: 3\nsignature: x");
     let cut_short = FORMAT_1.split("  currency:").next().unwrap();
     for (text, cause) in
-        [(&*without_a_code, "was changed"), (&newer, "newer than format 1"), (cut_short, "checksum"), ("", "")]
+        [(&*without_a_code, "was changed"), (&newer, "newer than format 2"), (cut_short, "checksum"), ("", "")]
     {
         team.write(LOCK, text);
         assert_has(&team.run("check", 1), &[cause, "restore this file"]);

@@ -26,9 +26,6 @@ const ORDER: &[&str] = &[
     "cli",
 ];
 
-/// Backward imports that are still to be mended.
-const PENDING: &[(&str, &str)] = &[("permanence", "emit")];
-
 fn rust_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
@@ -69,7 +66,7 @@ fn no_module_imports_a_later_one() {
         for file in rust_files(&path) {
             let mut names = BTreeSet::new();
             collect_imports(fs::read_to_string(&file).unwrap().parse().unwrap(), &mut names);
-            let wrong = later.iter().filter(|name| names.contains(**name) && !PENDING.contains(&(module, name)));
+            let wrong = later.iter().filter(|name| names.contains(**name));
             backward.extend(wrong.map(|name| format!("{} uses `{name}`", file.display())));
         }
     }

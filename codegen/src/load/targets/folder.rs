@@ -23,7 +23,7 @@ pub(super) fn built_in(overrides: Option<&Path>, faults: &mut Vec<Diagnostic>) -
     for name in list(folder)?.into_iter().filter(|name| !is_editor_file(name)) {
         let path = folder.join(&name);
         if name.starts_with(PARTIALS) || sources.contains_key(&name) {
-            sources.insert(name, Source::read(&path)?);
+            sources.insert(name, Source::read(&path)?.without_conflict()?);
         } else {
             let stem = known().find(|known| known.strip_suffix(".jinja") == Some(&name)).unwrap_or(&name);
             let help = format!(
@@ -52,7 +52,7 @@ pub(super) fn own(folder: &Path, faults: &mut Vec<Diagnostic>) -> Result<Sources
             let fault = Diagnostic::error(format!("`{name}` is a link that leads out of its target's folder"));
             faults.push(fault.in_file(&path).help("put a copy in its place, or link the whole folder"));
         } else if path.is_file() {
-            match Source::read(&path) {
+            match Source::read(&path).and_then(Source::without_conflict) {
                 Ok(source) => drop(sources.insert(name, source)),
                 Err(Failure::Invalid(undecodable)) if name == MANIFEST || name.ends_with(".jinja") => {
                     faults.extend(undecodable);
