@@ -7,16 +7,16 @@ use crate::diagnostic::Failure;
 use crate::load::entry_files::{ATTRIBUTE_FILE, ATTRIBUTE_LIST, ERROR_FILE, ERROR_LIST};
 use crate::load::{events, targets};
 use crate::model::keys::{Key, Shape};
-use crate::model::{Catalogue, HephCode, Settings, currency_keys, type_keys};
+use crate::model::{Catalogue, Currency, HephCode, Pin, Settings, WithdrawnCurrency, type_keys};
 
 const FILES: [(&str, Shape); 7] = [
     ("hephgen", Shape::Map(Settings::KEYS)),
     ("errors", Shape::Either(&[ERROR_LIST, Shape::Map(ERROR_FILE)])),
     ("attributes", Shape::Either(&[ATTRIBUTE_LIST, Shape::Map(ATTRIBUTE_FILE)])),
     ("events", Shape::Map(events::FILE)),
-    ("currencies", Shape::List(&Shape::Map(currency_keys::CURRENCY))),
-    ("currencies.source", Shape::Map(currency_keys::PIN)),
-    ("currencies.withdrawn", Shape::List(&Shape::Map(currency_keys::WITHDRAWN_CURRENCY))),
+    ("currencies", Shape::List(&Shape::Map(Currency::KEYS))),
+    ("currencies.source", Shape::Map(Pin::KEYS)),
+    ("currencies.withdrawn", Shape::List(&Shape::Map(WithdrawnCurrency::KEYS))),
 ];
 
 pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Failure> {

@@ -5,8 +5,7 @@ use heck::ToUpperCamelCase;
 use super::Project;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::model::currency_row::{self, Row};
-use crate::model::formats::{URL, is_run};
-use crate::model::{Currency, Pin, Settings, WithdrawnCurrency, currency_keys as keys};
+use crate::model::{Currency, Pin, Settings, WithdrawnCurrency};
 use crate::yaml::{Fields, Unique, Value};
 
 /// Where the three files are, or will be once `transcribe` has run.
@@ -113,84 +112,27 @@ impl Files {
 fn currencies(root: Value<'_>) -> Vec<Currency> {
     let mut codes = Unique::new("currency");
     root.each(|item| {
-        let fields = item.fields("a currency", keys::CURRENCY)?;
-        let identity = identity(&fields, &mut codes);
-        let minor_units = fields.required("minor_units")?;
-        let exponent = match minor_units.as_text() {
-            Some("N.A.") => None,
-            Some(_) => minor_units.refuse("`minor_units` must be a number or `N.A.`", "transcribe List One again")?,
-            None => Some(minor_units.integer(0..=9)?),
-        };
-        let (code, numeric, name) = identity?;
-        Some(Currency { variant: code.to_upper_camel_case(), code, numeric, name, exponent, origin: fields.origin() })
+        let fields = item.fields("a currency", Currency::KEYS)?;
+        let currency = Currency::from_keys(&fields, true);
+        Some(Currency { variant: variant(&currency.code, &fields, &mut codes)?, ..currency })
     })
 }
 
 fn withdrawn(root: Value<'_>) -> Vec<WithdrawnCurrency> {
     let mut codes = Unique::new("currency");
     root.each(|item| {
-        let fields = item.fields("a withdrawn currency", keys::WITHDRAWN_CURRENCY)?;
-        let identity = identity(&fields, &mut codes);
-        let last_listed = fields.optional("last_listed").and_then(date);
-        let exponent = fields.required("minor_units")?.integer(0..=9)?;
-        let (code, numeric, name) = identity?;
-        let variant = code.to_upper_camel_case();
-        Some(WithdrawnCurrency { code, numeric, name, exponent, last_listed, variant, origin: fields.origin() })
+        let fields = item.fields("a withdrawn currency", WithdrawnCurrency::KEYS)?;
+        let currency = WithdrawnCurrency::from_keys(&fields, true);
+        Some(WithdrawnCurrency { variant: variant(&currency.code, &fields, &mut codes)?, ..currency })
     })
 }
 
-/// The code, the numeric code and the name.
-fn identity<'a>(fields: &Fields<'a>, codes: &mut Unique<'a>) -> Option<(String, String, String)> {
-    let code = fields.required("code").and_then(|value| {
-        let code = value.matching(currency_row::is_code, "a currency code", "use three capital ASCII letters")?;
-        codes.insert(code, value).map(|()| code)
-    });
-    let numeric = fields.required("numeric").and_then(|value| {
-        value.matching(currency_row::is_numeric, "a numeric code", "write three digits in quotes, as in \"036\"")
-    });
-    let name = fields.required("name").and_then(name);
-    Some((code?.to_owned(), numeric?.to_owned(), name?))
-}
-
-/// A proper name holds no ` #`, so a comment after one is only a comment.
-fn name(value: Value<'_>) -> Option<String> {
-    value.printable().map(currency_row::tidy)
+/// The name in generated code, unless `code` had a fault or came before.
+fn variant<'a>(code: &str, fields: &Fields<'a>, codes: &mut Unique<'a>) -> Option<String> {
+    let written = fields.optional("code").filter(|_| !code.is_empty())?;
+    codes.insert(written.scalar()?, written).map(|()| code.to_upper_camel_case())
 }
 
 fn pin(root: Value<'_>) -> Option<Pin> {
-    let fields = root.fields("the pin", keys::PIN)?;
-    let owned = |text: &str| text.to_owned();
-    let standard = fields.required("standard").and_then(name);
-    let publisher = fields.required("publisher").and_then(name);
-    let address = fields.required("url").and_then(URL.read);
-    let published = fields.required("published").and_then(date);
-    let digest = fields.required("sha256").and_then(sha256);
-    let bytes = fields.required("bytes").and_then(|value| value.integer(1..=1 << 40));
-    let mirror = fields.optional("mirror").and_then(|value| {
-        value.matching(currency_row::is_mirror, "a Python package and version", "write `name==version`")
-    });
-    Some(Pin {
-        retrieved: fields.optional("retrieved").and_then(Value::scalar).map(owned),
-        amendment: fields.optional("amendment").and_then(Value::scalar).map(owned),
-        amendment_date: fields.optional("amendment_date").and_then(Value::scalar).map(owned),
-        archive_url: fields.optional("archive_url").and_then(URL.read),
-        registry_sha256: fields.optional("registry_sha256").and_then(sha256),
-        mirror: mirror.map(owned),
-        standard: standard?,
-        publisher: publisher?,
-        url: address?,
-        published: published?,
-        sha256: digest?,
-        bytes: bytes?,
-        origin: fields.origin(),
-    })
-}
-
-fn date(value: Value<'_>) -> Option<String> {
-    value.matching(currency_row::is_date, "a date", "write it as `2026-01-01`").map(str::to_owned)
-}
-
-fn sha256(value: Value<'_>) -> Option<String> {
-    let is_digest = |text: &str| is_run(text, 64..=64, |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-    value.matching(is_digest, "a SHA-256 digest", "write 64 lowercase hex digits").map(str::to_owned)
+    Some(Pin::from_keys(&root.fields("the pin", Pin::KEYS)?, true))
 }

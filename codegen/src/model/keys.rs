@@ -134,6 +134,12 @@ impl Fact for bool {
     }
 }
 
+impl Fact for u8 {
+    fn recorded(&self) -> Option<String> {
+        Some(self.to_string())
+    }
+}
+
 impl Fact for Version {
     fn recorded(&self) -> Option<String> {
         Some(self.to_string())

@@ -5,7 +5,6 @@ mod body;
 pub(crate) mod code;
 mod code_index;
 mod currency;
-pub(crate) mod currency_keys;
 pub(crate) mod currency_row;
 mod detail_template;
 pub(crate) mod error;

@@ -117,13 +117,8 @@ impl Snapshot {
                 snapshot.record(Kind::IncludedCode, &error.code, &error.origin, facts);
             }
         }
-        for (currency, exponent) in catalogue.accepted_currencies() {
-            let facts = [
-                ("minor_units", Some(exponent.to_string())),
-                ("name", currency.name.recorded()),
-                ("numeric", currency.numeric.recorded()),
-            ];
-            snapshot.record(Kind::Currency, &currency.code, &currency.origin, facts);
+        for (currency, _) in catalogue.accepted_currencies() {
+            snapshot.record(Kind::Currency, &currency.code, &currency.origin, currency.facts());
         }
         for attribute in &catalogue.attributes {
             let of_type = [("type", Some(attribute.type_name())), ("values", values(&attribute.value_type))];

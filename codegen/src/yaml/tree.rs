@@ -54,7 +54,7 @@ pub(super) fn parse(source: &Source) -> Result<Node<'_>, Diagnostic> {
 
 /// The same tree from JSON's own parser.
 pub(super) fn parse_json(source: &Source) -> Result<Node<'_>, Diagnostic> {
-    let reader = Reader { text: source.text(), progress: &Progress::default(), key: None };
+    let reader = Reader { text: source.text(), progress: &Progress::default(), key: None, is_key: false };
     let mut parser = serde_json::Deserializer::from_str(source.text());
     reader.deserialize(&mut parser).and_then(|root| parser.end().map(|()| root)).map_err(|error| {
         let lines_above = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
