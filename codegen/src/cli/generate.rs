@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
@@ -62,12 +63,12 @@ impl Generate {
     }
 
     /// Fails where writing would, and writes nothing.
-    pub(super) fn rehearse(&self, project: &Project, catalogue: &Catalogue) -> Result<(), Failure> {
+    pub(super) fn rehearse(&self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<(), Failure> {
         self.selection.plan(project, catalogue, &self.selection.emit(project, catalogue)?).map(drop)
     }
 
     /// Returns a line for each file that changed, and a summary.
-    pub(super) fn write(self, project: &Project, catalogue: &Catalogue) -> Result<(Vec<String>, String), Failure> {
+    pub(super) fn write(self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<(Vec<String>, String), Failure> {
         let outputs = self.selection.emit(project, catalogue)?;
         let plan = self.selection.plan(project, catalogue, &outputs)?;
         plan.apply()?;
@@ -102,7 +103,7 @@ impl Check {
 }
 
 /// Everything that must hold before anything is emitted.
-pub(super) fn admit(project: &Project, base: Option<&Source>) -> Result<Catalogue, Failure> {
+pub(super) fn admit(project: &Project, base: Option<&Source>) -> Result<Arc<Catalogue>, Failure> {
     let catalogue = load(project)?;
     base.map_or(Ok(()), |base| permanence::check_against(project, &catalogue, base))?;
     permanence::check(project, &catalogue)?;
@@ -110,14 +111,14 @@ pub(super) fn admit(project: &Project, base: Option<&Source>) -> Result<Catalogu
 }
 
 /// The catalogue, if this is the version of the generator that it asks for.
-pub(super) fn load(project: &Project) -> Result<Catalogue, Failure> {
+pub(super) fn load(project: &Project) -> Result<Arc<Catalogue>, Failure> {
     let catalogue = project.load()?;
     Failure::unless_empty(Vec::from_iter(generator_mismatch(&catalogue.settings)))?;
-    Ok(catalogue)
+    Ok(Arc::new(catalogue))
 }
 
 impl Selection {
-    fn emit(&self, project: &Project, catalogue: &Catalogue) -> Result<Vec<Output>, Failure> {
+    fn emit(&self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<Vec<Output>, Failure> {
         let settings = &catalogue.settings;
         if let Some(off) = self.only.iter().find(|name| !settings.targets.contains(name)) {
             if !built_in_names().contains(&off.as_str()) {
@@ -130,7 +131,7 @@ impl Selection {
         }
         let mut targets = settings.targets.clone();
         targets.retain(|target| self.only.is_empty() || self.only.iter().any(|name| name == target));
-        emit::run(catalogue, &Templates::load(project, settings)?, &targets)
+        emit::run_shared(catalogue, &Templates::load(project, settings)?, &targets)
     }
 
     fn plan<'a>(&self, project: &Project, catalogue: &Catalogue, outputs: &'a [Output]) -> Result<Plan<'a>, Failure> {

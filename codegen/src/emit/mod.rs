@@ -13,6 +13,8 @@ mod tests;
 mod vectors;
 pub(crate) mod view;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 pub use render::{References, Templates};
 pub use view::reference::template_reference;
@@ -53,9 +55,19 @@ pub struct Output {
 
 /// Runs those of the project's targets that have these `names`, in parallel.
 pub fn run(catalogue: &Catalogue, templates: &Templates, names: &[impl AsRef<str>]) -> Result<Vec<Output>, Failure> {
+    run_shared(&Arc::new(catalogue.clone()), templates, names)
+}
+
+/// As [`run`], without the copy of the catalogue that templates otherwise need.
+pub(crate) fn run_shared(
+    catalogue: &Arc<Catalogue>,
+    templates: &Templates,
+    names: &[impl AsRef<str>],
+) -> Result<Vec<Output>, Failure> {
     let is_chosen = |target: &&Target| names.iter().any(|name| name.as_ref() == target.name);
     let chosen = Vec::from_iter(templates.targets.iter().filter(is_chosen));
-    let subject = chosen.iter().any(|target| !target.files.is_empty()).then(|| view::Subject::new(catalogue.clone()));
+    let subject =
+        chosen.iter().any(|target| !target.files.is_empty()).then(|| view::Subject::new(Arc::clone(catalogue)));
     let output = |target: &Target| {
         let mut files = match target.emitter {
             Some(Emitter::Rust) => rust::emit(catalogue, templates)?,

@@ -1,6 +1,5 @@
 //! vectors/: cases that an implementation in any language can run, in the format of heph-spec's own vectors.
 
-use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -17,22 +16,22 @@ const CHOSEN_STATUS: u16 = 400;
 
 pub(super) fn emit(catalogue: &Catalogue) -> Vec<File> {
     let body = &catalogue.settings.body;
-    let entries = Vec::from_iter(catalogue.all_errors());
-    let suites = [
-        ("errors", "errors.problem", entries.par_iter().flat_map_iter(|entry| problem_cases(entry, body)).collect()),
-        ("parsing", "errors.parse", entries.iter().flat_map(|entry| parsing_cases(entry, body)).collect()),
-        ("currencies", "money.currency", currency_cases(catalogue)),
+    let errors = || catalogue.all_errors();
+    let files = [
+        file(catalogue, "errors", "errors.problem", errors().flat_map(|entry| problem_cases(entry, body))),
+        file(catalogue, "parsing", "errors.parse", errors().flat_map(|entry| parsing_cases(entry, body))),
+        file(catalogue, "currencies", "money.currency", currency_cases(catalogue).into_iter()),
     ];
-    let file = |(name, suite, cases): (_, _, Vec<String>)| {
-        let description = json!(notice(&catalogue.settings));
-        let mut text = format!("{{\n  \"description\": {description},\n  \"suite\": \"{suite}\",\n  \"cases\": [");
-        text.reserve(cases.iter().map(|case| case.len() + 8).sum());
-        for (index, case) in cases.into_iter().enumerate() {
-            text.extend([if index == 0 { "\n    " } else { ",\n    " }, &case]);
-        }
-        File::new(format!("vectors/{name}.json"), text + "\n  ]\n}\n")
-    };
-    suites.into_iter().filter(|(.., cases)| !cases.is_empty()).map(file).collect()
+    files.into_iter().flatten().collect()
+}
+
+/// `None` for a suite with no cases.
+fn file(catalogue: &Catalogue, name: &str, suite: &str, mut cases: impl Iterator<Item = String>) -> Option<File> {
+    let description = json!(notice(&catalogue.settings));
+    let head = format!("\"description\": {description},\n  \"suite\": \"{suite}\"");
+    let mut text = format!("{{\n  {head},\n  \"cases\": [\n    {}", cases.next()?);
+    cases.for_each(|case| text.extend([",\n    ", &case]));
+    Some(File::new(format!("vectors/{name}.json"), text + "\n  ]\n}\n"))
 }
 
 /// One case on one line, so that a diff shows which cases changed.

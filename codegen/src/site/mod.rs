@@ -1,6 +1,7 @@
 //! The static site: a page at every `type` URL, lists of the other registries, and search.
 
 mod codes;
+mod data;
 mod events;
 mod highlight;
 mod layout;
@@ -12,14 +13,13 @@ use std::sync::Arc;
 
 pub(crate) use layout::Layout;
 use minijinja::{Value, context};
-use serde::Serialize;
 use serde_json::json;
 
 use crate::diagnostic::Failure;
 use crate::emit::render::Engine;
 use crate::emit::view::Subject;
 use crate::emit::{File, Templates};
-use crate::model::{Attribute, Catalogue, CodeIndex, Currency, ErrorEntry, Version};
+use crate::model::{Catalogue, CodeIndex};
 
 /// The parts of the site, in the order of the top bar.
 const SECTIONS: &[Section] = &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES, events::SECTION];
@@ -66,8 +66,8 @@ struct Site<'a> {
 pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layout) -> Result<Vec<File>, Failure> {
     let mut catalogue = catalogue.clone();
     paths::move_aside(&mut catalogue, layout);
-    let subject = Subject::new(catalogue);
-    let catalogue = &subject.catalogue;
+    let subject = Subject::new(Arc::new(catalogue));
+    let catalogue = &*subject.catalogue;
 
     let sections: Vec<_> = SECTIONS.iter().filter(|section| (section.is_present)(catalogue)).collect();
     let navigation = sections.iter().map(|section| context! { name => section.name, href => section.href }).collect();
@@ -77,7 +77,12 @@ pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layou
 
     let (pages, data) = rayon::join(
         || sections.iter().map(|section| (section.pages)(&site)).collect::<Result<Vec<_>, _>>(),
-        || [search_index(sections.iter().flat_map(|section| (section.search)(&site))), catalogue_json(catalogue)],
+        || {
+            [
+                search_index(sections.iter().flat_map(|section| (section.search)(&site))),
+                data::file(catalogue, &site.codes),
+            ]
+        },
     );
     let mut files: Vec<_> = pages?.into_iter().flatten().chain(data).collect();
     for asset in ASSETS {
@@ -125,24 +130,4 @@ fn root_of(path: &str) -> String {
 fn search_index(entries: impl Iterator<Item = SearchEntry>) -> File {
     let rows: Vec<_> = entries.map(|it| [it.href, it.name, it.title, it.badge, it.summary, it.more]).collect();
     File::new(SEARCH_INDEX, format!("window.searchIndex = {};\n", json!(rows)))
-}
-
-fn catalogue_json(catalogue: &Catalogue) -> File {
-    #[derive(Serialize)]
-    struct Published<'a> {
-        name: &'a str,
-        prefix: &'a str,
-        type_base: &'a str,
-        version: Version,
-        errors: &'a [ErrorEntry],
-        included: &'a [ErrorEntry],
-        currencies: &'a [Currency],
-        attributes: &'a [Attribute],
-        events: Vec<serde_json::Value>,
-    }
-    let Catalogue { settings, errors, included, currencies, attributes, .. } = catalogue;
-    let (name, prefix, type_base) = (&settings.name, &settings.prefix, &settings.type_base);
-    let (version, events) = (settings.version, events::published(catalogue));
-    let published = Published { name, prefix, type_base, version, errors, included, currencies, attributes, events };
-    File::new(DATA_FILE, serde_json::to_string_pretty(&published).expect("every key is text") + "\n")
 }

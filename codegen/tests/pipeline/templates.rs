@@ -1,6 +1,6 @@
 //! Templates overridden from a folder.
 
-use crate::support::{Project, assert_has};
+use crate::support::{Project, assert_has, entry};
 
 fn overriding(name: &str, template: &str) -> Project {
     Project::new().with_settings("templates: look").with(&format!("look/{name}"), template)
@@ -28,4 +28,28 @@ fn an_override_of_nothing_is_a_fault() {
     for name in ["docs/errors.md.jinja", "docs/error.md"] {
         assert_has(&overriding(name, "").faults()[0], &["did you mean `docs/error.md.jinja`?"]);
     }
+}
+
+#[test]
+fn overrides_keep_the_variables_that_0_1_0_gave_them() {
+    let overrides = [
+        ("docs/error.md.jinja", "{{ error.code }} {{ replacement }} {{ related[0].href }} {{ samples }} {{ example }}"),
+        ("docs/index.md.jinja", "{{ areas[0].errors[0].title }} {{ included }} {{ has_events or has_attributes }}"),
+        ("openapi/components.yaml.jinja", "{% for name, json in codes[0] | example %}{{ name | literal }}{% endfor %}"),
+        ("typescript/errors.ts.jinja", "{{ codes[0].title | jsdoc }}{% include 'typescript/problem.ts.jinja' %}"),
+        ("python/errors.py.jinja", "{{ codes[0].title | docstring }} {{ codes[0].retirement }}"),
+        (
+            "site/code.html.jinja",
+            "{{ code.code }} {{ languages[0][1] }} {{ replaces }} {{ nearby[0].title }} {{ status.name }}",
+        ),
+    ];
+    let project =
+        overriding("partials/none", "").with("spec/errors.yaml", entry("ACME-PAY-402") + &entry("ACME-PAY-403"));
+    for (name, template) in overrides {
+        project.write(&format!("look/{name}"), template);
+    }
+    project.run("generate", 0);
+    project.run("site", 0);
+    assert_has(&project.read("generated/docs/errors/ACME-PAY-402.md"), &["ACME-PAY-403.md", "HTTP/1.1 402"]);
+    assert_has(&project.read("site/errors/ACME-PAY-402/index.html"), &["ACME-PAY-402 Rust [] Declined 402 Payment"]);
 }

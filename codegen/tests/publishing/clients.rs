@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_yaml::Value;
 
 use crate::names;
-use crate::project::Project;
+use crate::project::{Project, outcome};
 use crate::support::{WIRE, between, fixture, repository, succeed, tool};
 
 /// Each catalogue, generated, with its prefix in lower case.
@@ -114,6 +114,21 @@ fn go_is_formatted_vets_clean_and_passes_the_vectors() {
     catalogues().iter().for_each(check_go);
 }
 
+#[test]
+#[ignore = "needs HEPHKIT_REFERENCE and .ci/setup/client-tools"]
+fn reference_catalogues_pass_their_vectors_in_every_language() {
+    let folder = PathBuf::from(std::env::var_os("HEPHKIT_REFERENCE").unwrap()).join("catalogues");
+    for source in ["smartbear.csv", "belgif.csv", "CAMARA_common.yaml", "twilio.json"] {
+        let team = Project::empty();
+        // The exit code says whether the source has flawed rows, as one does.
+        outcome(team.command("init --prefix TEAM --type-base https://team.example/ --from").arg(folder.join(source)));
+        let team = generated(team);
+        for check in [check_typescript, check_python, check_go, check_openapi] {
+            check(&team);
+        }
+    }
+}
+
 fn check_openapi((catalogue, prefix): &(Project, String)) {
     let mut documents = "generated/openapi/components.yaml".to_owned();
     if prefix == "acme" {
@@ -138,8 +153,9 @@ fn check_typescript((catalogue, prefix): &(Project, String)) {
     if catalogue.has("generated/typescript/package.json") {
         run_in(folder(), tool("node_modules/.bin/tsc"), "--project .");
         std::fs::remove_file(folder().join("tsconfig.json")).unwrap();
-        write("use.mjs", "import { ErrorCode } from '@typed/errors';\nconsole.log(ErrorCode.Nf404);".to_owned());
-        assert_eq!(run_in(folder(), "node", "use.mjs"), "TYPED-NF-404\n");
+        let name = between(&catalogue.read("generated/typescript/package.json"), "\"name\": ", ",").to_owned();
+        write("use.mjs", format!("import {{ buildProblem }} from {name};\nconsole.log(typeof buildProblem);"));
+        assert_eq!(run_in(folder(), "node", "use.mjs"), "function\n");
     } else {
         write("package.json", r#"{"type": "module"}"#.to_owned());
     }

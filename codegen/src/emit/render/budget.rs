@@ -9,10 +9,13 @@ pub(super) const MAX_DEPTH: usize = 250;
 
 const BASE_STEPS: u64 = 5_000_000;
 const STEPS_PER_ENTRY: u64 = 10_000;
+/// The engine pays a step for 64 bytes, so this also bounds the memory that one template can take.
+const STEPS_PER_ENTRY_IN_ONE_FILE: u64 = 2_000;
 const BASE_BYTES: u64 = 64 << 20;
 const BYTES_PER_ENTRY: u64 = 32 << 10;
 
 pub(super) struct Budget {
+    pub steps_for_one_file: u64,
     pub steps: Allowance,
     pub bytes: Allowance,
 }
@@ -21,6 +24,7 @@ impl Budget {
     /// For a catalogue of this many entries.
     pub fn new(entries: u64) -> Self {
         Self {
+            steps_for_one_file: BASE_STEPS + STEPS_PER_ENTRY_IN_ONE_FILE * entries,
             steps: Allowance::new(BASE_STEPS + STEPS_PER_ENTRY * entries),
             bytes: Allowance::new(BASE_BYTES + BYTES_PER_ENTRY * entries),
         }

@@ -37,7 +37,7 @@ impl Engine {
         environment.set_loader(move |name| Ok(reachable.get(name).map(|source| source.text().to_owned())));
 
         let budget = Budget::new(subject.size);
-        environment.set_fuel(Some(budget.steps.limit));
+        environment.set_fuel(Some(budget.steps_for_one_file));
         environment.set_recursion_limit(MAX_DEPTH);
 
         filters::add(&mut environment, language);
@@ -119,7 +119,7 @@ impl Engine {
         let (steps, _) = rendered.state().fuel_levels().unwrap_or_default();
         let mut text = rendered.into_output();
         let excess = if !self.budget.steps.spend(steps) {
-            self.too_many_steps()
+            too_many_steps("this target", self.budget.steps.limit)
         } else if !self.budget.bytes.spend(text.len() as u64) {
             let mebibytes = self.budget.bytes.limit >> 20;
             Diagnostic::error(format!("this target was stopped after writing more than {mebibytes} MiB"))
@@ -153,7 +153,7 @@ impl Engine {
 
     fn describe(&self, what: &str, error: &minijinja::Error) -> Diagnostic {
         let help = match error.kind() {
-            ErrorKind::OutOfFuel => return self.too_many_steps(),
+            ErrorKind::OutOfFuel => return too_many_steps(what, self.budget.steps_for_one_file),
             ErrorKind::TemplateNotFound => "a template can include only the files of its target's folder",
             _ if error.detail() == Some("recursion limit exceeded") => {
                 let fault = Diagnostic::error(format!("{what} was stopped: its recursion goes too deep"));
@@ -163,10 +163,9 @@ impl Engine {
         };
         Diagnostic::error(format!("cannot render {what}: {}", error.kind())).help(help)
     }
+}
 
-    fn too_many_steps(&self) -> Diagnostic {
-        let millions = self.budget.steps.limit / 1_000_000;
-        Diagnostic::error(format!("this target was stopped after more than {millions} million steps"))
-            .help("look for loops within loops, or for text that keeps growing")
-    }
+fn too_many_steps(what: &str, limit: u64) -> Diagnostic {
+    Diagnostic::error(format!("{what} was stopped after more than {} million steps", limit / 1_000_000))
+        .help("look for loops within loops, or for text that keeps growing")
 }

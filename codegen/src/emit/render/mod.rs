@@ -40,7 +40,7 @@ impl Templates {
 
     /// The `references` of each target that has any.
     pub fn references(&self, catalogue: &Catalogue) -> Result<Vec<References>, Failure> {
-        let subject = Subject::new(catalogue.clone());
+        let subject = Subject::new(catalogue.clone().into());
         let of_target = |target: &Target| {
             let engine = Engine::for_target(target, &subject)?;
             let mut spellings = Vec::new();

@@ -20,9 +20,9 @@ use super::notice;
 use super::related::Related;
 use crate::model::{Catalogue, ErrorEntry, Language, ValueType};
 
-/// What every target of a run is made from. The engine's values cannot borrow, so this holds a copy of the catalogue.
+/// What every target of a run is made from. The engine's values cannot borrow, so they share this.
 pub(crate) struct Subject {
-    pub catalogue: Catalogue,
+    pub catalogue: Arc<Catalogue>,
     pub related: Related,
     /// About how many entries there are, long prose counting as more.
     pub size: u64,
@@ -34,7 +34,7 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    pub fn new(catalogue: Catalogue) -> Arc<Self> {
+    pub fn new(catalogue: Arc<Catalogue>) -> Arc<Self> {
         let aliases = catalogue.all_errors().enumerate();
         let aliases = aliases.flat_map(|(error, entry)| (0..entry.aliases.len()).map(move |alias| (error, alias)));
         Arc::new(Self {
@@ -50,7 +50,7 @@ impl Subject {
 
     /// The entry at `index` of [`Catalogue::all_errors`].
     pub fn entry(&self, index: usize) -> &ErrorEntry {
-        let Catalogue { errors, included, .. } = &self.catalogue;
+        let Catalogue { errors, included, .. } = &*self.catalogue;
         errors.get(index).unwrap_or_else(|| &included[index - errors.len()])
     }
 }

@@ -25,6 +25,8 @@ def spoilt(value):
 
 cases = json.loads(Path("vectors/errors.json").read_bytes())["cases"]
 assert cases
+# With a `code_pattern`, an entry may have no title of its own.
+constants = {"type", "code", "trace_id"} | (set() if "code_pattern" in Path("../spec/hephgen.yaml").read_text() else {"title"})
 # A response is a `oneOf`, so each case takes as long as its status has codes.
 for case in cases[:: 1 + len(cases) ** 2 // 100_000]:
     body, status, media_type = (case["expect"][key] for key in ("body", "status", "media_type"))
@@ -33,7 +35,7 @@ for case in cases[:: 1 + len(cases) ** 2 // 100_000]:
     (schema,) = [one for schema in schemas if is_valid(body, schema) for one in schema["oneOf"] if is_valid(body, one)]
     for wrong in spoilt(body):
         assert not is_valid(wrong, schema), wrong
-    for name in {"type", "title", "code", "trace_id"} & set(body):
+    for name in constants & set(body):
         assert not is_valid({**body, name: "other"}, schema), (name, body)
 for code, example in components["examples"].items():
     assert is_valid(example["value"], {"$ref": "#/components/schemas/Problem"}), code
