@@ -22,7 +22,10 @@ libfuzzer_sys::fuzz_target!(|recording: &[u8]| {
     report.iter().for_each(is_consistent_and_printable);
 
     let Ok(text) = str::from_utf8(recording) else { return };
-    if !text.starts_with('\u{feff}') && !text.contains('\r') {
+    // Lengths count bytes, which other line ends change, and an archive is not text.
+    let counts_bytes =
+        ["content-length", "chunked", "content-encoding"].iter().any(|it| text.to_lowercase().contains(it));
+    if !text.starts_with(['\u{feff}', 'P']) && !text.contains('\r') && !counts_bytes {
         let as_windows_saves_it = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let utf_16 = Vec::from_iter(as_windows_saves_it.encode_utf16().flat_map(u16::to_le_bytes));
         assert_eq!(json!(audit(&utf_16)), json!(report));
@@ -58,13 +61,21 @@ fn curl_and_har_agree(body: &str) {
     if body.contains("HTTP/") || body.contains(['\x1b', '\r']) || body.trim().is_empty() {
         return;
     }
+    // So could whatever follows a whole JSON value.
+    let mut values = serde_json::Deserializer::from_str(body).into_iter::<serde::de::IgnoredAny>();
+    if values.next().is_some_and(|first| first.is_ok()) && !body[values.byte_offset()..].trim_ascii().is_empty() {
+        return;
+    }
     let verdict = |recording: String| {
         let report = audit(recording.as_bytes()).unwrap();
         (report.responses, report.failed, report.diagnostics.len(), json!(report.seen))
     };
-    let har = |content: Value| json!({"log": {"entries": [{"response": {"status": 422, "content": content}}]}});
+    let har = |content: Value| {
+        let headers = json!([{"name": "content-type", "value": PROBLEM}]);
+        json!({"log": {"entries": [{"response": {"status": 422, "headers": headers, "content": content}}]}})
+    };
     assert_eq!(
         verdict(format!("HTTP/2 422\ncontent-type: {PROBLEM}\n\n{body}")),
-        verdict(har(json!({"mimeType": PROBLEM, "encoding": "base64", "text": BASE64.encode(body)})).to_string()),
+        verdict(har(json!({"encoding": "base64", "text": BASE64.encode(body)})).to_string()),
     );
 }

@@ -76,7 +76,7 @@ impl<'a> Transcript<'a> {
 impl Printed<'_> {
     pub fn into_response(self, decompressor: &mut Decompressor) -> Response {
         let body = if self.head.is_error() {
-            self.body(decompressor).map_or_else(Body::Unread, Body::Text)
+            self.body(decompressor).map_or_else(Body::Unread, |text| Body::Text(text.replace("\r\n", "\n")))
         } else {
             Body::Irrelevant
         };

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use heck::ToSnakeCase;
 use serde_json::Value;
 
 use super::changes::Changes;
@@ -27,6 +26,7 @@ pub(super) fn add(
     outcome.notes = std::mem::take(&mut found.notes);
     outcome.faults.append(&mut found.refused);
     outcome.faults.append(&mut found.unread);
+    refuse_decimals(&found.errors, options)?;
     settle_numbers(&mut found.errors, catalogue, options, &mut outcome);
     keep_new(&mut found.errors, catalogue, &mut outcome);
     if found.errors.is_empty() {
@@ -51,6 +51,19 @@ pub(super) fn add(
         report_settings(&catalogue.settings, &settings, &found, &mut outcome);
     }
     Ok(outcome)
+}
+
+/// An export may have written 21211 as `21211.0`. Either reading could change a code.
+fn refuse_decimals(errors: &[FoundError], options: &Options) -> Result<(), Diagnostic> {
+    let is_decimal = |error: &FoundError| error.code.text.strip_suffix(".0").is_some_and(is_whole_number);
+    match errors.first() {
+        Some(first) if !options.text_codes && errors.iter().all(is_decimal) => {
+            let fault = Diagnostic::error(format!("every code ends in `.0`, as `{}` does", first.code.text));
+            let help = "save them as whole numbers or, if the API sends them so, pass `--text-codes`";
+            Err(fault.at(first.place.clone(), "").help(help))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Decides whether digits are a number where the format does not say.
@@ -183,17 +196,10 @@ impl<'a> Drafter<'a> {
 /// The source's title on one line or, where one is needed and there is none, one that is made up.
 fn title(error: &FoundError, is_strict: bool) -> Option<String> {
     let on_one_line = |text: &String| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-    let name = error.name.as_deref().unwrap_or(&error.code.text);
-    let is_words = !name.contains(|letter: char| letter.is_ascii_digit());
     match (&error.title, &error.detail_hint) {
         (Some(title), _) => Some(on_one_line(title)),
         (None, Some(hint)) if is_strict => Some(on_one_line(hint)),
-        (None, Some(_)) if !(error.wants_title && is_words) => None,
-        _ if is_words => {
-            let words = name.rsplit([':', '/']).next().unwrap_or(name).to_snake_case().replace('_', " ");
-            let mut letters = words.chars();
-            Some(letters.next().map_or(format!("Error {name}"), |first| first.to_uppercase().chain(letters).collect()))
-        }
-        _ => Some(format!("Error {name}")),
+        (None, Some(_)) => error.in_words().filter(|_| error.wants_title),
+        (None, None) => Some(error.made_up_text()),
     }
 }

@@ -36,7 +36,7 @@ fn collect(collection: &Data, group: Option<&Data>, table: &mut Table) -> Result
             collect(&pair.value, group, table)?;
         } else if is_list_of_maps(&pair.value) || !is_wrapper && is_group(&pair.value) {
             collect(&pair.value, Some(key), table)?;
-        } else if pair.key.starts_with('$') || is_wrapper && !has_heading(&pair.value, Key::Code) {
+        } else if pair.key.starts_with('$') || is_wrapper && !is_plainly_error(&pair.value) {
             table.notes.push(format!("passed over `{}` (line {}), which is no error", pair.key, key.place.line()));
         } else {
             table.push(row(Some(&pair.key), &pair.value, &key.place, group))?;
@@ -59,7 +59,10 @@ fn row(key: Option<&str>, value: &Data, place: &Place, group: Option<&Data>) -> 
 }
 
 fn is_named_collection(pair: &Pair) -> bool {
-    let is_collection = pair.value.is_list() || pair.value.is_map() && !is_entry(&pair.value);
+    // One code that is called `retry` does not make an entry of the whole map.
+    let fields = pair.value.pairs().iter().filter(|pair| Key::of_heading(&pair.key).is_some()).count();
+    let is_one_entry = is_entry(&pair.value) && 2 * fields >= pair.value.pairs().len();
+    let is_collection = pair.value.is_list() || pair.value.is_map() && !is_one_entry;
     is_collection && COLLECTIONS.contains(&plain(&pair.key).as_str())
 }
 
@@ -72,12 +75,17 @@ fn is_group(value: &Data) -> bool {
 }
 
 fn is_entry(value: &Data) -> bool {
-    value.pairs().iter().any(|pair| Key::of_heading(&pair.key).is_some() && !is_entry_or_other_map(&pair.value))
+    value.pairs().iter().any(|pair| Key::of_heading(&pair.key).is_some() && !is_nested_entry(&pair.value))
 }
 
 /// A map of translations is a field's value. Any other map under a name like `retry` is an error of that name.
-fn is_entry_or_other_map(value: &Data) -> bool {
+fn is_nested_entry(value: &Data) -> bool {
     value.is_map() && value.get("en").is_none()
+}
+
+/// A title and a description alone may as well be the file's own.
+fn is_plainly_error(value: &Data) -> bool {
+    [Key::Code, Key::Status, Key::DetailHint].into_iter().any(|key| has_heading(value, key))
 }
 
 fn has_heading(entry: &Data, key: Key) -> bool {

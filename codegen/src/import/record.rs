@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use heck::ToSnakeCase;
+
 use crate::diagnostic::{Diagnostic, Place};
 use crate::yaml::{Content, Data};
 
@@ -90,6 +92,20 @@ impl FoundError {
             replaced_by: None,
             annotations: serde_json::Map::new(),
         }
+    }
+
+    /// Its name or code as a sentence would start, as in "Card declined". `None` if that has a number in it.
+    pub fn in_words(&self) -> Option<String> {
+        let name = self.name.as_deref().unwrap_or(&self.code.text);
+        let words = name.rsplit([':', '/']).next()?.to_snake_case().replace('_', " ");
+        let mut letters = words.chars();
+        let first = letters.next().filter(|_| !words.contains(|digit: char| digit.is_ascii_digit()))?;
+        Some(first.to_uppercase().chain(letters).collect())
+    }
+
+    /// For an entry that must have a text, and whose source gives none.
+    pub fn made_up_text(&self) -> String {
+        self.in_words().unwrap_or_else(|| format!("Error {}", self.code.text))
     }
 }
 

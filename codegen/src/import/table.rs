@@ -81,6 +81,8 @@ impl<'a> Columns<'a> {
             found.retain(|heading| match key {
                 Key::Status => values(*heading).any(|value| statuses(value).is_some_and(|found| !found.is_empty())),
                 Key::Type => values(*heading).filter_map(Data::scalar).any(is_absolute_uri),
+                // The key of a map says more than a database's `id`.
+                Key::Code => plain(heading) != "id" || rows.iter().all(|row| row.key.is_none()),
                 _ => true,
             });
             // A row that lacks its `code` must not get its `id` for one.
@@ -161,7 +163,7 @@ fn read_row(row: &Row, columns: &Columns<'_>, has_types: bool) -> Result<FoundEr
     let code = own_code
         .or_else(|| row.key.clone().map(|text| FoundCode { text, is_number: None }))
         .or_else(|| type_uri.filter(|_| !columns.has(Key::Code)).map(FoundCode::from_type))
-        .ok_or_else(|| Diagnostic::error("this row has no code").help("give it one in the source"))?;
+        .ok_or_else(|| Diagnostic::error("this row has no code").help("give it one, in a field called `code`"))?;
 
     let mut error = FoundError::new(code, &row.place);
     error.type_uri = type_uri.map(str::to_owned);
@@ -181,7 +183,10 @@ fn read_row(row: &Row, columns: &Columns<'_>, has_types: bool) -> Result<FoundEr
     if error.retired.is_some() {
         error.replaced_by = fields.take(Key::ReplacedBy, Data::scalar).map(str::to_owned);
     }
-    error.name = row.key.clone().filter(|key| *key != error.code.text);
+    match row.key.clone().filter(|key| *key != error.code.text) {
+        Some(key) if key.starts_with(|first: char| first.is_ascii_alphabetic()) => error.name = Some(key),
+        key => error.annotations.extend(key.map(|key| ("key".to_owned(), key.into()))),
+    }
 
     for (heading, value) in fields.fields {
         // Two columns may have one heading.
@@ -209,6 +214,9 @@ fn statuses(value: &Data) -> Option<Vec<u16>> {
     if ["", "na", "none", "null", "any"].contains(&plain(text).as_str()) {
         return Some(Vec::new());
     }
+    // A spreadsheet may write 400 as `4.00E+02`.
+    let whole = text.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && *number != 0.0);
+    let text = &whole.map_or_else(|| text.to_owned(), |number| number.to_string());
     // `400-499` is a range, not two statuses.
     let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '-' && letter != '–');
     let numbers = words.filter(|word| word.contains(char::is_numeric) && word.bytes().any(|digit| digit != b'0'));

@@ -48,6 +48,18 @@ impl Data {
         Self { content: Content::Text(text.into()), place: place.clone() }
     }
 
+    /// With every value in it at `place`.
+    pub fn placed_at(self, place: &Place) -> Self {
+        let pair =
+            |pair: Pair| Pair { key_data: pair.key_data.placed_at(place), value: pair.value.placed_at(place), ..pair };
+        let content = match self.content {
+            Content::List(items) => Content::List(items.into_iter().map(|item| item.placed_at(place)).collect()),
+            Content::Map(pairs) => Content::Map(pairs.into_iter().map(pair).collect()),
+            scalar => scalar,
+        };
+        Self { content, place: place.clone() }
+    }
+
     fn from_node(node: Node<'_>, source: &Source) -> Self {
         let written = source.text().get(node.span.clone()).unwrap_or_default();
         let content = match node.kind {

@@ -57,6 +57,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         format!("Our codes,,,,\n,,,,\n\n{SHEET},,,,\n\n").into_bytes(),
         SHEET.replace("code,status,title,detail_hint", " Error Code ,HTTP status,TITLE,Message").into_bytes(),
         SHEET.replace(",402,", ",402.0,").replace(",404,", ", 404 Not Found ,").into_bytes(),
+        SHEET.replace(",402,", ",4.02E+02,").into_bytes(),
         SHEET.trim_end().into(),
     ];
     for variant in variants {
@@ -128,6 +129,9 @@ fn the_key_of_a_map_is_the_code_unless_the_entry_has_one() {
     let (team, _) = init_from("a.yaml", "NO_USER: {code: 1001, http_code: 404, message: A}\n", 0);
     assert_eq!(entries(&team), ["1001|[404]||A|"]);
     assert_eq!(load(&team).errors[0].variant, "NoUser");
+
+    assert_eq!(codes(&init_from("a.yaml", "gone: {id: 7, message: A}\n", 0).0), json!(["gone"]));
+    assert_eq!(codes(&init_from("a.yaml", "errors: {retry: A, b: B, c: C}\n", 0).0), json!(["retry", "b", "c"]));
 }
 
 #[test]
@@ -158,7 +162,7 @@ fn each_row_is_imported_or_reported_at_its_place() {
 
 #[test]
 fn a_source_that_cannot_be_read_for_sure_writes_nothing() {
-    let cases: [(&str, &[u8], &str); 9] = [
+    let cases: [(&str, &[u8], &str); 10] = [
         ("a.csv", b"a,b\n1,2\n", "no row has the headings"),
         ("a.csv", b"code,status,title\n", "no rows"),
         ("a.csv", b"code,status,title\na,402,\"Declined\nb,409,Conflict\n", "not closed"),
@@ -166,6 +170,7 @@ fn a_source_that_cannot_be_read_for_sure_writes_nothing() {
         ("a.csv", b"code,status,title\na,400,\"One\nb,401,Two\nc,402,Longer than 5\"\n", "not closed"),
         ("a.csv", b"code,status,title\nPAY-402,402,Caf\xe9\n", "not valid UTF-8"),
         ("a.csv", b"code,title\n,Nameless\n", "no code"),
+        ("a.csv", b"code,title\n21211.0,A\n404.0,B\n", "ends in `.0`"),
         ("a.json", b"[{\"code\": 1,}]", "invalid JSON"),
         ("a.yaml", b"just a text", "no rows"),
     ];

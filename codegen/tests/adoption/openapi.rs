@@ -121,6 +121,26 @@ fn the_member_that_tells_errors_apart_is_the_code() {
 }
 
 #[test]
+fn audit_holds_the_api_to_no_title_or_type_that_the_document_does_not_give() {
+    let problem = json!({"properties": {
+        "type": {"example": "https://acme.example/some-problem"},
+        "title": {"example": "Some problem"},
+        "code": {"enum": ["gone", "busy"]},
+    }});
+    let team = import(&[("default", json!({"schema": problem}))], json!({}));
+    let sent = json!({"type": "urn:acme:gone", "title": "No longer there", "code": "gone"});
+    team.write("seen.txt", format!("HTTP/2 410\ncontent-type: application/json\n\n{sent}"));
+    team.run("audit seen.txt", 0);
+}
+
+#[test]
+fn codes_may_share_a_type_and_an_example_may_be_written_as_text() {
+    let example = |code: &str| json!({"value": json!({"type": "https://acme.example/bad", "code": code}).to_string()});
+    let team = import(&[("400", json!({"examples": {"a": example("a"), "b": example("b")}}))], json!({}));
+    assert_eq!(Vec::from_iter(load(&team).errors.iter().map(|it| &it.type_url)), ["https://acme.example/bad"; 2]);
+}
+
+#[test]
 fn a_document_in_several_files_is_followed_and_what_cannot_be_is_reported() {
     let api = "\
 openapi: 3.0.3

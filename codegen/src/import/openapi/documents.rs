@@ -1,6 +1,6 @@
 //! An OpenAPI document and the files that it refers to. Nothing is fetched.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,8 @@ pub(super) struct Shelf(Vec<OnceCell<Data>>);
 
 pub(super) struct Documents<'a> {
     shelf: &'a Shelf,
+    /// How much of the shelf is in use.
+    kept: Cell<usize>,
     /// By canonical path.
     files: RefCell<HashMap<PathBuf, &'a Data>>,
     /// By the file that has the reference, and its text.
@@ -35,7 +37,14 @@ impl Shelf {
 impl<'a> Documents<'a> {
     pub fn new(root: &'a Data, shelf: &'a Shelf) -> Self {
         let files = Path::new(root.place.path()).canonicalize().map(|path| (path, root)).into_iter().collect();
-        Self { shelf, files: RefCell::new(files), targets: RefCell::default(), root, faults: RefCell::default() }
+        Self {
+            shelf,
+            kept: Cell::new(0),
+            files: RefCell::new(files),
+            targets: RefCell::default(),
+            root,
+            faults: RefCell::default(),
+        }
     }
 
     /// What `value` stands for: itself, or the end of its chain of `$ref`s.
@@ -60,6 +69,13 @@ impl<'a> Documents<'a> {
             };
             self.look_up(Path::new(reference.place.path()), text).map_err(fault).ok()
         })
+    }
+
+    /// An example of a body. Some tools write it as a text that holds the JSON.
+    pub fn body(&self, example: &'a Data) -> &'a Data {
+        let json = example.scalar().filter(|text| text.trim_start().starts_with(['{', '[']));
+        let parsed = json.and_then(|text| Data::parse(&Source::new("", text)).ok());
+        parsed.and_then(|body| self.keep(body.placed_at(&example.place))).unwrap_or(example)
     }
 
     pub fn report(&self, fault: Diagnostic) {
@@ -91,14 +107,18 @@ impl<'a> Documents<'a> {
 
     fn file(&self, path: &Path) -> Result<&'a Data, String> {
         let path = path.canonicalize().ok().filter(|path| path.is_file()).ok_or("there is no such file")?;
-        let mut files = self.files.borrow_mut();
-        if let Some(known) = files.get(&path) {
+        if let Some(known) = self.files.borrow().get(&path) {
             return Ok(known);
         }
-        let mut free = self.shelf.0.iter().skip(files.len()).filter(|slot| slot.get().is_none());
-        let slot = free.next().ok_or(format!("it is past the limit of {MAX_FILES} files"))?;
         let source = Source::read(&path).map_err(|failure| failure.diagnostics()[0].message().to_owned())?;
         let data = Data::parse(&source).map_err(|fault| fault.message().to_owned())?;
-        Ok(files.entry(path).or_insert(slot.get_or_init(|| data)))
+        let data = self.keep(data).ok_or(format!("it is past the limit of {MAX_FILES} files"))?;
+        self.files.borrow_mut().insert(path, data);
+        Ok(data)
+    }
+
+    fn keep(&self, data: Data) -> Option<&'a Data> {
+        let slot = self.shelf.0.get(self.kept.replace(self.kept.get() + 1))?;
+        Some(slot.get_or_init(|| data))
     }
 }

@@ -68,6 +68,12 @@ fn from_responses(responses: &[ErrorResponse<'_>]) -> Option<Findings> {
         }
     }
 
+    if let Some(error) = findings.errors.iter().find(|it| it.type_uri.is_none()).filter(|_| pointers.type_uri.is_some())
+    {
+        findings.notes.push(format!("left `type` out of `body`, since that of `{}` is not given", error.code.text));
+        pointers.type_uri = None;
+    }
+
     let mut media_types = BTreeMap::<_, usize>::new();
     for mention in by_code.iter().flatten() {
         *media_types.entry(mention.response.media_type.split(';').next().unwrap_or_default().trim()).or_default() += 1;
@@ -128,6 +134,10 @@ fn error(mentions: &[Mention<'_, '_>], pointers: &Pointers) -> FoundError {
         .or_else(|| about(&|it| own(it.specimen.description.filter(|_| !it.code.is_one_of_many))))
         .or_else(|| about(&|it| own(it.response.description.filter(|_| is_only_code(it, pointers)))));
     error.name = about(&|it| own(it.code.name));
+    // `audit` would hold the API to a title that is made up, and does not hold it to a hint.
+    if pointers.title.is_some() && error.title.is_none() && error.detail_hint.is_none() {
+        error.detail_hint = Some(error.made_up_text());
+    }
 
     let specific: Vec<_> = mentions.iter().filter(|mention| !is_vague(mention)).collect();
     let is_always_sent = |name: &&&str| specific.iter().all(|it| it.response.required_headers.contains(name));
@@ -163,7 +173,7 @@ fn texts(mentions: &[Mention<'_, '_>], pointer: Option<&str>) -> Vec<String> {
     let stated = mentions.iter().filter_map(|mention| {
         let stated = mention.specimen.only(pointer)?;
         // A schema's example of a message need not go with every code that the schema allows.
-        let is_of_this_code = if stated.is_illustration { mention.code.is_illustration } else { true };
+        let is_of_this_code = !stated.is_illustration || mention.code.is_illustration;
         is_of_this_code.then_some(stated)
     });
     let (illustrations, definite): (Vec<_>, Vec<_>) = stated.partition(|stated| stated.is_illustration);

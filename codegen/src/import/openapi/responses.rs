@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::documents::Documents;
 use super::specimen::{Flattener, Specimen};
 use crate::import::record::is_error_status;
-use crate::yaml::Data;
+use crate::yaml::{Data, Pair};
 
 const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
@@ -75,7 +75,7 @@ impl<'a, 'd> Finder<'a, 'd> {
     /// For a document that describes its errors and ties them to no response.
     pub fn schemas(&mut self, root: &'a Data) -> Vec<ErrorResponse<'a>> {
         let schemas = root.get("components").map_or(root.pairs_of("definitions"), |it| it.pairs_of("schemas"));
-        let response = |pair: &'a crate::yaml::Pair| ErrorResponse {
+        let response = |pair: &'a Pair| ErrorResponse {
             status: None,
             media_type: "application/json",
             description: None,
@@ -121,12 +121,12 @@ impl<'a, 'd> Finder<'a, 'd> {
                 (None, Some(address)) => self.documents.follow(address)?,
                 (None, None) => example,
             };
-            let specimen = Specimen::of_example(body, false);
+            let specimen = Specimen::of_example(self.documents.body(body));
             let about = |key| example.text_of(key).filter(|_| !std::ptr::eq(body, example));
             Some(Specimen { summary: about("summary"), description: about("description"), ..specimen })
         });
         let only = content.get("example").and_then(|example| self.documents.resolve(example));
-        only.map(|body| Specimen::of_example(body, false)).into_iter().chain(named).collect()
+        only.map(|body| Specimen::of_example(self.documents.body(body))).into_iter().chain(named).collect()
     }
 }
 

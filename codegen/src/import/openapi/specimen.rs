@@ -44,9 +44,9 @@ pub(super) struct Flattener<'a, 'd> {
 }
 
 impl<'a> Specimen<'a> {
-    pub fn of_example(body: &'a Data, is_illustration: bool) -> Self {
+    pub fn of_example(body: &'a Data) -> Self {
         let mut specimen = Self::default();
-        specimen.add_example(body, "", is_illustration);
+        specimen.add_example(body, "", false);
         specimen
     }
 
