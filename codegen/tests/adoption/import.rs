@@ -75,7 +75,7 @@ fn no_code_is_ever_changed() {
         codes(&team),
         json!(["PAY_402", "pay-402", "card_declined", "400-09", "urn:acme:gone", "007", "no", "Self"])
     );
-    team.run("generate --only rust", 0);
+    team.run("generate", 0);
 
     let (team, _) =
         init_from("codes.yaml", "- {code: 0x1F, title: A}\n- {code: 1.10, title: B}\n- {code: 1e3, title: C}", 0);
@@ -254,7 +254,7 @@ fn a_catalogue_with_entries_is_loosened_only_when_told() {
     team.run("import b.csv --loosen", 0);
     assert!(team.read("spec/hephgen.yaml").starts_with(&settings));
     assert_has(&team.read("spec/errors.yaml"), &["code: gone", "code: urn:a:b"]);
-    team.run("generate --only rust", 0);
+    team.run("generate", 0);
 }
 
 #[test]

@@ -100,4 +100,5 @@ fn targets_and_packages_are_written_out_so_that_a_later_default_changes_nothing(
     team.run(INIT, 0);
     assert_has(&team.read("spec/hephgen.yaml"), &["\ntargets: [", "typescript", "\npackages:\n"]);
     team.run("generate", 0);
+    assert!(team.has("generated/go/go.mod") && team.has("generated/typescript/package.json"));
 }

@@ -45,7 +45,7 @@ fn publish(team: &Project) {
     let go = Some(tool("go/bin/go")).filter(|path| path.exists()).unwrap_or("go".into());
     let commands = [
         ("", "rustc".into(), "--edition=2024 --crate-type=lib --emit=metadata -Dwarnings src/lib.rs"),
-        ("typescript", tool("node_modules/.bin/tsc"), "--strict --noEmit --target es2019 --module nodenext index.ts"),
+        ("typescript", tool("node_modules/.bin/tsc"), "--strict --noEmit"),
         ("python", tool("python/bin/python"), "-W error -c __import__('acme_catalogue')"),
         ("python", tool("python/bin/mypy"), "--strict -m acme_catalogue"),
         ("go", go, "vet -trimpath ./..."),
@@ -71,7 +71,7 @@ fn audit(team: &Project, media_type: &str, bodies: &[Value]) {
 /// The rows of a sheet as problems, but for those on the lines `left_out`. Each must be registered as it is there.
 fn problems(team: &Project, path: &str, left_out: &[u64]) -> Vec<Value> {
     let rows = csv::Reader::from_path(reference(path)).unwrap().into_records().map(Result::unwrap);
-    let rows: Vec<_> = rows.filter(|row| !left_out.contains(&row.position().unwrap().line())).collect();
+    let rows: Vec<_> = rows.filter(|row| !left_out.contains(&(row.position().unwrap().record() + 1))).collect();
     let errors = load(team).errors;
     assert_eq!(rows.len(), errors.len());
     let problem = |(row, entry): (&csv::StringRecord, &hephkit_codegen::model::ErrorEntry)| {
