@@ -12,11 +12,11 @@ fn reservation_created_conforms() {
     let case = Case {
         event_type: "reservation.created",
         is_snapshot: false,
-        full: r#"{"reservation_id":"reservation_1","status":"tentative","planned_arrival_date":"2027-03-02","planned_departure_date":"2027-03-03","guest_id":"guest_1","external_refs":[{"source_system":"urn:hos:example","id_type":"example","source_id":"source_1","verification":"verified"}]}"#,
+        full: r#"{"reservation_id":"reservation_1","status":"tentative","planned_arrival_date":"2026-03-02","planned_departure_date":"2026-03-03","guest_id":"guest_1","external_refs":[{"source_system":"urn:hos:example","id_type":"example","source_id":"source_1","verification":"verified"}]}"#,
     };
     case.accepts(case.full);
     case.accepts(
-        r#"{"reservation_id":"reservation_1","status":"tentative","planned_arrival_date":"2027-03-02","planned_departure_date":"2027-03-03"}"#,
+        r#"{"reservation_id":"reservation_1","status":"tentative","planned_arrival_date":"2026-03-02","planned_departure_date":"2026-03-03"}"#,
     );
     case.refuses("Undeclared", Some("1"), None);
     case.refuses("reservation_id", None, None);
@@ -36,7 +36,7 @@ fn reservation_updated_conforms() {
     let case = Case {
         event_type: "reservation.updated",
         is_snapshot: false,
-        full: r#"{"reservation_id":"reservation_1","changed_fields":["status","planned_arrival_date","planned_departure_date","guest_id","external_refs"],"status":"tentative","planned_arrival_date":"2027-03-02","planned_departure_date":"2027-03-03","guest_id":"guest_1","external_refs":[{"source_system":"urn:hos:example","id_type":"example","source_id":"source_1","verification":"verified"}]}"#,
+        full: r#"{"reservation_id":"reservation_1","changed_fields":["status","planned_arrival_date","planned_departure_date","guest_id","external_refs"],"status":"tentative","planned_arrival_date":"2026-03-02","planned_departure_date":"2026-03-03","guest_id":"guest_1","external_refs":[{"source_system":"urn:hos:example","id_type":"example","source_id":"source_1","verification":"verified"}]}"#,
     };
     case.accepts(case.full);
     case.accepts(
@@ -74,11 +74,11 @@ fn stay_expected_conforms() {
     let case = Case {
         event_type: "stay.expected",
         is_snapshot: false,
-        full: r#"{"stay_id":"stay_1","reservation_id":"reservation_1","guest_id":"guest_1","planned_arrival_at":"2027-03-02T14:00:00Z","planned_departure_at":"2027-03-03T14:00:00Z"}"#,
+        full: r#"{"stay_id":"stay_1","reservation_id":"reservation_1","guest_id":"guest_1","planned_arrival_at":"2026-03-02T14:00:00Z","planned_departure_at":"2026-03-03T14:00:00Z"}"#,
     };
     case.accepts(case.full);
     case.accepts(
-        r#"{"stay_id":"stay_1","reservation_id":"reservation_1","planned_arrival_at":"2027-03-02T14:00:00Z","planned_departure_at":"2027-03-03T14:00:00Z"}"#,
+        r#"{"stay_id":"stay_1","reservation_id":"reservation_1","planned_arrival_at":"2026-03-02T14:00:00Z","planned_departure_at":"2026-03-03T14:00:00Z"}"#,
     );
     case.refuses("Undeclared", Some("1"), None);
     case.refuses("stay_id", None, None);
@@ -228,11 +228,11 @@ fn unit_maintenance_scheduled_conforms() {
     let case = Case {
         event_type: "unit.maintenance_scheduled",
         is_snapshot: false,
-        full: r#"{"maintenance_id":"maintenance_1","unit_id":"unit_1","starts_at":"2027-03-02T14:00:00Z","ends_at":"2027-03-03T14:00:00Z","statuses":{"maintenance":"out_of_service","commercial":"not_sellable"},"reason":"repair"}"#,
+        full: r#"{"maintenance_id":"maintenance_1","unit_id":"unit_1","starts_at":"2026-03-02T14:00:00Z","ends_at":"2026-03-03T14:00:00Z","statuses":{"maintenance":"out_of_service","commercial":"not_sellable"},"reason":"repair"}"#,
     };
     case.accepts(case.full);
     case.accepts(
-        r#"{"maintenance_id":"maintenance_1","unit_id":"unit_1","starts_at":"2027-03-02T14:00:00Z","ends_at":"2027-03-03T14:00:00Z","statuses":{"maintenance":"out_of_service","commercial":"not_sellable"}}"#,
+        r#"{"maintenance_id":"maintenance_1","unit_id":"unit_1","starts_at":"2026-03-02T14:00:00Z","ends_at":"2026-03-03T14:00:00Z","statuses":{"maintenance":"out_of_service","commercial":"not_sellable"}}"#,
     );
     case.refuses("Undeclared", Some("1"), None);
     case.refuses("maintenance_id", None, None);
@@ -269,7 +269,7 @@ fn housekeeping_task_created_conforms() {
     let case = Case {
         event_type: "housekeeping.task.created",
         is_snapshot: false,
-        full: r#"{"task_id":"task_1","unit_id":"unit_1","stay_id":"stay_1","task_type":"cleaning","priority":"low","due_at":"2027-03-02T14:00:00Z"}"#,
+        full: r#"{"task_id":"task_1","unit_id":"unit_1","stay_id":"stay_1","task_type":"cleaning","priority":"low","due_at":"2026-03-02T14:00:00Z"}"#,
     };
     case.accepts(case.full);
     case.accepts(
@@ -311,7 +311,7 @@ fn guest_message_received_conforms() {
     let case = Case {
         event_type: "guest.message.received",
         is_snapshot: false,
-        full: r#"{"message_id":"message_1","channel":"sms","guest_id":"guest_1","stay_id":"stay_1","sensitivity":"public","signals":[{"kind":"early_arrival","expected_arrival_at":"2027-03-02T14:00:00Z","confidence":0.75}]}"#,
+        full: r#"{"message_id":"message_1","channel":"sms","guest_id":"guest_1","stay_id":"stay_1","sensitivity":"public","signals":[{"kind":"early_arrival","expected_arrival_at":"2026-03-02T14:00:00Z","confidence":0.75}]}"#,
     };
     case.accepts(case.full);
     case.accepts(r#"{"message_id":"message_1","channel":"sms","sensitivity":"public"}"#);

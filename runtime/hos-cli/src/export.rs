@@ -15,7 +15,7 @@ pub struct Args {
     location: Location,
     #[command(flatten)]
     filter: Filter,
-    /// Only events whose time is this or later, such as 2027-03-01T00:00:00Z
+    /// Only events whose time is this or later, such as 2026-03-01T00:00:00Z
     #[arg(long, value_name = "TIME")]
     from: Option<Timestamp>,
     /// Only events whose time is before this

@@ -18,14 +18,14 @@ pub(crate) fn event(form: Form<'_>) -> Json<'_> {
         ("id", "event_1"),
         ("source", SOURCE),
         ("type", &form.event.name),
-        ("time", "2027-03-01T09:30:00Z"),
+        ("time", "2026-03-01T09:30:00Z"),
         ("datacontenttype", "application/json"),
         ("hosschemaversion", "0.1"),
-        ("hosrecordedat", "2027-03-01T09:30:02Z"),
+        ("hosrecordedat", "2026-03-01T09:30:02Z"),
         ("hostenant", "tenant_1"),
         ("hosproperty", "property_1"),
         ("hospropertytimezone", "Europe/Lisbon"),
-        ("hosbusinessdate", "2027-03-01"),
+        ("hosbusinessdate", "2026-03-01"),
         ("hossubjects", if subjects.is_empty() { "property:property_1" } else { &subjects }),
     ];
     if form.is_snapshot {
@@ -66,7 +66,7 @@ fn with_members<'a>(object: &'a Object, has: impl Fn(&str) -> bool) -> Json<'a> 
 /// A choice gives its first value, so a selector and the first case that it selects always fit.
 fn value<'a>(shape: &'a ValueType, member: &Member, owner: &Object) -> Json<'a> {
     let earlier = std::iter::successors(Some(member), |member| owner.member(member.after.as_ref()?));
-    let date = format!("2027-03-{:02}", (1 + earlier.count()).min(31));
+    let date = format!("2026-03-{:02}", (1 + earlier.count()).min(31));
     Json::Scalar(match shape {
         ValueType::Object(object) => return full(object),
         ValueType::List(item) => return Json::List(vec![value(item, member, owner)]),

@@ -32,7 +32,7 @@ macro_rules! built_in {
     };
 }
 built_in!(
-    "changed-plans", "late-checkout", "out-of-order-delivery", "second-opinions", "works-called-off";
+    "changed-plans", "occupied-room", "out-of-order-delivery", "second-opinions", "works-called-off";
     "desk.json", "floors.json", "inbox.json", "works.json"
 );
 

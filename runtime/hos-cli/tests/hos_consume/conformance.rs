@@ -61,11 +61,11 @@ fn the_commands_in_the_manual_work() {
     assert_eq!(folder.read("report.xml").matches("<testcase ").count(), 75);
 }
 
-/// The report on `late-checkout` for our own answers, piped through `filter`.
+/// The report on `occupied-room` for our own answers, piped through `filter`.
 fn report(folder: &Folder, filter: &str, options: &str) -> (i32, Value) {
     folder.write("impl.sh", format!("hos reference-impl | {filter}"));
     let run =
-        folder.run(&format!("hos conformance run late-checkout --impl 'sh impl.sh' --json --junit out.xml {options}"));
+        folder.run(&format!("hos conformance run occupied-room --impl 'sh impl.sh' --json --junit out.xml {options}"));
     (run.code, run.json()["scenarios"][0].take())
 }
 
@@ -130,7 +130,7 @@ fn a_run_that_breaks_the_protocol_fails_with_the_cause() {
 fn a_timeout_kills_the_whole_process_group() {
     // The sleeper inherits descriptor 3, so `cat` ends only once it is dead.
     let script =
-        "hos conformance run late-checkout --timeout 0.5 --impl '(sleep 20; echo survived >&3) & wait' 3>&1 | cat";
+        "hos conformance run occupied-room --timeout 0.5 --impl '(sleep 20; echo survived >&3) & wait' 3>&1 | cat";
     let run = Folder::new().ok(script);
     assert!(run.stdout.contains("did not finish within 0.5 seconds") && !run.stdout.contains("survived"), "{run:?}");
 }
@@ -138,11 +138,11 @@ fn a_timeout_kills_the_whole_process_group() {
 #[test]
 fn unknown_scenarios_and_protocols_are_usage_errors() {
     let folder = Folder::new();
-    folder.write("late-checkout/expected.json", r#"{"deliveries":[]}"#);
+    folder.write("occupied-room/expected.json", r#"{"deliveries":[]}"#);
     for (script, message) in [
         ("hos conformance run nope --impl true", "there is no scenario nope; there are changed-plans, "),
         ("hos conformance list --scenario-dir producers", "has a scenario.json"),
-        ("hos conformance list --scenario-dir late-checkout", "must list deliveries 1 to 16"),
+        ("hos conformance list --scenario-dir occupied-room", "must list deliveries 1 to 16"),
         (
             r#"echo '{"kind":"scenario","protocol":"hos-conformance/2"}' | hos reference-impl"#,
             "line 1: the only known protocol",

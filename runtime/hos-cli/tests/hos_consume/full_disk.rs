@@ -17,7 +17,7 @@ fn events(event: &str) -> impl Iterator<Item = String> {
 #[test]
 fn ingest_says_how_far_it_came_and_the_next_run_finishes() {
     let folder = Folder::new();
-    folder.write("all.jsonl", Vec::from_iter(events(&folder.events("late-checkout")[0])).join("\n"));
+    folder.write("all.jsonl", Vec::from_iter(events(&folder.events("occupied-room")[0])).join("\n"));
     let failed = folder.run(&format!("{} hos ingest {ALL} all.jsonl", with_room_for(1000)));
     let stored = folder.ok("hos export").stdout.lines().count();
     assert!(failed.code == 2 && failed.stderr.contains(&format!("before all.jsonl:{} are", stored + 1)), "{failed:?}");
@@ -58,7 +58,7 @@ fn keys_signatures_and_reports_stay_as_they_were() {
         "manifest keygen --key out/second --jwks out/jwks.json",
         "manifest retire --jwks out/jwks.json --kid a --compromised",
         "manifest sign producers/desk.json --key out/key --out out/desk.jws",
-        "conformance run late-checkout --impl true --junit out/junit.xml",
+        "conformance run occupied-room --impl true --junit out/junit.xml",
     ] {
         let run = folder.run(&format!("{} hos {command}", with_room_for(0)));
         assert!(run.code == 2 && run.stderr.starts_with("hos: cannot write out/"), "{run:?}");

@@ -27,7 +27,7 @@ fn every_command_takes_an_event_128_deep_and_knows_it_again() {
     let write = |depth: usize| {
         let lists = "[".repeat(depth - 4) + &"]".repeat(depth - 4);
         let data = format!(r#""data":{{"extensions":{{"com.acme":{{"a":{lists}}}}},"#);
-        let event = folder.events("late-checkout")[0].replace(r#""data":{"#, &data);
+        let event = folder.events("occupied-room")[0].replace(r#""data":{"#, &data);
         folder.write("event.json", &event);
         folder.write("twice.jsonl", format!("{event}\n {event}\n"));
     };
@@ -105,13 +105,13 @@ fn a_conformance_run_bounds_what_it_reads_and_reads_it_one_way() {
     folder.write("line", "x".repeat((1 << 20) + 1));
     assert_fails(&folder, "hos reference-impl < line", 2, "line 1: is larger than the limit of 1048576 bytes");
 
-    let run = "hos conformance run late-checkout --impl 'cat answers'";
+    let run = "hos conformance run occupied-room --impl 'cat answers'";
     folder.write("answers", r#"{"delivery": 1, "disposition": "duplicate", "disposition": "applied"}"#);
     assert_fails(&folder, run, 1, "in line 1 of its output, /disposition");
     folder.write("answers", r#"{"$serde_json::private::RawValue": "{\"delivery\": 1}"}"#);
     assert_fails(&folder, run, 1, "has no numeric `delivery`");
 
-    std::fs::File::create(folder.path("late-checkout/expected.json")).unwrap().set_len((64 << 20) + 1).unwrap();
+    std::fs::File::create(folder.path("occupied-room/expected.json")).unwrap().set_len((64 << 20) + 1).unwrap();
     assert_fails(&folder, "hos conformance list --scenario-dir .", 2, "expected.json: it is larger than 64 MiB");
 }
 

@@ -100,7 +100,7 @@ impl World {
 
     fn event(&self, source: &str, kind: &str) -> String {
         let is_it = |event: &String| event.contains(&format!(r#""source":"urn:example:{source}","type":"{kind}""#));
-        ["late-checkout", "second-opinions"].into_iter().flat_map(|name| self.folder.events(name)).find(is_it).unwrap()
+        ["occupied-room", "second-opinions"].into_iter().flat_map(|name| self.folder.events(name)).find(is_it).unwrap()
     }
 }
 

@@ -21,7 +21,7 @@ pub fn configured() -> (Folder, [hephkit::webhook::Signer; 2], String) {
     let folder = Folder::new();
     folder.write("serve.yaml", CONFIG);
     let signers = ["desk", "works"].map(|name| new_secret(&folder, name));
-    let event = folder.events("late-checkout").remove(0);
+    let event = folder.events("occupied-room").remove(0);
     (folder, signers, event)
 }
 

@@ -20,7 +20,7 @@ fn the_commands_in_the_manual_work() {
 #[test]
 fn a_bad_line_is_reported_and_the_others_are_processed() {
     let folder = Folder::new();
-    let events = folder.events("late-checkout");
+    let events = folder.events("occupied-room");
     let (invalid, clash) = (events[1].replace("\"u2\"", "2"), events[0].replace("10:00", "11:00"));
     folder.write(
         "in.jsonl",
@@ -59,7 +59,7 @@ fn a_later_ingest_applies_what_its_manifests_now_declare() {
     folder.ok(&format!("hos ingest - {ALL}"));
     assert_eq!(
         folder.ok("hos state --kind window --id m2 --json").json()[0]["facts"][0]["time"],
-        "2027-03-05T08:00:00Z"
+        "2026-03-05T08:00:00Z"
     );
 }
 
@@ -68,7 +68,7 @@ fn an_event_from_a_slow_pipe_is_committed_before_the_next_arrives() {
     let folder = Folder::new();
     let mut child =
         folder.shell(&format!("hos ingest - {ALL}")).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    writeln!(child.stdin.as_ref().unwrap(), "{}", folder.events("late-checkout")[0]).unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "{}", folder.events("occupied-room")[0]).unwrap();
     let is_there = |_| {
         std::thread::sleep(Duration::from_millis(50));
         !folder.run("hos export").stdout.is_empty()
@@ -115,7 +115,7 @@ fn a_short_retention_holds_for_one_command_only() {
 #[test]
 fn an_indented_event_is_one_fault() {
     let folder = Folder::new();
-    let events = folder.events("late-checkout");
+    let events = folder.events("occupied-room");
     let indented = format!("{:#}", events[0].parse::<serde_json::Value>().unwrap());
     folder.write("in.json", format!("{indented}\n {{}}\n{}\n", events[1]));
     let run = folder.run(&format!("hos ingest in.json {ALL} --json"));
@@ -128,12 +128,12 @@ fn an_indented_event_is_one_fault() {
 #[test]
 fn conflicts_are_shown_beside_the_authoritative_value() {
     let folder = Folder::new();
-    folder.ok(&format!("head -n 12 late-checkout/events.jsonl | hos ingest - {ALL}"));
+    folder.ok(&format!("head -n 12 occupied-room/events.jsonl | hos ingest - {ALL}"));
     let fact = |value, source, id, time| json!({ "aspect": "presence", "value": value, "source": source, "event_id": id, "time": time });
     let conflict = json!({
         "tenant": "harbour", "property": "quay", "kind": "stay", "id": "old",
-        "authority": fact(json!({ "checked_in": "u2" }), "urn:example:desk", "desk-102", "2027-03-03T15:00:00Z"),
-        "observed": fact(json!({ "checked_out": "u3" }), "urn:example:floors", "floors-101", "2027-03-05T09:20:00Z"),
+        "authority": fact(json!({ "checked_in": "u2" }), "urn:example:desk", "desk-102", "2026-03-03T15:00:00Z"),
+        "observed": fact(json!({ "checked_out": "u3" }), "urn:example:floors", "floors-101", "2026-03-05T09:20:00Z"),
     });
     assert_eq!(folder.ok("hos conflicts --json").json(), json!([conflict]));
     assert!(
@@ -203,7 +203,7 @@ fn wrong_usage_is_explained() {
         ("hos state --store sqlite:typo.db", "there is no store at typo.db"),
         ("hos state --store mysql://me:hunter2@localhost/db", "invalid store URL"),
         ("hos ingest - -m producers/works.json -m rival.json", "are both authoritative for"),
-        ("hos ingest gone.jsonl late-checkout/events.jsonl -m producers/desk.json", "cannot read gone.jsonl"),
+        ("hos ingest gone.jsonl occupied-room/events.jsonl -m producers/desk.json", "cannot read gone.jsonl"),
         ("hos export --from yesterday", "RFC 3339"),
     ] {
         let run = folder.run(script);
@@ -222,7 +222,7 @@ fn a_closed_pipe_is_no_error() {
         "conflicts --json",
         "situations",
         "export",
-        "replay late-checkout/events.jsonl -m producers/desk.json",
+        "replay occupied-room/events.jsonl -m producers/desk.json",
     ] {
         let (_, writer) = std::io::pipe().unwrap();
         let output = folder.shell(&format!("hos {command}")).stdout(writer).output().unwrap();

@@ -14,7 +14,7 @@
 //! let delivery = Delivery::from_json(br#"{
 //!     "specversion": "1.0", "datacontenttype": "application/json", "hosschemaversion": "0.1",
 //!     "source": "urn:example:pms", "id": "1", "type": "reservation.cancelled",
-//!     "time": "2027-03-01T09:00:00Z", "hosrecordedat": "2027-03-01T09:00:01Z",
+//!     "time": "2026-03-01T09:00:00Z", "hosrecordedat": "2026-03-01T09:00:01Z",
 //!     "hostenant": "harbour", "hosproperty": "quay", "hospropertytimezone": "Europe/Oslo",
 //!     "hossubjects": "reservation:r1", "data": { "reservation_id": "r1" }
 //! }"#)?;
