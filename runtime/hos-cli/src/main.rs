@@ -1,5 +1,6 @@
 //! The `hos` command.
 
+mod config;
 mod conformance;
 mod draft;
 mod export;
@@ -12,6 +13,7 @@ mod outcome;
 mod output;
 mod producer;
 mod purge;
+mod refused;
 mod replay;
 mod report;
 mod serve;
@@ -59,6 +61,8 @@ enum Command {
     Conflicts(state::Args),
     /// Show the situations that were raised
     Situations(situations::Args),
+    /// Show the messages that a server refused and set aside
+    Refused(refused::Args),
     /// Print a store's log as JSON Lines
     Export(export::Args),
     /// Remove events and situations that are past retention
@@ -93,6 +97,7 @@ fn main() -> ExitCode {
         Command::State(args) => state::state(args),
         Command::Conflicts(args) => state::conflicts(args),
         Command::Situations(args) => situations::run(args),
+        Command::Refused(args) => refused::run(args),
         Command::Export(args) => export::run(args),
         Command::Purge(args) => purge::run(args),
         Command::ReferenceImpl(args) => conformance::reference::run(args),

@@ -85,7 +85,7 @@ async fn replay(args: Args) -> Outcome {
         };
         let receipt = consumer.deliver(&delivery).await?;
         if receipt.clash {
-            warn(format_args!("{}:{}: {}", input::label(&args.file), line.number, report::clash(&delivery)));
+            warn(format_args!("{}:{}: {}", input::label(&args.file), line.number, report::clash(delivery.citation())));
         }
         if !args.json {
             print_delivery(&mut out, line.number, &delivery, &receipt)?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hephkit_hos::consumer::Delivery;
+use hephkit_hos::state::Citation;
 use hephkit_hos::stream::{Issue, Severity};
 use hephkit_hos::{Fault, Rule};
 
@@ -28,8 +28,7 @@ pub fn issue(out: &mut impl Write, file: &str, issue: &Issue) -> io::Result<()> 
 }
 
 /// What to say of a known `source` and `id` that came with other content.
-pub fn clash(delivery: &Delivery) -> String {
-    let (source, id) = (&delivery.event().envelope().source, &delivery.event().envelope().id);
+pub fn clash(Citation { source, id, .. }: &Citation) -> String {
     format!("{source} sent the id {id} before with other content; the first version stays [{}]", Rule::IMMUTABLE_FACTS)
 }
 

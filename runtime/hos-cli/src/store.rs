@@ -6,7 +6,7 @@ use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::{self, Consumer};
 use hephkit_hos::data::{HousekeepingStatus, Id};
 use hephkit_hos::store::{OpenError, Purged, Scope, StoreError};
-use hephkit_hos::{Manifests, Store};
+use hephkit_hos::{Intake, Store};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::outcome::{Failure, Outcome};
@@ -69,18 +69,22 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Starts a consumer with arrival readiness, and saves the settings that were given.
-    pub async fn start(&self, store: &Store, manifests: Manifests) -> Result<Consumer, Failure> {
+    /// Has `start` start an intake on a consumer with arrival readiness, and then saves the settings that were given.
+    pub async fn start(
+        &self,
+        store: &Store,
+        start: impl AsyncFnOnce(consumer::Builder) -> Result<Intake, consumer::Error>,
+    ) -> Result<Intake, Failure> {
         let arrivals = match self.ready.as_slice() {
             [] => ArrivalReadiness::load(store).await?,
             ready => ArrivalReadiness { ready_housekeeping_statuses: ready.to_vec() },
         };
-        let consumer = Consumer::builder(store.clone()).projection(arrivals.clone()).start(manifests).await?;
+        let intake = start(Consumer::builder(store.clone()).projection(arrivals.clone())).await?;
         if !self.ready.is_empty() {
             arrivals.save(store).await?;
         }
         self.retention.save(store).await?;
-        Ok(consumer)
+        Ok(intake)
     }
 }
 

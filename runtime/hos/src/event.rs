@@ -90,11 +90,13 @@ impl Event {
         statuses.into_iter().flatten()
     }
 
-    /// What is allowed but probably not meant: a period that ends before it starts.
+    /// What is allowed but probably not meant: a period that ends before it starts, or a `time` that is more than a
+    /// day after `hosrecordedat`.
     pub fn warnings(&self) -> Vec<Fault> {
         let warning =
             |(start, end)| Fault::new(format!("/data/{end}"), format_args!("is before `{start}`"), Rule::TIME);
-        self.data.reversed_periods().into_iter().map(warning).collect()
+        let reversed = self.data.reversed_periods().into_iter().map(warning);
+        self.envelope.time_after_recording().into_iter().chain(reversed).collect()
     }
 }
 

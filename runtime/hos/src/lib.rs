@@ -2,7 +2,7 @@
 //!
 //! [`Event::from_json`] parses and validates in one pass, and an [`Origin`] makes events. [`Manifests`] say what an
 //! event's producer may declare, and [`stream`] checks whole recordings. A [`Consumer`] applies the delivery rules,
-//! and keeps the resulting [`state`] in a [`Store`].
+//! and keeps the resulting [`state`] in a [`Store`]. An [`Intake`] stands before it, and checks who may send what.
 
 #[macro_use]
 mod display;
@@ -15,6 +15,7 @@ mod document;
 mod envelope;
 mod event;
 mod fault;
+pub mod intake;
 pub mod manifest;
 #[cfg(feature = "retrieval")]
 pub mod retrieval;
@@ -30,6 +31,7 @@ pub use document::{Kind, Validation, validate};
 pub use envelope::{Actor, ActorKind, Cause, DataMode, Envelope, Scalar, Subjects, TimeBasis, TimeZone};
 pub use event::{Event, Rank};
 pub use fault::{Fault, Invalid, MAX_DOCUMENT_BYTES, Rule};
+pub use intake::Intake;
 pub use manifest::{Manifest, Manifests, Standing, TrustedManifest};
 pub use situation::Situation;
 pub use store::Store;

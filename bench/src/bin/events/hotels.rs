@@ -17,8 +17,8 @@ const UNITS: usize = 50;
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
-/// 2027-03-01T00:00:00Z.
-const START: i64 = 1_803_859_200;
+/// 2026-03-01T00:00:00Z.
+const START: i64 = 1_772_323_200;
 
 const PMS: &str = "urn:example:pms";
 const HOUSEKEEPING: &str = "https://housekeeping.example.com/hos";
@@ -90,7 +90,7 @@ struct Group {
 }
 
 fn time(second: i64) -> String {
-    jiff::Timestamp::from_second(START + second).expect("a time in 2027").to_string()
+    jiff::Timestamp::from_second(START + second).expect("a time in 2026").to_string()
 }
 
 impl Group {

@@ -7,14 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
-use hephkit_hos::consumer::{Consumer, Disposition};
+use hephkit_hos::Intake;
+use hephkit_hos::consumer::Disposition;
+use hephkit_hos::intake::{Answer, Verdict};
 use serde::Serialize;
 
+use crate::config::{self, Purpose, Refreshers};
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::store::{Location, Settings};
 use crate::{input, report};
-use queue::{Batch, Filling, Queue};
+use queue::{Filling, Portion, Queue};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,8 +25,11 @@ pub struct Args {
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// A producer's manifest, trusted as it is
-    #[arg(short, long = "manifest", value_name = "FILE", required = true)]
+    #[arg(short, long = "manifest", value_name = "FILE", required_unless_present = "config")]
     manifests: Vec<PathBuf>,
+    /// The configuration of `hos serve`, whose producers, tenants and manifests then apply
+    #[arg(long, value_name = "FILE", conflicts_with = "manifests")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     location: Location,
     #[command(flatten)]
@@ -42,14 +48,25 @@ struct Totals {
     duplicate: u64,
     /// Duplicates with other content.
     clashes: u64,
+    /// Lines that are no event, and events that the intake refused.
     invalid: u64,
     situations: u64,
 }
 
 pub fn run(args: Args) -> Outcome {
     let manifests = input::install_manifests(&args.manifests)?;
+    let config = args.config.as_deref().map(|path| config::load(path, Purpose::Ingesting)).transpose()?;
     args.location.create_and(async |store| {
-        let consumer = args.settings.start(store, manifests).await?;
+        let (bindings, _refreshers) = match config {
+            Some(config) => Some(config.into_bindings(&Refreshers::default(), warn).await),
+            None => None,
+        }
+        .unzip();
+        let start = async |consumer| match bindings {
+            Some(bindings) => Intake::start(consumer, bindings).await,
+            None => Intake::start_unbound(consumer, manifests).await,
+        };
+        let intake = args.settings.start(store, start).await?;
         let queue = Arc::new(Queue::default());
         // Not joined when the store fails, since it may be waiting for standard input.
         let reader = thread::spawn({
@@ -58,12 +75,11 @@ pub fn run(args: Args) -> Outcome {
         });
 
         let mut totals = Totals::default();
-        let mut batch = Batch::default();
-        while queue.exchange(&mut batch) {
-            commit(&consumer, &batch, &args.files, &mut totals).await?;
+        while let Some(portion) = queue.next().await {
+            commit(&intake, portion, &args.files, &mut totals).await?;
         }
-        let unreadable;
-        (totals.invalid, unreadable) = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
+        let (invalid, unreadable) = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
+        totals.invalid += invalid;
         args.settings.retention.purge(store).await?;
 
         let passed = totals.invalid + totals.clashes == 0;
@@ -109,13 +125,22 @@ fn read_all(files: &[PathBuf], Filling(queue): &Filling) -> (u64, usize) {
     (invalid, unreadable)
 }
 
-async fn commit(consumer: &Consumer, batch: &Batch, files: &[PathBuf], totals: &mut Totals) -> Result<(), Failure> {
-    let receipts = consumer.deliver_all(&batch.deliveries).await.map_err(|error| {
-        let (file, line) = batch.origins[0];
-        let file = input::label(&files[file]);
-        Failure::new(format_args!("{error}\nthe events before {file}:{line} are stored; it is safe to run this again"))
-    })?;
-    for ((receipt, delivery), &(file, line)) in receipts.iter().zip(&batch.deliveries).zip(&batch.origins) {
+async fn commit(intake: &Intake, portion: Portion, files: &[PathBuf], totals: &mut Totals) -> Result<(), Failure> {
+    let answers = intake.submit_all(portion.batch).await;
+    for (Answer { event, verdict, .. }, (file, line)) in answers.into_iter().zip(portion.origins) {
+        let place = || format!("{}:{line}", input::label(&files[file]));
+        let receipt = match verdict {
+            Verdict::Stored(receipt) => receipt,
+            Verdict::Refused(refusal) => {
+                totals.invalid += 1;
+                warn(format_args!("{}: {refusal}", place()));
+                continue;
+            }
+            Verdict::Deferred(cause) => {
+                let advice = format!("the events before {} are stored; it is safe to run this again", place());
+                return Err(Failure::new(format_args!("{cause}\n{advice}")));
+            }
+        };
         *match receipt.disposition {
             Disposition::Applied => &mut totals.applied,
             Disposition::NonAuthoritative => &mut totals.non_authoritative,
@@ -124,9 +149,9 @@ async fn commit(consumer: &Consumer, batch: &Batch, files: &[PathBuf], totals: &
             Disposition::Duplicate => &mut totals.duplicate,
         } += 1;
         totals.situations += receipt.situations.len() as u64;
-        if receipt.clash {
+        if let Some(event) = event.filter(|_| receipt.clash) {
             totals.clashes += 1;
-            warn(format_args!("{}:{line}: {}", input::label(&files[file]), report::clash(delivery)));
+            warn(format_args!("{}: {}", place(), report::clash(&event)));
         }
     }
     Ok(())

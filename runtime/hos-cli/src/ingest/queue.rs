@@ -1,59 +1,63 @@
 //! Hands the committing thread whatever was read during its last commit: a full batch from a file, a single event from
 //! a slow pipe.
 
-use std::mem;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use hephkit_hos::consumer::Delivery;
+use hephkit_hos::intake::Batch;
+use tokio::sync::Notify;
 
 /// How much JSON one transaction takes at most. Large ones write an entity once for many of its events.
 const BATCH_BYTES: usize = 16 << 20;
 
-#[derive(Default)]
-pub struct Batch {
-    pub deliveries: Vec<Delivery>,
-    /// The index of the file and the number of the line, for each delivery.
+pub struct Portion {
+    pub batch: Batch,
+    /// The index of the file and the number of the line, for each event.
     pub origins: Vec<(usize, u64)>,
 }
 
 #[derive(Default)]
 pub struct Queue {
     state: Mutex<State>,
-    changed: Condvar,
+    has_room: Condvar,
+    has_news: Notify,
 }
 
 #[derive(Default)]
 struct State {
-    /// While `bytes` is 0, one that is already committed. The reader empties it, having more time to spare.
-    batch: Batch,
-    bytes: usize,
+    portion: Option<Portion>,
     has_ended: bool,
 }
 
 impl Queue {
+    /// Blocks while the next portion is full.
     pub fn push(&self, delivery: Delivery, origin: (usize, u64)) {
-        let State { batch, bytes, .. } = &mut *self.wait_while(|state| state.bytes >= BATCH_BYTES);
-        if *bytes == 0 {
-            batch.deliveries.clear();
-            batch.origins.clear();
-            self.changed.notify_all();
+        let is_full = |state: &mut State| state.portion.as_ref().is_some_and(|it| it.batch.bytes() >= BATCH_BYTES);
+        let mut state = self.has_room.wait_while(self.state(), is_full).unwrap_or_else(PoisonError::into_inner);
+        let portion = state.portion.get_or_insert_with(|| {
+            self.has_news.notify_one();
+            Portion { batch: Batch::from_operator(), origins: Vec::new() }
+        });
+        portion.batch.push_delivery(delivery);
+        portion.origins.push(origin);
+    }
+
+    /// The next portion, or `None` at the end of the input.
+    pub async fn next(&self) -> Option<Portion> {
+        loop {
+            {
+                let mut state = self.state();
+                if state.portion.is_some() || state.has_ended {
+                    self.has_room.notify_one();
+                    return state.portion.take();
+                }
+            }
+            self.has_news.notified().await;
         }
-        *bytes += delivery.json().len();
-        batch.deliveries.push(delivery);
-        batch.origins.push(origin);
     }
 
-    /// Swaps a committed batch for the next. At the end of the input there is none, and this gives false.
-    pub fn exchange(&self, batch: &mut Batch) -> bool {
-        let mut state = self.wait_while(|state| state.bytes == 0 && !state.has_ended);
-        mem::swap(&mut state.batch, batch);
-        self.changed.notify_all();
-        mem::take(&mut state.bytes) > 0
-    }
-
-    fn wait_while(&self, condition: impl FnMut(&mut State) -> bool) -> MutexGuard<'_, State> {
-        let state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        self.changed.wait_while(state, condition).unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -62,7 +66,7 @@ pub struct Filling(pub Arc<Queue>);
 
 impl Drop for Filling {
     fn drop(&mut self) {
-        self.0.wait_while(|_| false).has_ended = true;
-        self.0.changed.notify_all();
+        self.0.state().has_ended = true;
+        self.0.has_news.notify_one();
     }
 }

@@ -1,26 +1,24 @@
 //! `hos serve`: receives events as Standard Webhooks.
 
-mod committer;
-mod config;
 mod connections;
 mod endpoint;
-mod trust;
-mod yaml_limits;
+mod format;
+mod signals;
+mod uploads;
 
-use std::io;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hephkit_hos::Store;
+use hephkit_hos::{Intake, Store};
 use tokio::net::TcpListener;
-use tokio::sync::{mpsc, watch};
-use tokio::task::JoinSet;
+use tokio::sync::watch;
 
+use crate::config::{self, Purpose, Refreshers};
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::warn;
 use crate::store::{Location, Retention, Settings};
-use trust::Trust;
+use endpoint::Senders;
 
 const PURGE_EVERY: Duration = Duration::from_hours(1);
 /// How long requests in progress get after a signal to stop.
@@ -40,40 +38,67 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let producers = config::load(&args.config)?;
+    let config = config::load(&args.config, Purpose::Serving)?;
     let _telemetry = hephkit::telemetry::init("hos", hephkit::Attribute::ALL).map_err(Failure::new)?;
     args.location.create_and(async |store| {
-        let (jobs, waiting) = mpsc::channel(committer::MOST_WAITING);
-        let router = endpoint::router(&producers, jobs);
-
-        let (offer, offers) = mpsc::channel(producers.len());
-        let mut chores = JoinSet::new();
-        let trust = Trust::gather(producers, store, &offer, &mut chores).await?;
-        let consumer = args.settings.start(store, trust.manifests()).await?;
-        chores.spawn(purge_regularly(store.clone(), args.settings.retention));
+        let mut reload_signal = signals::Reload::listen()?;
+        let senders = watch::Sender::new(Senders::of(&config));
+        // A refresher that has failed tries again at once, and then logs why.
+        let (bindings, refreshers) = config.into_bindings(&Refreshers::default(), drop).await;
+        let intake = args.settings.start(store, async |consumer| Intake::start(consumer, bindings).await).await?;
 
         let listener = TcpListener::bind(args.listen).await;
         let listener =
             listener.map_err(|error| Failure::new(format_args!("cannot listen on {}: {error}", args.listen)))?;
-        let signal = stop_signal()?;
+        let stop_signal = signals::stop()?;
         warn(format_args!("listening on http://{}", listener.local_addr()?));
 
         let (stop, stopping) = watch::channel(());
-        let server = connections::serve(listener, router, stopping);
-        let serve = async { tokio::join!(server, committer::run(consumer, trust, waiting, offers)) };
+        let server = connections::serve(listener, endpoint::router(intake.clone(), senders.subscribe()), stopping);
+        let mut configured = Configured { intake, senders, refreshers };
+        let reloads = async {
+            loop {
+                reload_signal.next().await;
+                match configured.reload(&args.config).await {
+                    Ok(()) => tracing::info!("the configuration was reloaded"),
+                    Err(failure) => tracing::error!("the configuration stays as it was: {failure}"),
+                }
+            }
+        };
         let give_up = async {
-            signal.await;
+            stop_signal.await;
             let _ = stop.send(());
             tokio::time::sleep(GRACE).await;
         };
         tokio::select! {
-            _ = serve => {}
+            () = server => {}
             // Whatever is cut off has not been acknowledged, so its producer will send it again.
             () = give_up => tracing::warn!("stopped with requests still open"),
+            () = reloads => {}
+            () = purge_regularly(store.clone(), args.settings.retention) => {}
         }
-        chores.shutdown().await;
         Ok(Verdict::Passed)
     })
+}
+
+/// All that depends on the configuration.
+struct Configured {
+    intake: Intake,
+    senders: watch::Sender<Senders>,
+    refreshers: Refreshers,
+}
+
+impl Configured {
+    /// Changes nothing unless all of the new configuration can be used.
+    async fn reload(&mut self, path: &Path) -> Result<(), Failure> {
+        let config = config::load(path, Purpose::Serving)?;
+        let senders = Senders::of(&config);
+        let (bindings, refreshers) = config.into_bindings(&self.refreshers, drop).await;
+        self.intake.rebind(bindings).await?;
+        self.senders.send_replace(senders);
+        self.refreshers = refreshers;
+        Ok(())
+    }
 }
 
 async fn purge_regularly(store: Store, retention: Retention) {
@@ -84,23 +109,4 @@ async fn purge_regularly(store: Store, retention: Retention) {
         }
         tokio::time::sleep(PURGE_EVERY).await;
     }
-}
-
-/// Listens from now on, and not only once it is awaited.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }

@@ -1,13 +1,20 @@
 //! One transaction: some deliveries, in order, from the seen ids to the commit.
 
+use std::time::Duration;
+
 use super::admission::{Admission, admit};
 use super::{Change, Consumer, Delivery, Disposition, Error, Projection, Receipt, Step, rules};
 use crate::state::Property;
-use crate::store::Writes;
+use crate::store::{Bookkeeping, Writes};
 
-pub(super) async fn deliver(consumer: &Consumer, deliveries: &[Delivery]) -> Result<Vec<Receipt>, Error> {
+pub(super) async fn deliver(
+    consumer: &Consumer,
+    deliveries: &[Delivery],
+    bookkeeping: Bookkeeping<'_>,
+    lock_wait: Duration,
+) -> Result<Vec<Receipt>, Error> {
     let Consumer { store, projections, .. } = consumer;
-    let (mut transaction, indices) = store.begin(deliveries).await?;
+    let (mut transaction, indices) = store.try_begin(deliveries, lock_wait).await?;
     let logged = transaction.logged(deliveries).await?;
     // Read under the lock, so that whoever replaces them has only this transaction to wait for.
     let admissions = admit(deliveries, &logged, &consumer.manifests());
@@ -23,7 +30,7 @@ pub(super) async fn deliver(consumer: &Consumer, deliveries: &[Delivery]) -> Res
     };
     let receipts = transaction.settle(process_all).await??;
 
-    let mut writes = Writes::default();
+    let mut writes = Writes { bookkeeping, ..Writes::default() };
     for ((delivery, admission), receipt) in deliveries.iter().zip(&admissions).zip(&receipts) {
         match admission {
             Admission::New(standings) => writes.events.push((delivery, standings.denied)),

@@ -48,6 +48,11 @@ impl Delivery {
         &self.json
     }
 
+    /// Its `source`, `id` and `time`.
+    pub fn citation(&self) -> &Arc<Citation> {
+        &self.identity.citation
+    }
+
     /// The tenant and property that it is about.
     pub fn place(&self) -> Place {
         let envelope = self.event.envelope();

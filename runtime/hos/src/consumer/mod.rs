@@ -33,8 +33,10 @@ mod delivery;
 mod links;
 mod projection;
 mod rules;
+mod undeclared;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 use std::{fmt, slice};
 
 pub use delivery::{Delivery, Disposition, Receipt};
@@ -45,9 +47,9 @@ pub(crate) use claims::for_each_claim;
 pub(crate) use delivery::Identity;
 
 use crate::manifest::Clash;
-use crate::store::{Selection, StoreError};
+use crate::store::{ALL_LOCK_WAITS, Bookkeeping, LOCK_WAIT, StoreError};
 use crate::{Manifests, Store, TrustedManifest};
-use admission::Standings;
+use undeclared::StillUndeclared;
 
 /// How often a transaction is tried when it loses a race for an id with one on another property.
 const ATTEMPTS: usize = 5;
@@ -57,11 +59,12 @@ pub struct Consumer {
     store: Store,
     trusted: Mutex<Trusted>,
     projections: Vec<Box<dyn Projection>>,
+    still_undeclared: tokio::sync::Mutex<StillUndeclared>,
 }
 
 /// Sets up a [`Consumer`].
 #[must_use]
-pub struct Builder(Consumer);
+pub struct Builder(pub(crate) Consumer);
 
 /// Why a consumer did not start, or a delivery was not committed.
 #[derive(Debug, thiserror::Error)]
@@ -70,6 +73,9 @@ pub enum Error {
     /// Two producers claim authority over one value.
     #[error("{}", .0.iter().map(Clash::to_string).collect::<Vec<_>>().join("\n"))]
     TwoAuthorities(Vec<Clash>),
+    /// A manifest claims an authority that the store records as another producer's, which is each clash's `first`.
+    #[error("{}", .0.iter().map(held_by_another).collect::<Vec<_>>().join("\n"))]
+    HeldByAnother(Vec<Clash>),
     /// A projection failed.
     #[error("the projection {name} failed: {cause}")]
     Projection {
@@ -81,6 +87,10 @@ pub enum Error {
     /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+fn held_by_another(clash: &Clash) -> String {
+    format!("{clash}, and the store has recorded {} as the one", clash.first)
 }
 
 impl Builder {
@@ -104,7 +114,12 @@ impl Builder {
 impl Consumer {
     /// Begins to set up a consumer on `store`.
     pub fn builder(store: Store) -> Builder {
-        Builder(Self { store, trusted: Mutex::default(), projections: Vec::new() })
+        Builder(Self {
+            store,
+            trusted: Mutex::default(),
+            projections: Vec::new(),
+            still_undeclared: Default::default(),
+        })
     }
 
     /// The store, for reading.
@@ -131,9 +146,25 @@ impl Consumer {
         if deliveries.is_empty() {
             return Ok(Vec::new());
         }
+        let start = Instant::now();
+        loop {
+            match self.try_deliver_all(deliveries, &Bookkeeping::default(), LOCK_WAIT).await {
+                Err(Error::Store(error)) if error.is_locked() && start.elapsed() < ALL_LOCK_WAITS => {}
+                result => return result,
+            }
+        }
+    }
+
+    /// [`deliver_all`](Self::deliver_all), which gives up on a lock after `lock_wait`.
+    pub(crate) async fn try_deliver_all(
+        &self,
+        deliveries: &[Delivery],
+        bookkeeping: &Bookkeeping<'_>,
+        lock_wait: Duration,
+    ) -> Result<Vec<Receipt>, Error> {
         let mut attempt = 1;
         loop {
-            match batch::deliver(self, deliveries).await {
+            match batch::deliver(self, deliveries, bookkeeping.clone(), lock_wait).await {
                 Err(Error::Store(error)) if error.is_lost_race() && attempt < ATTEMPTS => attempt += 1,
                 result => return result,
             }
@@ -157,30 +188,19 @@ impl Consumer {
     /// With two authorities for one value, the old manifests stay. After any other error the new ones are in force, and
     /// another call goes on with the stored events.
     pub async fn set_manifests(&self, manifests: Manifests) -> Result<usize, Error> {
+        self.replace_manifests(manifests)?;
+        // A delivery that the old ones judged may be about to log its event as undeclared.
+        self.store.wait_for_writer().await;
+        self.apply_newly_declared().await
+    }
+
+    pub(crate) fn replace_manifests(&self, manifests: Manifests) -> Result<(), Error> {
         let clashes = manifests.clashes();
         if !clashes.is_empty() {
             return Err(Error::TwoAuthorities(clashes));
         }
         *self.trusted() = Trusted::new(manifests);
-        // A delivery that the old ones judged may be about to log its event as undeclared.
-        self.store.wait_for_writer().await;
-
-        let (mut after, mut declared) = (0, 0);
-        loop {
-            let page = self.store.log(&Selection::Undeclared, after).await?;
-            let Some(last) = page.last() else { return Ok(declared) };
-            after = last.seq;
-            let manifests = self.manifests();
-            let deliveries: Vec<_> = page
-                .iter()
-                .filter_map(|logged| {
-                    let delivery = Delivery::from_json(&logged.json).ok()?;
-                    Standings::of(delivery.event(), &manifests).declares_any_of(logged.undeclared).then_some(delivery)
-                })
-                .collect();
-            let receipts = self.deliver_all(&deliveries).await?;
-            declared += receipts.iter().filter(|receipt| receipt.disposition != Disposition::Duplicate).count();
-        }
+        Ok(())
     }
 
     fn trusted(&self) -> MutexGuard<'_, Trusted> {

@@ -9,6 +9,7 @@ use serde::ser::{SerializeMap, Serializer};
 pub use self::attributes::{Actor, ActorKind, Cause, DataMode, Scalar, Subjects, TimeBasis, TimeZone};
 pub(crate) use self::read::{Payload, read};
 use crate::data::{Date, ForeignId, Id, Sensitivity, Timestamp, Uri};
+use crate::{Fault, Rule};
 
 /// Everything about an event but its type and data. Each field gives its name on the wire, if that differs.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +56,18 @@ const CONTENT_TYPE: &str = "application/json";
 const SCHEMA_VERSION: &str = "0.1";
 
 impl Envelope {
+    /// A fault if `time` is more than a day after `hosrecordedat`. Nothing is written down that long before it happens,
+    /// so the date is most likely mistyped.
+    pub(crate) fn time_after_recording(&self) -> Option<Fault> {
+        const DAY_SECONDS: i64 = 24 * 60 * 60;
+        let time = self.time.instant();
+        let recorded = self.recorded_at.instant();
+        let is_later = (time.unix_seconds() - DAY_SECONDS, time.subsec_nanos())
+            > (recorded.unix_seconds(), recorded.subsec_nanos());
+        let message = "is more than 24 hours after `hosrecordedat`";
+        is_later.then(|| Fault::new("/time", message, Rule::HONEST_TIME_AND_ACTOR))
+    }
+
     /// Writes the whole document.
     pub(crate) fn serialize_with<S: Serializer>(
         &self,

@@ -104,6 +104,10 @@ impl Manifests {
         self.all.iter()
     }
 
+    pub(crate) fn has_producer(&self, producer: &Uri) -> bool {
+        self.by_producer.contains_key(producer)
+    }
+
     /// The standing of `event`. Ask once for each dimension in [`Event::statuses`], or with `None` if it has none.
     ///
     /// Only the first manifest of the event's producer for its property counts, and in that only the first declaration

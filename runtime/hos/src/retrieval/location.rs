@@ -9,7 +9,7 @@ use crate::data::Uri;
 use crate::signing::{KEYS_PATH, MANIFEST_PATH, SIGNATURE_PATH};
 
 /// A producer and the addresses of its files. Only a manifest of that producer is accepted from them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
     /// The manifest's `producer`, which is its events' `source`.
     pub producer: Uri,

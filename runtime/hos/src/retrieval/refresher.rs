@@ -68,7 +68,7 @@ impl Refresher {
         let refreshes = async {
             loop {
                 if let Err(error) = self.refresh().await {
-                    tracing::warn!(producer = %self.location.producer, %error, "no manifest was retrieved");
+                    tracing::warn!(producer = %self.location.producer, "no manifest was retrieved: {error}");
                 }
                 // Looking more often as `exp` nears finds a late new signature before there is a gap.
                 let left = self.current.borrow().as_ref().map(time_left);

@@ -12,7 +12,8 @@ use super::header::{Compact, date, signing_input};
 use super::jwk::PublicKey;
 use super::{CLOCK_SKEW_SECONDS, Header, KeySet, Reason, Rejection, unix_seconds};
 use crate::data::Uri;
-use crate::{Invalid, Manifest, TrustedManifest};
+use crate::manifest::VERSION_MEMBER;
+use crate::{Invalid, Manifest, TrustedManifest, document};
 
 /// A manifest and its signature, as published. Neither says anything until [`SignedManifest::verify`] has passed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +44,9 @@ pub enum Untrusted {
     /// It breaks the standard.
     #[error("the manifest is invalid: {0}")]
     Invalid(#[from] Invalid),
+    /// It follows a version of HOS that this release does not know.
+    #[error("the manifest is of HOS version {0:?}, and this release reads only 0.1")]
+    OtherVersion(String),
     /// It speaks for a producer other than the one that these keys belong to.
     #[error("the manifest is of the producer {found}, not of {expected}")]
     OtherProducer {
@@ -61,7 +65,8 @@ impl SignedManifest {
     ///
     /// Nothing in a signature ties a key to a producer, so the caller says whose keys these are.
     pub fn verify(&self, keys: &KeySet, producer: &Uri, now: SystemTime) -> Result<TrustedManifest, Untrusted> {
-        let manifest = Manifest::from_json(&self.manifest)?;
+        let manifest = Manifest::from_json(&self.manifest)
+            .map_err(|invalid| other_version(&self.manifest).map_or(invalid.into(), Untrusted::OtherVersion))?;
         if manifest.producer != *producer {
             return Err(Untrusted::OtherProducer { expected: producer.clone(), found: manifest.producer });
         }
@@ -76,6 +81,13 @@ impl SignedManifest {
             Err(rejection) => Err(Rejection { header: Some(compact.members), ..rejection }),
         }
     }
+}
+
+/// The version that an invalid manifest names, if that is why it is invalid. Its other faults would only mislead.
+fn other_version(manifest: &[u8]) -> Option<String> {
+    let document = document::parse(manifest).ok()?;
+    let version = document.get(VERSION_MEMBER)?.as_str()?;
+    (version != "0.1").then(|| version.chars().take(32).collect())
 }
 
 /// The order of the checks decides the reason, which other implementations must agree with.

@@ -4,10 +4,12 @@
 
 mod export;
 mod memory;
+mod refused;
 mod retention;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 mod sql;
 mod transaction;
+mod undeclared;
 
 use std::fmt;
 use std::sync::Arc;
@@ -19,8 +21,10 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Mutex;
 
 pub use export::{Export, Period};
+pub use refused::Refused;
 pub use retention::Purged;
-pub(crate) use transaction::Writes;
+pub(crate) use transaction::{ALL_LOCK_WAITS, Bookkeeping, LOCK_WAIT, Writes};
+pub(crate) use undeclared::Group;
 
 use crate::consumer::Parts;
 use crate::data::Id;
@@ -28,7 +32,7 @@ use crate::state::{Ledger, Place, Property};
 use memory::Memory;
 
 /// The most rows that one read of the log or of the situations gives.
-const PAGE: usize = 1000;
+pub(crate) const PAGE: usize = 1000;
 /// The most JSON in one page of the log, but for a first event that is larger on its own.
 const PAGE_BYTES: usize = 16 << 20;
 
@@ -97,6 +101,20 @@ impl StoreError {
             Cause::Record { .. } => false,
         }
     }
+
+    /// Whether the transaction gave up waiting for something that another one has locked.
+    pub(crate) fn is_locked(&self) -> bool {
+        match &self.0 {
+            #[cfg(any(feature = "postgres", feature = "sqlite"))]
+            Cause::Database(error) => hephkit::database::is_lock_timeout(error),
+            Cause::Record { .. } => false,
+        }
+    }
+
+    /// Whether the fault is in one stored record, and not in the database.
+    pub(crate) fn is_of_a_record(&self) -> bool {
+        matches!(self.0, Cause::Record { .. })
+    }
 }
 
 /// Narrows a read to a tenant, a property, or both. The default takes in everything.
@@ -141,7 +159,8 @@ pub(crate) struct Logged {
 pub(crate) enum Selection<'a> {
     /// Those in a scope that occurred from the first second to the last.
     Occurred(&'a Scope, [i64; 2]),
-    Undeclared,
+    /// Those with these numbers, which are in order and at most a [`PAGE`].
+    Among(&'a [i64]),
     /// Those logged, or last found to be needed, before this microsecond.
     KeptBefore(i64),
 }
@@ -256,6 +275,11 @@ impl Store {
     pub async fn set_setting(&self, name: &str, value: &(impl Serialize + Sync)) -> Result<(), StoreError> {
         let json = serde_json::to_string(value).map_err(|cause| StoreError::record(name, cause))?;
         on_backend!(Backend, &self.0.backend, backend => backend.set_setting(name, json).await)
+    }
+
+    /// The time by the database's clock where it has one, in microseconds since the epoch.
+    pub(crate) async fn clock(&self) -> Result<i64, StoreError> {
+        on_backend!(Backend, &self.0.backend, backend => backend.clock().await)
     }
 
     /// The next page of the log after the entry `after`.

@@ -1,11 +1,26 @@
 //! A write to a store, with its properties locked.
 
+use std::time::{Duration, Instant};
+
 use tokio::sync::MutexGuard;
 
 use super::memory::Memory;
-use super::{Backend, Logged, Store, StoreError, on_backend};
+use super::{Backend, Logged, Refused, Store, StoreError, on_backend};
 use crate::consumer::{Delivery, Parts};
 use crate::state::{Ledger, Place, Property};
+
+/// How long one try waits for a locked property. The handle's other writers wait as long, so it is short.
+pub(crate) const LOCK_WAIT: Duration = Duration::from_millis(300);
+/// How long all tries together wait. The holder may be a server that has frozen, which loses its locks after 30 seconds.
+pub(crate) const ALL_LOCK_WAITS: Duration = Duration::from_mins(2);
+
+/// What an intake commits together with events.
+#[derive(Clone, Default)]
+pub(crate) struct Bookkeeping<'a> {
+    pub refused: Vec<&'a Refused>,
+    /// Each with its name and its JSON.
+    pub settings: Vec<(&'a str, &'a str)>,
+}
 
 /// What a transaction writes besides the entities that it edited.
 #[derive(Default)]
@@ -19,6 +34,7 @@ pub(crate) struct Writes<'a> {
     pub forgotten: Vec<(i64, &'a Delivery)>,
     /// Entries to keep for another period of retention.
     pub renewed: Vec<i64>,
+    pub bookkeeping: Bookkeeping<'a>,
 }
 
 /// Takes back all of its edits unless it is committed: after an error, a panic or a dropped future alike.
@@ -44,12 +60,28 @@ impl Drop for OpenLedger<'_> {
 impl Store {
     /// Locks the property of each delivery, and gives its index among those that [`Transaction::settle`] shows.
     pub(crate) async fn begin(&self, deliveries: &[Delivery]) -> Result<(Transaction<'_>, Vec<usize>), StoreError> {
+        let start = Instant::now();
+        loop {
+            match self.try_begin(deliveries, LOCK_WAIT).await {
+                Err(error) if error.is_locked() && start.elapsed() < ALL_LOCK_WAITS => {}
+                result => return result,
+            }
+        }
+    }
+
+    /// One try at [`begin`](Self::begin). No statement of the transaction waits longer than `lock_wait` for a lock.
+    #[cfg_attr(not(any(feature = "postgres", feature = "sqlite")), expect(unused_variables))]
+    pub(crate) async fn try_begin(
+        &self,
+        deliveries: &[Delivery],
+        lock_wait: Duration,
+    ) -> Result<(Transaction<'_>, Vec<usize>), StoreError> {
         let mut ledger = OpenLedger(self.0.ledger.lock().await);
         let indices = ledger.0.open(deliveries.iter().map(Delivery::place));
         let session = match &self.0.backend {
             Backend::Memory(memory) => Session::Memory(memory),
             #[cfg(any(feature = "postgres", feature = "sqlite"))]
-            Backend::Sql(sql) => Session::Sql(sql.lock(&mut ledger.0).await?),
+            Backend::Sql(sql) => Session::Sql(sql.lock(&mut ledger.0, lock_wait).await?),
         };
         Ok((Transaction { ledger, session }, indices))
     }

@@ -1,6 +1,7 @@
 //! A database and its transactions, whichever of the two it is.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 #[cfg(feature = "postgres")]
 use super::postgres::{self, Checkout, Server, Wait};
@@ -94,6 +95,18 @@ impl Database {
     /// PostgreSQL ends one that has been idle for 30 seconds, so do not wait for anything else in it.
     pub async fn begin_write(&self) -> sqlx::Result<Transaction> {
         on_either!(Self, self, database => database.begin_write().await)
+    }
+
+    /// [`begin_write`](Self::begin_write), with statements that give up on a locked row after `lock_wait`.
+    /// [`is_lock_timeout`](super::is_lock_timeout) knows their error. SQLite locks no rows, so it waits as always.
+    #[cfg_attr(not(feature = "postgres"), expect(unused_variables))]
+    pub async fn begin_write_waiting(&self, lock_wait: Duration) -> sqlx::Result<Transaction> {
+        match self {
+            #[cfg(feature = "sqlite")]
+            Self::Sqlite(file) => file.begin_write().await,
+            #[cfg(feature = "postgres")]
+            Self::Postgres(server) => server.begin_write_waiting(lock_wait).await,
+        }
     }
 
     /// Runs one statement in a transaction from [`begin_read`](Self::begin_read).

@@ -22,7 +22,7 @@ mod url;
 pub use self::{
     handle::{Database, Transaction},
     schema::{Migration, Schema},
-    statement::{Answer, Queryable, Row, Value, WRITE_DEADLINE, is_lost_race, values, within},
+    statement::{Answer, Queryable, Row, Value, WRITE_DEADLINE, is_lock_timeout, is_lost_race, values, within},
 };
 pub use self::{
     open_error::OpenError,

@@ -142,6 +142,12 @@ pub fn is_lost_race(error: &sqlx::Error) -> bool {
     is_contention(error) || error.as_database_error().is_some_and(|error| error.is_unique_violation())
 }
 
+/// Whether a statement gave up waiting for a lock that another transaction holds.
+pub fn is_lock_timeout(error: &sqlx::Error) -> bool {
+    const LOCK_NOT_AVAILABLE: &str = "55P03";
+    has_code(error, LOCK_NOT_AVAILABLE)
+}
+
 /// Whether PostgreSQL gave up on this work in favour of other work, and expects it to be tried again.
 pub(super) fn is_contention(error: &sqlx::Error) -> bool {
     const SERIALIZATION_FAILURE: &str = "40001";

@@ -1,8 +1,12 @@
 //! The SQLite and PostgreSQL stores: opening them, and reading.
 
 mod entities;
+mod intake;
 mod schema;
+mod situations;
 mod writer;
+
+use std::time::Duration;
 
 use foldhash::HashMap;
 use hephkit::database::{Access, Database, Queryable, StoreUrl, Value, values};
@@ -27,8 +31,21 @@ impl Sql {
         self.0.close().await;
     }
 
-    pub async fn lock(&self, ledger: &mut Ledger) -> Result<Writer, StoreError> {
-        Writer::lock(self.0.begin_write().await?, ledger).await
+    pub async fn lock(&self, ledger: &mut Ledger, lock_wait: Duration) -> Result<Writer, StoreError> {
+        Writer::lock(self.0.begin_write_waiting(lock_wait).await?, ledger).await
+    }
+
+    pub async fn clock(&self) -> Result<i64, StoreError> {
+        match &self.0 {
+            #[cfg(feature = "sqlite")]
+            Database::Sqlite(_) => Ok(super::now()),
+            #[cfg(feature = "postgres")]
+            Database::Postgres(_) => {
+                let sql = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
+                let (now,) = (&self.0).query(sql, []).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+                Ok(now)
+            }
+        }
     }
 
     pub async fn read<T>(
@@ -62,7 +79,13 @@ impl Sql {
                 format!("seq > ? AND occurred BETWEEN ? AND ? AND {IN_SCOPE} ORDER BY seq"),
                 in_scope(values![after, first, last], scope),
             ),
-            Selection::Undeclared => ("seq > ? AND undeclared <> 0 ORDER BY seq".into(), values![after].into()),
+            Selection::Among([]) => return Ok(Vec::new()),
+            // The list is padded to one of a few lengths, since each length is a statement to prepare.
+            Selection::Among(seqs) => {
+                let count = seqs.len().next_power_of_two();
+                let values = seqs.iter().cycle().take(count).map(|&seq| Value::Integer(seq));
+                (format!("seq IN ({}) ORDER BY seq", vec!["?"; count].join(",")), values.collect())
+            }
             // A purge removes or renews each entry that it reads, so it has no need of `after`.
             Selection::KeptBefore(time) => ("kept_since < ? ORDER BY kept_since, seq".into(), values![time].into()),
         };
@@ -100,12 +123,13 @@ impl Sql {
         .collect()
     }
 
-    /// Removes the old situations, and gives their number.
+    /// Removes the old refused messages and situations, and gives the number of situations.
     pub async fn finish_purge(&self, before: i64) -> Result<u64, StoreError> {
         let sql = format!(
             "DELETE FROM hos_situations
              WHERE ordinal IN (SELECT ordinal FROM hos_situations WHERE raised_at < ? LIMIT {PAGE}) RETURNING ordinal"
         );
+        self.0.write::<()>("DELETE FROM hos_refused WHERE kept_since < ?", values![before]).await?;
         let mut removed = 0;
         loop {
             match self.0.write::<(i64,)>(&sql, values![before]).await?.len() {
@@ -121,11 +145,13 @@ impl Sql {
     }
 
     pub async fn set_setting(&self, name: &str, json: String) -> Result<(), StoreError> {
-        let sql = "INSERT INTO hos_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body";
-        self.0.write::<()>(sql, values![name, json]).await?;
+        self.0.write::<()>(SET_SETTING, values![name, json]).await?;
         Ok(())
     }
 }
+
+const SET_SETTING: &str =
+    "INSERT INTO hos_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body";
 
 /// Holds for a row whose `place` starts and ends as [`in_scope`] says. `LIKE` would ignore case in SQLite.
 const IN_SCOPE: &str = "substr(place, 1, length(?)) = ? AND substr(place, length(place) - length(?) + 1) = ?";

@@ -6,8 +6,8 @@ use hephkit::database::Schema;
 pub const SCHEMA: Schema = Schema {
     name: "hos",
     main_table: "hos_events",
-    sqlite: &[Required(SQLITE_TABLES)],
-    postgres: &[Required(POSTGRES_TABLES), ForWriters(PUBLISHABLE_CURSOR)],
+    sqlite: &[Required(SQLITE_TABLES), ForWriters(SQLITE_INTAKE)],
+    postgres: &[Required(POSTGRES_TABLES), ForWriters(PUBLISHABLE_CURSOR), ForWriters(POSTGRES_INTAKE)],
 };
 
 const SQLITE_TABLES: &str = "
@@ -65,3 +65,36 @@ const POSTGRES_TABLES: &str = r#"
 /// PostgreSQL refuses to update a published table whose rows it cannot identify. Here the one row is its own key: a new
 /// column for that would stop every subscriber until it had the column too.
 const PUBLISHABLE_CURSOR: &str = "ALTER TABLE hos_cursor REPLICA IDENTITY FULL";
+
+/// `capability` is 0 in the rows of earlier releases, whose servers may go on writing during a deploy.
+const SQLITE_INTAKE: &str = "
+    ALTER TABLE hos_events ADD COLUMN capability INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX hos_events_undeclared;
+    CREATE INDEX hos_events_waiting ON hos_events ((capability + undeclared), seq) WHERE undeclared <> 0;
+    CREATE TABLE hos_refused (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT,
+        digest BLOB NOT NULL UNIQUE,
+        producer TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        kept_since INTEGER NOT NULL,
+        body BLOB NOT NULL
+    ) STRICT;
+    CREATE INDEX hos_refused_kept_since ON hos_refused (kept_since);
+";
+
+const POSTGRES_INTAKE: &str = "
+    ALTER TABLE hos_events ADD COLUMN capability BIGINT NOT NULL DEFAULT 0;
+    DROP INDEX hos_events_undeclared;
+    CREATE INDEX hos_events_waiting ON hos_events ((capability + undeclared), seq) WHERE undeclared <> 0;
+    CREATE TABLE hos_refused (
+        seq BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        digest BYTEA NOT NULL UNIQUE,
+        producer TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        reason TEXT NOT NULL,
+        kept_since BIGINT NOT NULL,
+        body BYTEA NOT NULL
+    );
+    CREATE INDEX hos_refused_kept_since ON hos_refused (kept_since);
+";

@@ -4,9 +4,10 @@ use foldhash::HashMap;
 use hephkit::database::{Queryable, Transaction, values};
 use sha2::{Digest, Sha256};
 
-use super::{entities, logged, parse_place};
+use super::{entities, intake, logged, parse_place, situations};
 use crate::consumer::Delivery;
-use crate::state::{Ledger, Place, Property};
+use crate::state::{Ledger, Property};
+use crate::store::undeclared::capability;
 use crate::store::{Logged, StoreError, Writes, now};
 
 /// The cache is emptied when it holds more entities than this. A hotel needs about three for each unit.
@@ -68,7 +69,7 @@ impl Writer {
         let transaction = &mut self.transaction;
         let now = now();
 
-        let sql = "INSERT INTO hos_events (event, place, occurred, kept_since, undeclared, body) VALUES {}";
+        let sql = "INSERT INTO hos_events (event, place, occurred, kept_since, undeclared, capability, body) VALUES {}";
         let rows = (0..writes.events.len()).map(|index| {
             let (delivery, undeclared) = writes.events[index];
             let envelope = delivery.event().envelope();
@@ -78,6 +79,7 @@ impl Writer {
                 envelope.time.instant().unix_seconds(),
                 now,
                 i64::from(undeclared),
+                if undeclared == 0 { 0 } else { capability(delivery.event()) },
                 delivery.json().to_vec(),
             ]
         });
@@ -94,18 +96,12 @@ impl Writer {
         let forgotten: Vec<_> = writes.forgotten.iter().map(|&(seq, _)| values![seq]).collect();
         transaction.change_rows("DELETE FROM hos_events WHERE seq IN ({})", forgotten.into_iter()).await?;
 
-        if !writes.situations.is_empty() {
-            // The counter's row stays locked until the commit, so no reader can pass a cursor that is yet to appear.
-            let sql = "UPDATE hos_cursor SET ordinal = ordinal + ? RETURNING ordinal";
-            let count = writes.situations.len() as i64;
-            let (last,): (i64,) =
-                transaction.query(sql, values![count]).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
-            let row = |(cursor, (place, json)): (i64, &(Place, &str))| values![cursor, place.to_string(), now, *json];
-            let rows: Vec<_> = (last - count + 1..).zip(&writes.situations).map(row).collect();
-            transaction.change_rows("INSERT INTO hos_situations VALUES {}", rows.into_iter()).await?;
+        intake::set_aside(transaction, &writes.bookkeeping.refused, now).await?;
+        for &(name, json) in &writes.bookkeeping.settings {
+            transaction.change(super::SET_SETTING, values![name, json]).await?;
         }
 
-        self.transaction.commit().await?;
+        situations::commit_with(self.transaction, &writes.situations, now).await?;
         ledger.open.iter().for_each(|&index| ledger.properties[index].stamp = self.stamp);
         ledger.commit();
         Ok(())

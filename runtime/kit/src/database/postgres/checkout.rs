@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::PgQueryResult;
-use sqlx::{Executor, PgConnection, PgPool, Postgres};
+use sqlx::{AssertSqlSafe, Executor, PgConnection, PgPool, Postgres};
 use tokio::runtime::Handle;
 
 use crate::database::statement::{self, Pending, has_code};
@@ -46,14 +46,20 @@ impl Checkout {
         Ok(answer)
     }
 
-    pub(super) async fn begin(mut self, script: &'static str) -> sqlx::Result<Self> {
+    pub(super) async fn begin(mut self, script: &str) -> sqlx::Result<Self> {
         self.on_drop = OnDrop::ReturnAfter("ROLLBACK");
-        let result = within(self.deadline, self.connection().execute(script)).await;
+        let result = within(self.deadline, self.connection().execute(AssertSqlSafe(script))).await;
         self.note(result).map(|_| self)
     }
 
-    pub(crate) async fn commit(mut self) -> sqlx::Result<()> {
-        let result = within(self.deadline, self.connection().execute("COMMIT")).await;
+    pub(crate) async fn commit(self) -> sqlx::Result<()> {
+        self.end_with("COMMIT").await
+    }
+
+    /// Sends a script that ends in `COMMIT` as one message. The locks that it takes are then freed whatever becomes of
+    /// this process, which matters for a row that every writer needs.
+    pub async fn end_with(mut self, script: &'static str) -> sqlx::Result<()> {
+        let result = within(self.deadline, self.connection().execute(script)).await;
         self.note(result).map(|_| self.on_drop = OnDrop::Return)
     }
 

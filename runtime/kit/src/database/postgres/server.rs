@@ -94,6 +94,13 @@ impl Server {
         begun.await.map(Transaction::Postgres)
     }
 
+    pub(crate) async fn begin_write_waiting(&self, lock_wait: Duration) -> sqlx::Result<Transaction> {
+        // PostgreSQL would take 0 for no limit.
+        let script = format!("{BEGIN_WRITE}; SET LOCAL lock_timeout = {}", lock_wait.as_millis().max(1));
+        let begun = self.retry(Wait::ThroughRestart, WRITE_DEADLINE, |checkout| checkout.begin(&script));
+        begun.await.map(Transaction::Postgres)
+    }
+
     pub(crate) async fn close(&self) {
         self.reserve.close().await;
         self.pool.close().await;

@@ -1,5 +1,8 @@
 //! The YAML file that says who may send what.
 
+mod manifests;
+mod yaml_limits;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt::Display;
@@ -13,26 +16,59 @@ use hephkit_hos::data::{Id, Uri};
 use hephkit_hos::retrieval::{Access, Client, Location, Refresher};
 use serde::Deserialize;
 
-use super::yaml_limits;
 use crate::input::{self, MAX_FILE_MIB};
 use crate::outcome::Failure;
+pub use manifests::Refreshers;
 
 /// Properties, each with its tenant.
-pub type Properties = BTreeMap<Id, Id>;
+type Properties = BTreeMap<Id, Id>;
+
+pub struct Config {
+    properties: Properties,
+    future_margin: Option<Duration>,
+    pub producers: Vec<Producer>,
+}
 
 pub struct Producer {
     /// The last segment of its endpoint.
     pub name: Id,
     pub source: Uri,
-    pub verifier: Verifier,
-    /// Those of its tenants. It has no say at any other, whatever its manifest lists.
-    pub properties: Properties,
-    pub manifest: Supply,
+    /// `None` if it has no endpoint.
+    pub verifier: Option<Verifier>,
+    tenants: BTreeSet<Id>,
+    manifest: ManifestSource,
 }
 
-pub enum Supply {
+enum ManifestSource {
     Installed(TrustedManifest),
-    Retrieved(Box<Refresher>),
+    Retrieved(Box<Retrieval>),
+}
+
+struct Retrieval {
+    /// All that the refresher was made from, to tell whether a reload has changed it.
+    settings: RetrievalSettings,
+    refresher: Refresher,
+}
+
+#[derive(PartialEq)]
+struct RetrievalSettings {
+    location: Location,
+    credentials: Credentials,
+    every_seconds: Option<NonZeroU32>,
+}
+
+#[derive(PartialEq)]
+struct Credentials {
+    authorization: Option<String>,
+    ca: Option<Vec<u8>>,
+}
+
+/// What a command needs of the file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Serving,
+    /// The secrets of the transports are not read, so they need not be at hand.
+    Ingesting,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +76,7 @@ pub enum Supply {
 struct File {
     properties: Properties,
     producers: BTreeMap<Id, Entry>,
+    future_margin_hours: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -87,7 +124,7 @@ impl Hidden {
 }
 
 /// Paths in the file are relative to its folder.
-pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
+pub fn load(path: &Path, purpose: Purpose) -> Result<Config, Failure> {
     let fault = |message: &dyn Display| Failure::new(format_args!("{}: {message}", input::label(path)));
     let yaml = input::read_whole(path, MAX_FILE_MIB)?;
     if let Some(line) = yaml.split(|&byte| byte == b'\n').position(is_indented_with_a_tab) {
@@ -103,32 +140,26 @@ pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
     }
 
     let folder = path.parent().unwrap_or(path);
-    let (mut producers, mut taken) = (Vec::<Producer>::new(), BTreeMap::new());
+    let mut producers = Vec::<Producer>::new();
+    let mut secret_owners = BTreeMap::new();
     for (name, entry) in file.producers {
         let at = |key: &str, message: &dyn Display| fault(&format_args!("producers.{name}{key}: {message}"));
         if let Some(other) = producers.iter().find(|other| other.source == entry.source) {
             return Err(at(".source", &format_args!("is also that of {}", other.name)));
         }
 
-        let mut verifier: Option<Verifier> = None;
-        for text in entry.secret.reveal(folder).map_err(|error| at(".secret", &error))?.split_whitespace() {
-            let secret: Secret = text.parse().map_err(|error| at(".secret", &error))?;
-            if let Some(other) = taken.insert(text.to_owned(), name.clone()).filter(|other| *other != name) {
-                return Err(at(".secret", &format_args!("is also that of {other}, so each could pose as the other")));
-            }
-            verifier = Some(match verifier {
-                Some(verifier) => verifier.with_secret(secret),
-                None => Verifier::new(secret),
-            });
+        let mut verifier = None;
+        if purpose == Purpose::Serving {
+            let secrets = entry.secret.reveal(folder).map_err(|error| at(".secret", &error))?;
+            verifier = Some(verifier_of(&name, &secrets, &mut secret_owners).map_err(|error| at(".secret", &error))?);
         }
-        let verifier = verifier.ok_or_else(|| at(".secret", &"is empty"))?;
 
         let manifest = match (entry.manifest, entry.retrieve) {
             (Some(path), None) => {
                 install(&folder.join(path), &entry.source).map_err(|error| at(".manifest", &error))?
             }
             (None, Some(retrieve)) => {
-                retrieve.supply(&entry.source, folder).map_err(|error| at(".retrieve", &error))?
+                retrieve.prepare(&entry.source, folder).map_err(|error| at(".retrieve", &error))?
             }
             _ => return Err(at("", &"needs either `manifest` or `retrieve`")),
         };
@@ -137,25 +168,39 @@ pub fn load(path: &Path) -> Result<Vec<Producer>, Failure> {
         if tenants.is_empty() {
             return Err(at("", &"needs `tenants`, a list of those that it may send events for"));
         }
-        let mut properties = file.properties.clone();
-        properties.retain(|_, tenant| tenants.contains(tenant));
-        if let Some(tenant) = tenants.iter().find(|tenant| !properties.values().any(|bound| bound == *tenant)) {
+        if let Some(tenant) = tenants.iter().find(|tenant| !file.properties.values().any(|bound| bound == *tenant)) {
             return Err(at(".tenants", &format_args!("no property is bound to {tenant}")));
         }
-        producers.push(Producer { name, source: entry.source, verifier, properties, manifest });
+        producers.push(Producer { name, source: entry.source, verifier, tenants, manifest });
     }
-    Ok(producers)
+    let future_margin = file.future_margin_hours.map(|hours| Duration::from_hours(hours.into()));
+    Ok(Config { properties: file.properties, future_margin, producers })
+}
+
+fn verifier_of(name: &Id, secrets: &str, owners: &mut BTreeMap<String, Id>) -> Result<Verifier, Box<dyn Error>> {
+    let mut verifier: Option<Verifier> = None;
+    for text in secrets.split_whitespace() {
+        let secret: Secret = text.parse()?;
+        if let Some(other) = owners.insert(text.to_owned(), name.clone()).filter(|other| other != name) {
+            return Err(format!("is also that of {other}, so each could pose as the other").into());
+        }
+        verifier = Some(match verifier {
+            Some(verifier) => verifier.with_secret(secret),
+            None => Verifier::new(secret),
+        });
+    }
+    verifier.ok_or_else(|| "is empty".into())
 }
 
 /// The only tenant, or those that an installed manifest covers. A retrieved one is the producer's own word.
-fn evident_tenants(properties: &Properties, manifest: &Supply) -> BTreeSet<Id> {
+fn evident_tenants(properties: &Properties, manifest: &ManifestSource) -> BTreeSet<Id> {
     let all = BTreeSet::from_iter(properties.values().cloned());
     match manifest {
         _ if all.len() == 1 => all,
-        Supply::Installed(trusted) => {
+        ManifestSource::Installed(trusted) => {
             trusted.manifest().property_ids.iter().filter_map(|property| properties.get(property).cloned()).collect()
         }
-        Supply::Retrieved(_) => BTreeSet::new(),
+        ManifestSource::Retrieved(_) => BTreeSet::new(),
     }
 }
 
@@ -163,14 +208,14 @@ fn is_indented_with_a_tab(line: &[u8]) -> bool {
     line.starts_with(b"\t") && line.trim_ascii().first().is_some_and(|first| *first != b'#')
 }
 
-fn install(path: &Path, source: &Uri) -> Result<Supply, Failure> {
+fn install(path: &Path, source: &Uri) -> Result<ManifestSource, Failure> {
     let manifests = input::install_manifests(&[path.to_owned()])?;
     let own = manifests.iter().find(|trusted| trusted.manifest().producer == *source).cloned();
-    own.map(Supply::Installed).ok_or_else(|| Failure::new(format_args!("its `producer` is not {source}")))
+    own.map(ManifestSource::Installed).ok_or_else(|| Failure::new(format_args!("its `producer` is not {source}")))
 }
 
 impl Retrieve {
-    fn supply(self, source: &Uri, folder: &Path) -> Result<Supply, Box<dyn Error>> {
+    fn prepare(self, source: &Uri, folder: &Path) -> Result<ManifestSource, Box<dyn Error>> {
         let producer = source.clone();
         let location = match (self.origin, self.urls) {
             (Some(origin), None) => Location::public(producer, &origin.parse()?),
@@ -179,18 +224,33 @@ impl Retrieve {
             }
             _ => return Err("needs either `origin` or `urls`".into()),
         };
-        let mut access = Access::default();
-        if let Some(authorization) = self.authorization {
-            let value = authorization.reveal(folder).map_err(|error| format!("`authorization`: {error}"))?;
-            access = access.with_authorization(value.trim())?;
-        }
-        if let Some(ca) = self.ca {
-            access = access.with_authorities(&input::read_whole(&folder.join(ca), MAX_FILE_MIB)?)?;
-        }
-        let mut refresher = Refresher::new(Client::new(access)?, location);
+        let credentials = Credentials::read(self.authorization, self.ca, folder)?;
+        let mut refresher = Refresher::new(credentials.client()?, location.clone());
         if let Some(seconds) = self.every_seconds {
             refresher = refresher.with_interval(Duration::from_secs(seconds.get().into()));
         }
-        Ok(Supply::Retrieved(Box::new(refresher)))
+        let settings = RetrievalSettings { location, credentials, every_seconds: self.every_seconds };
+        Ok(ManifestSource::Retrieved(Box::new(Retrieval { settings, refresher })))
+    }
+}
+
+impl Credentials {
+    fn read(authorization: Option<Hidden>, ca: Option<PathBuf>, folder: &Path) -> Result<Self, Box<dyn Error>> {
+        let authorization = authorization.map(|hidden| hidden.reveal(folder)).transpose();
+        Ok(Self {
+            authorization: authorization.map_err(|error| format!("`authorization`: {error}"))?,
+            ca: ca.map(|path| input::read_whole(&folder.join(path), MAX_FILE_MIB)).transpose()?,
+        })
+    }
+
+    fn client(&self) -> Result<Client, Box<dyn Error>> {
+        let mut access = Access::default();
+        if let Some(value) = &self.authorization {
+            access = access.with_authorization(value)?;
+        }
+        if let Some(pem) = &self.ca {
+            access = access.with_authorities(pem)?;
+        }
+        Ok(Client::new(access)?)
     }
 }
