@@ -2,6 +2,7 @@
 //!
 //! A run has three stages. [`Project::load`] reads and validates the registries into a [`model::Catalogue`], the
 //! targets in [`emit`] turn that into files in memory, and a [`write::Plan`] brings a folder in line with them.
+//! A build script needs only [`generate_into_out_dir`], and none of the default features.
 //!
 //! ```
 //! use hephkit_codegen::{Project, emit};
@@ -19,6 +20,7 @@
 
 #[cfg(feature = "full")]
 pub mod audit;
+mod build_script;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod diagnostic;
@@ -43,4 +45,5 @@ mod site;
 pub mod write;
 mod yaml;
 
+pub use build_script::generate_into_out_dir;
 pub use load::{BuiltIn, Project};

@@ -32,11 +32,12 @@ impl JoinLock {
         let settings_path = project.root().join(Settings::PATH);
         let settings = Source::read(&settings_path)?;
         let resolved = with_higher_version(settings.text()).map(|text| settings.whole().replaced_with(&text));
-        let readable = resolved.as_ref().map_or(settings.text(), String::as_str);
-        let command = readable.lines().find_map(|line| line.strip_prefix("command: ")).unwrap_or("hephgen").trim();
+        let readable = project.clone().with_file(Settings::PATH, resolved.as_deref().unwrap_or(settings.text()));
+        // Settings that still have a conflict must not stop the lock from being joined.
+        let command = readable.settings().map_or_else(|_| "hephgen".to_owned(), |settings| settings.command);
 
         let prefer = self.prefer.map(|side| if side == "ours" { Side::Ours } else { Side::Theirs });
-        let joined = permanence::join(&sides, prefer, command)?;
+        let joined = permanence::join(&sides, prefer, &command)?;
         let mut changes = joined.overruled;
         if let Some(text) = &resolved {
             replace_file(&settings_path, text.as_bytes())?;

@@ -54,7 +54,8 @@ pub(super) fn copy_access(original: &Path, replacement: &fs::File) -> io::Result
 
 /// Removes the drafts that a killed run left below `folder`, or beside a file that is linked from there.
 pub(super) fn remove_drafts(folder: &Path) -> io::Result<()> {
-    for name in crate::diagnostic::files_under(folder)? {
+    // A folder that cannot be listed is for loading to report, if it matters.
+    for name in crate::diagnostic::files_under(folder).unwrap_or_default() {
         let path = folder.join(&name);
         if name.ends_with(DRAFT_SUFFIX) {
             unless_gone(fs::remove_file(path))?;

@@ -21,9 +21,7 @@ impl RunLock {
     pub fn exclusive(project: &Project) -> Result<Self, Failure> {
         let folder = spec_folder(project);
         let lock = Self::on_folder(&folder);
-        if folder.is_dir() {
-            remove_drafts(&folder).map_err(|error| Failure::io("tidy", &folder, error))?;
-        }
+        remove_drafts(&folder).map_err(|error| Failure::io("tidy", &folder, error))?;
         Ok(lock)
     }
 
