@@ -38,6 +38,30 @@ pub fn projects(count: usize, settings: &str) -> Vec<Project> {
     (0..count).map(|_| names.project(settings)).collect()
 }
 
+/// An event registry of the same kind, the same on every run. Only Rust has code for events.
+pub fn event_registry(project: &Project) -> String {
+    let mut names = Names { runner: TestRunner::deterministic(), words: WORDS.split(' ').collect() };
+    let words = names.words.clone();
+    let registry = |types: &[(String, Value)], events: &[(String, Value)]| json!({"types": Value::from_iter(types.to_vec()), "events": Value::from_iter(events.to_vec())});
+    let first = [("first.seen".to_owned(), json!({"description": "It.", "data": {"it": names.event_member()}}))];
+
+    let shared = |word: &&str| match names.below(2) {
+        0 => ((*word).to_owned(), json!({"description": "It.", "values": [names.word(), "first"]})),
+        _ => ((*word).to_owned(), json!({"description": "It.", "members": {*word: names.event_member()}})),
+    };
+    let types = words.iter().map(shared).collect();
+    let types = keep_accepted(types, |types| accepts(project, "events", &registry(types, &first)));
+
+    let event = |pair: &[&str]| {
+        let data = json!({pair[0]: names.event_member(), format!("{}?", pair[1]): names.event_member()});
+        (pair.join("."), json!({"description": "It.", "data": data}))
+    };
+    let events = words.chunks_exact(2).map(event).collect();
+    let events = keep_accepted(events, |events| accepts(project, "events", &registry(&types, events)));
+    assert!(types.len() > words.len() / 2 && events.len() > words.len() / 4, "the loader accepts too little");
+    yaml(&registry(&types, &events))
+}
+
 struct Names {
     runner: TestRunner,
     words: Vec<&'static str>,
@@ -140,6 +164,13 @@ impl Names {
         match self.below(2) {
             0 => json!({"description": "It.", "members": self.members(depth)}),
             _ => json!({"description": "It.", "values": self.values()}),
+        }
+    }
+
+    fn event_member(&mut self) -> Value {
+        match self.below(3) {
+            0 => json!({"description": "It.", "values": [self.word(), "first"]}),
+            _ => json!({"description": "It.", "type": SCALARS[1 + self.below(SCALARS.len() - 2)]}),
         }
     }
 

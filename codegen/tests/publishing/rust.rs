@@ -1,6 +1,6 @@
 //! The generated crate, under the real compiler.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::awkward_names;
@@ -29,12 +29,25 @@ fn any_name_that_the_loader_accepts_compiles() {
 #[ignore = "needs cargo, clippy and a minute"]
 fn any_name_that_the_loader_accepts_passes_its_tests_with_the_optional_kit() {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let project = awkward_names::projects(1, "targets: [rust, tests]\nkit: optional\n").remove(0);
+    let project = awkward_names::projects(1, "targets: [rust, tests, events]\nkit: optional\n").remove(0);
+    project.write("spec/events.yaml", awkward_names::event_registry(&project));
     project.run("generate", 0);
     let core = repository.join("runtime/core");
+    let kit = repository.join("runtime/kit");
     let manifest = format!(
-        "[package]\nname = \"odd-generated\"\nedition = \"2024\"\n[features]\nkit = [\"dep:hephkit-core\"]\n\
-         [dependencies]\nhephkit-core = {{ path = {core:?}, optional = true }}\n"
+        r#"
+        [package]
+        name = "odd-generated"
+        edition = "2024"
+
+        [features]
+        kit = ["dep:hephkit-core"]
+        events = ["dep:hephkit", "hephkit/events"]
+
+        [dependencies]
+        hephkit-core = {{ path = {core:?}, optional = true }}
+        hephkit = {{ path = {kit:?}, optional = true }}
+        "#
     );
     project.write("generated/Cargo.toml", manifest);
     project.write("generated/Cargo.lock", std::fs::read(repository.join("Cargo.lock")).unwrap());
@@ -46,7 +59,8 @@ fn any_name_that_the_loader_accepts_passes_its_tests_with_the_optional_kit() {
         expect(command.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target), 0)
     };
     cargo("clippy --offline --all-targets -- -Dwarnings");
-    cargo("test --features kit --tests");
+    cargo("clippy --offline --all-features -- -Dwarnings");
+    cargo("test --all-features --tests");
 
     let crates = |features: &str| {
         let tree = cargo(&format!("tree --quiet --edges no-dev --prefix none{features}"));
@@ -54,6 +68,19 @@ fn any_name_that_the_loader_accepts_passes_its_tests_with_the_optional_kit() {
     };
     assert_eq!(crates(""), 1);
     assert!(crates(" --features kit") <= 20, "the tie needs {} crates", crates(" --features kit"));
+}
+
+#[test]
+#[ignore = "needs rustc and HEPHKIT_REFERENCE"]
+fn reference_catalogues_compile_without_warnings() {
+    let reference = PathBuf::from(std::env::var_os("HEPHKIT_REFERENCE").expect("HEPHKIT_REFERENCE"));
+    for source in ["catalogues/twilio.json", "catalogues/belgif.csv", "catalogues/CAMARA_common.yaml", "semconv"] {
+        let project = Project::empty();
+        let mut init = project.command("init --prefix REAL --type-base https://real.example/ --from");
+        expect(init.arg(reference.join(source)), 0);
+        project.run("generate --only rust", 0);
+        compile_alone(&project, "2024");
+    }
 }
 
 #[test]

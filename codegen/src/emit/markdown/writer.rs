@@ -177,6 +177,14 @@ impl Writer {
         let mut index = 0;
         while let Some(character) = text[index..].chars().next() {
             let (before, rest) = text.split_at(index);
+            // Most of any text is runs of these, which are never markup. An address starts with `h` or `m`.
+            let is_inert = |byte: &u8| (byte.is_ascii_alphabetic() || *byte == b' ') && !matches!(byte, b'h' | b'm');
+            let run = rest.bytes().take_while(is_inert).count();
+            if run > 0 {
+                escaped.push_str(&rest[..run]);
+                index += run;
+                continue;
+            }
             if let Some(length) = address_length(rest).filter(|_| self.links.is_empty()) {
                 escaped.extend(["<", &rest[..length], ">"]);
                 index += length;
@@ -264,6 +272,9 @@ fn address_length(text: &str) -> Option<usize> {
 
 /// Code with nothing that rustc or clippy refuses in a comment.
 fn visible(code: &str) -> String {
+    if code.is_ascii() {
+        return code.replace('\t', "    ");
+    }
     let show = |c: char| if changes_direction(c) { c.escape_unicode().to_string() } else { c.to_string() };
     code.replace('\t', "    ").chars().map(show).collect()
 }

@@ -2,7 +2,6 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use serde_json::Value;
 
 use super::test_name;
 use crate::emit::example::{Example, MEDIA_TYPE, TRACE_ID};
@@ -11,7 +10,7 @@ use crate::emit::rust::print::{self, number};
 use crate::emit::rust::received;
 use crate::emit::rust::runtime_link::RuntimeLink;
 use crate::emit::vectors::OWN_DETAIL;
-use crate::model::{Catalogue, ErrorEntry, TemplatePart};
+use crate::model::{Catalogue, ErrorEntry};
 
 pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
     let RuntimeLink { runtime, feature } = RuntimeLink::of(catalogue)?;
@@ -38,9 +37,9 @@ fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
     let name = test_name(catalogue, entry);
     let variant = names::variant(&entry.variant);
     let status = number(entry.status.unwrap_or_default());
-    let samples = Vec::from_iter(Example::of(entry).members());
-    let detail = expected_detail(entry, &samples);
-    let samples = Vec::from_iter(samples.into_iter().map(|(name, sample)| (name, sample.to_string())));
+    let example = Example::of(entry);
+    let detail = example.sent_detail().into_owned();
+    let samples = Vec::from_iter(example.members().map(|(name, sample)| (name, sample.to_string())));
 
     // Its first line is enough to find it, unless the public text happens to hold that line too.
     let mut public = vec![detail.as_str(), code, title, type_url, MEDIA_TYPE, OWN_DETAIL];
@@ -85,18 +84,6 @@ fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
             #round_trip
         }
     }
-}
-
-fn expected_detail(entry: &ErrorEntry, samples: &[(&str, Value)]) -> String {
-    let Some(template) = &entry.detail_template else { return entry.detail_hint.clone() };
-    let text = |part: &TemplatePart| match part {
-        TemplatePart::Text(text) => Some(text.clone()),
-        TemplatePart::Member(place) => {
-            let (_, sample) = samples.iter().find(|(name, _)| name == place)?;
-            Some(sample.as_str().map_or_else(|| sample.to_string(), str::to_owned))
-        }
-    };
-    template.parts.iter().filter_map(text).collect()
 }
 
 fn assertions() -> TokenStream {
