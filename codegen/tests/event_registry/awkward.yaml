@@ -18,6 +18,8 @@
       crate_id: { type: id, subject: task, nullable: true, description: A subject that may be null. }
       uris: { list: uri, rule: acme/links, description: A list with a rule. }
       staff_refs?: { list: staff_pseudonym, description: A list of any text. }
+      price?: { type: money, description: Not the kit's type in the kit's own crate. }
+      booking?: { type: uuid, description: From the module of scalars. }
       dimension: dimension
       status: { type: unit_status, by: dimension, nullable: true }
       changed: { lists: [gen, async], description: Which are there. }

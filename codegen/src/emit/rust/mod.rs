@@ -285,9 +285,9 @@ fn wire_enums(catalogue: &Catalogue) -> Vec<WireEnum> {
         ("ErrorCode", has_errors(catalogue), has_numeric_codes),
         ("WithdrawnCurrency", !catalogue.withdrawn_currencies.is_empty(), false),
     ];
-    let tables = tables.into_iter().filter_map(|(name, is_there, has_numbers)| {
-        is_there.then(|| WireEnum { name: name.to_owned(), is_member_type: false, has_numbers })
-    });
+    let tables = tables.into_iter().filter(|(_, is_there, _)| *is_there);
+    let tables =
+        tables.map(|(name, _, has_numbers)| WireEnum { name: name.to_owned(), is_member_type: false, has_numbers });
     let choices = catalogue.member_types.iter().filter_map(|value_type| match value_type {
         ValueType::Choice(choice) => {
             Some(WireEnum { name: choice.name.clone(), is_member_type: true, has_numbers: false })
