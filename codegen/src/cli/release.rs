@@ -40,6 +40,6 @@ impl Release {
         if self.version != catalogue.settings.version {
             changes.push(format!("set `version: {}` in the settings", self.version));
         }
-        console.succeed(&changes, &format!("released {}", self.version))
+        console.succeed_despite(&catalogue.warnings, &changes, &format!("released {}", self.version))
     }
 }

@@ -5,9 +5,10 @@ use serde_json::{Map, Value, json};
 use super::{File, Templates, notice, pretty_json};
 use crate::diagnostic::Failure;
 use crate::load::entry_files::{ATTRIBUTE_FILE, ATTRIBUTE_LIST, ERROR_FILE, ERROR_LIST};
+use crate::load::types::Registry;
 use crate::load::{events, targets};
 use crate::model::keys::{Key, Shape};
-use crate::model::{Catalogue, Currency, HephCode, Pin, Settings, WithdrawnCurrency, type_keys};
+use crate::model::{Catalogue, Currency, HephCode, Pin, Scalar, Settings, WithdrawnCurrency, type_keys};
 
 const FILES: [(&str, Shape); 7] = [
     ("hephgen", Shape::Map(Settings::KEYS)),
@@ -22,7 +23,12 @@ const FILES: [(&str, Shape); 7] = [
 pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Failure> {
     let settings = &catalogue.settings;
     let file = |(name, shape): &(&str, Shape)| {
-        let mut writer = SchemaWriter { settings, definitions: Map::new() };
+        let registry = match *name {
+            "attributes" => Registry::Attributes,
+            "events" => Registry::Events,
+            _ => Registry::Errors,
+        };
+        let mut writer = SchemaWriter { settings, registry, definitions: Map::new() };
         let mut schema = writer.schema(shape);
         if !writer.definitions.is_empty() {
             schema["definitions"] = writer.definitions.into();
@@ -40,6 +46,8 @@ pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Fa
 
 struct SchemaWriter<'a> {
     settings: &'a Settings,
+    /// The registry whose built-in types are offered.
+    registry: Registry,
     definitions: Map<String, Value>,
 }
 
@@ -55,6 +63,10 @@ impl SchemaWriter<'_> {
             Shape::Choice(choices) => json!({"enum": choices}),
             // A team's own targets have any name, so the built-in ones are only offered.
             Shape::Target => json!({"anyOf": [{"enum": targets::built_in_names()}, {"type": "string"}]}),
+            Shape::TypeName => {
+                let built_in = Vec::from_iter(self.registry.scalars().map(Scalar::name));
+                json!({"anyOf": [{"enum": built_in}, {"type": "string"}]})
+            }
             // An editor might read a `code_pattern` in another dialect, and refuse a good code.
             Shape::Code if self.settings.code_pattern.is_some() => json!({"type": ["string", "integer"]}),
             Shape::Code => self.schema(&Shape::Pattern(HephCode::PATTERN)),

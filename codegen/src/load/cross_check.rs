@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::errors::needs_one_status;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::model::code::page_name;
 use crate::model::{ErrorEntry, Settings, ValueType};
@@ -35,6 +36,10 @@ pub(super) fn faults(own: &[ErrorEntry], included: &[ErrorEntry], settings: &Set
             let first = *by_type.entry(&entry.type_url).or_insert(entry);
             faults.extend((!std::ptr::eq(first, entry)).then(|| same_type(entry, first)));
         }
+    }
+    if settings.kit.is_some() {
+        let unsendable = included.iter().filter(|entry| entry.statuses.len() != 1).take(MAX_FAULTS);
+        faults.extend(unsendable.map(|entry| needs_one_status(entry.origin.key("status"), settings)));
     }
     faults.extend(alias_faults(entries, &by_code).take(MAX_FAULTS));
     faults.extend(replacement_faults(entries, &by_code).take(MAX_FAULTS));
@@ -107,7 +112,8 @@ fn replacement_faults<'a>(
 
 /// Gives each code and alias a page that no other has, even on a disk that ignores case.
 pub(super) fn assign_pages<'a>(entries: impl Iterator<Item = &'a mut ErrorEntry>) {
-    // A page's address should last. A code that is a fit name keeps it, and one that was told apart by `name` came later.
+    // A page's address should last, so the likeliest to have been there first chooses first: a code before an alias,
+    // one that is its own page's name before one that is not, and one without a `name` before one that needed it.
     let mut claims = Vec::new();
     for ErrorEntry { code, name, page, aliases, .. } in entries {
         *page = page_name(code);

@@ -4,7 +4,7 @@ use heck::ToUpperCamelCase;
 
 use super::entry_files::{ERROR_FILE, entry_lists};
 use super::types::{Registry, TypeReader};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::model::error::any_code;
 use crate::model::{Body, CodeScheme, ErrorEntry, HephCode, Identifier, Member, Scalar, Settings, ValueType};
 use crate::yaml::{Fields, Value};
@@ -122,12 +122,16 @@ impl<'a> EntryReader<'_, 'a> {
             let Some(at) = status.or(fields.optional("code")).filter(|_| status.is_none_or(Value::is_list)) else {
                 return;
             };
-            let fault = Diagnostic::error("with `kit`, each code needs exactly one status, which the kit then sends")
-                .at(at.place(), "")
-                .at(self.settings.origin.key("kit"), "");
-            at.report(fault.help("give it one `status`, or remove `kit`; every target works without it"));
+            at.report(needs_one_status(at.place(), self.settings));
         }
     }
+}
+
+pub(super) fn needs_one_status(place: Place, settings: &Settings) -> Diagnostic {
+    Diagnostic::error("with `kit`, each code needs exactly one status, which the kit then sends")
+        .at(place, "")
+        .at(settings.origin.key("kit"), "")
+        .help("give it one `status`, or remove `kit`; every target works without it")
 }
 
 pub(super) const SET_HERE: &str = "the prefix is set here";

@@ -21,12 +21,13 @@ pub(super) fn complete(project: &Project, registries: &mut Registries) -> Result
     };
     for (name, paths) in [("errors", errors), ("attributes", &mut *attributes)] {
         let mut files = Vec::new();
-        if paths.is_empty() {
+        let is_named = !paths.is_empty();
+        if !is_named {
             files.extend(usual_file(name));
             paths.push(format!("spec/{name}/"));
         }
         for path in paths.iter() {
-            if *path == format!("spec/{name}/") || project.root.join(path).is_dir() {
+            if !is_named || project.has_folder(path) {
                 let folder = path.trim_end_matches('/');
                 files.extend(yaml_files(project, folder)?);
                 folders.push(folder.to_owned());
@@ -65,7 +66,25 @@ pub(super) fn unread(project: &Project, settings: &Settings) -> Vec<Diagnostic> 
         let warning = Diagnostic::warning(format!("{path} looks like a registry of {registry}, and is not read"));
         Some(warning.in_file(&project.root.join(path)).help(help))
     };
-    candidates.filter_map(warning).collect()
+    candidates.filter_map(warning).chain(misnamed(project, &settings.registries)).collect()
+}
+
+/// A warning for each absent registry that is there under an ending which we do not read.
+fn misnamed(project: &Project, registries: &Registries) -> Vec<Diagnostic> {
+    let Registries { errors, currencies, attributes, events, .. } = registries;
+    let absent = [
+        errors.is_empty().then_some("errors"),
+        attributes.is_empty().then_some("attributes"),
+        events.is_none().then_some("events"),
+        currencies.is_none().then_some("currencies"),
+    ];
+    let warning = |registry: &str| {
+        let paths = ["json", "yaml.txt", "yml.txt", "txt"].map(|end| format!("spec/{registry}.{end}"));
+        let path = paths.into_iter().find(|path| project.has_file(path))?;
+        let warning = Diagnostic::warning(format!("{path} looks like a registry of {registry}, and is not read"));
+        Some(warning.in_file(&project.root.join(path)).help(format!("rename it to spec/{registry}.yaml")))
+    };
+    absent.into_iter().flatten().filter_map(warning).collect()
 }
 
 /// The registry that the first name below spec/ or conventions/ suggests, as in `spec/errors.shipping.yaml`.

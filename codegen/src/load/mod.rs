@@ -11,7 +11,7 @@ mod locate;
 mod replaces;
 pub(crate) mod settings;
 pub(crate) mod targets;
-mod types;
+pub(crate) mod types;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -196,6 +196,11 @@ impl Project {
     fn source(&self, path: &str) -> Result<Source, Failure> {
         let on_disk = self.root.join(path);
         self.unsaved.get(path).map_or_else(|| Source::read(&on_disk), |text| Ok(Source::new(&on_disk, text)))
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        let is_below = |file: &String| file != path && Path::new(file).starts_with(path);
+        self.root.join(path).is_dir() || self.unsaved.keys().any(is_below)
     }
 
     fn has_file(&self, path: &str) -> bool {

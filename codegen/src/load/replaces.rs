@@ -67,6 +67,7 @@ impl<'a> Replacements<'a> {
         }
         let is_missing = |name: &str| entry.members.iter().all(|own| own.name != name);
         let inherited = Vec::from_iter(original.members.iter().filter(|member| is_missing(&member.name)).cloned());
+        entry.inherited_members += inherited.len();
         entry.members.extend(inherited);
         Ok(())
     }

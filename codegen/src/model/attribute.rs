@@ -13,7 +13,7 @@ keyed! {
             name: String = required("name", NAME);
             /// The type of its values. With `template[...]` around it, the name is a prefix of many attributes.
             #[serde(flatten)]
-            value_type: ValueType = optional("type", Format::<ValueType>::left_to_loader(Shape::Text));
+            value_type: ValueType = optional("type", Format::<ValueType>::left_to_loader(Shape::TypeName));
             /// What it records, in Markdown.
             description: String = required("description", PROSE), recorded;
             /// Whether values are personal data, kept out of logs and metric labels.

@@ -68,6 +68,8 @@ keyed! {
             page: String;
             /// The prefix of the catalogue that registers it.
             catalogue: String;
+            /// How many of its members, at the end, come from the HEPH codes that it replaces.
+            inherited_members: usize;
         }
     }
 }
@@ -76,6 +78,11 @@ impl ErrorEntry {
     /// The code as it is on the wire.
     pub fn code_json(&self) -> Json {
         code_json(&self.code, self.is_number)
+    }
+
+    /// Its members, without those that it takes on from a code that it replaces. Those are the kit's to keep.
+    pub(crate) fn declared_members(&self) -> &[Member] {
+        &self.members[..self.members.len() - self.inherited_members]
     }
 }
 

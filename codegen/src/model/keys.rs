@@ -37,6 +37,8 @@ pub(crate) enum Shape {
     Choice(&'static [&'static str]),
     /// The name of one of the generator's targets.
     Target,
+    /// The name of a built-in or shared type.
+    TypeName,
     /// A code, as the catalogue's settings define one.
     Code,
     /// The members of an object in the error or attribute registry. They can have members in turn.

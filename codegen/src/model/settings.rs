@@ -40,7 +40,8 @@ keyed! {
             /// The package name of the generated crate. The default is the prefix, then `-generated`.
             #[serde(rename = "crate")]
             crate_name: String = optional("crate", CRATE_NAME);
-            /// Whether the generated crate depends on hephkit and implements its `Code`. `optional` makes that a feature.
+            /// Whether the generated crate depends on hephkit and implements its `Code`.
+            /// `optional` makes that a feature.
             kit: Option<Runtime> = optional("kit", KIT);
             /// Whether a crate without `kit` depends on serde and implements its traits.
             serde: bool = optional("serde", BOOLEAN);

@@ -5,7 +5,7 @@ use super::events::SUBJECTS;
 use super::formats::NAME;
 use super::keys::{Key, Shape};
 
-const TYPE: Key = Key::optional("type", Shape::Text, "A built-in or shared type, with `[]` after it for a list.");
+const TYPE: Key = Key::optional("type", Shape::TypeName, "A built-in or shared type, with `[]` after it for a list.");
 const DESCRIPTION: Key = Key::optional("description", Shape::Text, "What it holds, unless its shared type says so.");
 const NAMES: Shape = Shape::List(&Shape::Text);
 
@@ -16,7 +16,7 @@ pub(super) const VALUES: Key = Key::optional(
 );
 pub(super) const LIST: Key = Key::optional(
     "list",
-    Shape::Either(&[Shape::Text, Shape::Entries(&Shape::Anything)]),
+    Shape::Either(&[Shape::TypeName, Shape::Entries(&Shape::Anything)]),
     "A list of this type, which is named or written in place.",
 );
 pub(super) const MEMBERS: Key = Key::optional("members", Shape::Members, "An object with these members.");

@@ -49,6 +49,7 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
         (Kind::Code, Fact { fact: "headers", from, to }) if !keeps_all(from, to) => Verdict::Breaking,
         // Programs name the one, and callers get another code with the other.
         (Kind::Code, Fact { fact: "name" | "replaces", .. }) => Verdict::Breaking,
+        (Kind::Code, Added(code)) if code.fact("replaces").is_some() => Verdict::Breaking,
         (Kind::Code, Fact { fact: "retired", to: None, .. }) => refused("leave it retired and add a new code"),
         (Kind::Code, Fact { fact: "title", .. }) => {
             unless_waived("title", "for a new meaning, retire it and add a new code; for a wording fix")
@@ -56,7 +57,8 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
 
         (Kind::Member, Removed | Fact { fact: "type", .. } | Fact { fact: "required", to: Some("false"), .. }) => {
             refused(
-                "put it back, since clients read it; add a member with a new name, or retire the code and add a new one",
+                "put it back, since clients read it; add a member with a new name, or retire the code and add a \
+                 new one",
             )
         }
         (Kind::Member, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::history::{History, Start};
 use crate::diagnostic::{Origin, Place};
 use crate::model::keys::Fact;
-use crate::model::{Catalogue, CodeScheme, ErrorEntry, Member, ValueType, Version};
+use crate::model::{Alias, Catalogue, CodeScheme, ErrorEntry, Member, ValueType, Version};
 
 /// A catalogue at one version, taken from its registries or read from a lock.
 #[derive(Clone)]
@@ -131,11 +131,18 @@ impl Snapshot {
 
     fn record_code(&mut self, error: &ErrorEntry) {
         let mut facts = error.facts();
-        // A title that only repeats the hint can be reworded with it.
-        facts.retain(|(key, _)| *key != "title" || error.has_title);
+        for (key, value) in &mut facts {
+            match *key {
+                // A title that only repeats the hint can be reworded with it.
+                "title" if !error.has_title => *value = None,
+                "aliases" => *value = Vec::from_iter(error.aliases.iter().map(alias_as_written)).recorded(),
+                "replaces" => *value = Vec::from_iter(error.replaces.iter().filter(|it| **it != error.code)).recorded(),
+                _ => {}
+            }
+        }
         facts.push(("code", error.is_number.then(|| "number".to_owned())));
         self.record(Kind::Code, &error.code, &error.origin, facts);
-        self.record_members(&error.code, '/', &error.members);
+        self.record_members(&error.code, '/', error.declared_members());
     }
 
     fn record_members(&mut self, owner: &str, separator: char, members: &[Member]) {
@@ -165,6 +172,12 @@ impl Snapshot {
         let entry = Entry { facts: facts.into_iter().filter_map(recorded).collect(), origin: origin.clone() };
         self.entries.insert((kind, name.to_owned()), entry);
     }
+}
+
+/// In quotes if it is text that looks like a number, so that turning one into the other shows.
+fn alias_as_written(alias: &Alias) -> String {
+    let is_ambiguous = !alias.is_number && alias.code.parse::<i64>().is_ok();
+    if is_ambiguous { alias.code_json().to_string() } else { alias.code.clone() }
 }
 
 fn values(value_type: &ValueType) -> Option<String> {

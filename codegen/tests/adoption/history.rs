@@ -42,6 +42,7 @@ fn what_is_on_the_wire_is_permanent() {
         (ERRORS, "  status: 402\n", "  status: 402\n  type: urn:acme:card\n", "`type` of the code `card_declined`"),
         (ERRORS, "bad phone, ", "", "keep every released alias"),
         (ERRORS, "bad phone", "bad, phone", "keep every released alias"),
+        (ERRORS, "21210", "'21210'", "keep every released alias"),
         (ERRORS, "code: 21211", "code: '21211'", "was a number, and is now text"),
         (ERRORS, "code: card_declined", "code: declined\n  aliases: [card_declined]", "`card_declined` was removed"),
         (ERRORS, "  status: 402\n", "", "`status` of the code `card_declined` was removed"),
@@ -81,6 +82,7 @@ fn a_breaking_change_needs_a_version_that_says_so() {
         ("lost, stolen", "lost, stolen, expired"),
         ("  headers: [Retry-After]\n", ""),
         ("status: 402", "status: [402, 403]"),
+        ("- code: 21211", "- { code: missing, title: T, replaces: HEPH-NF-404 }\n- code: 21211"),
         ("title: Declined", "title: Declined\n  name: Refused"),
         ("type: money", "type: money, required: true"),
     ];
@@ -182,6 +184,17 @@ fn a_lock_that_0_1_0_wrote_still_holds_and_gains_a_history() {
     );
     team.edit("spec/events.yaml", "open, shut", "open");
     assert_has(&team.run("check", 1), &["keep every released value"]);
+}
+
+#[test]
+fn the_lock_holds_only_what_the_registry_says_of_a_heph_code() {
+    let team = Project::empty()
+        .with("spec/hephgen.yaml", "prefix: HEPH\ntype_base: https://heph.example/\nversion: 1\ntargets: [docs]")
+        .with(ERRORS, "- { code: HEPH-VAL-422, status: 422, title: T, area: VAL, detail_hint: H, guidance: G }");
+    team.run("release 1.0.0", 0);
+    assert_has(&team.read("generated/docs/errors/HEPH-VAL-422.md"), &["`errors`"]);
+    let lock = team.read(LOCK);
+    assert!(!lock.contains("/errors") && !lock.contains("replaces"), "{lock}");
 }
 
 #[test]

@@ -122,6 +122,7 @@ fn each_fault_of_a_live_entry_says_what_to_do() {
         ("{ code: a, title: T, type: 'javascript:x' }".into(), "absolute URI"),
         ("{ code: a, title: T, annotations: [x] }".into(), "`annotations` must be a map"),
         (member("type: object"), "an object needs `members`"),
+        (member("members: { a: string }"), "`members` must be a list"),
         (member("type: id"), "unknown type `id`"),
         (member("type: date, values: [x]"), "both give a type"),
         (member("values: [1, 2]"), "only an attribute can have numbers"),
@@ -171,6 +172,15 @@ fn without_a_pattern_a_catalogue_is_held_to_the_standard() {
     assert_one_fault(try_load("", &entry.replace("status: 402", "status: [402]")), "a whole number");
     assert_one_fault(try_load("", &entry.replace("guidance: G,", "")), "missing key `guidance`");
     assert_one_fault(try_load("", &entry.replace("ACME-PAY-402", "card_declined")), "not a code|`code_pattern`");
+}
+
+#[test]
+fn the_kit_needs_one_status_for_an_included_code_too() {
+    let team = Project::empty()
+        .with("spec/hephgen.yaml", format!("{HEPH}kit: true\ninclude: [sms]"))
+        .with("sms/spec/hephgen.yaml", HEPH.replace("ACME", "SMS") + ANY_CODE)
+        .with("sms/spec/errors.yaml", "- { code: 21211, title: T }");
+    assert_one_fault(in_folder(team.path("")).load(), "exactly one status|sms/spec/errors.yaml:1");
 }
 
 #[test]
@@ -241,6 +251,10 @@ fn a_registry_that_is_not_read_is_named() {
     team.append("spec/hephgen.yaml", "registries: { errors: [./spec/errors.yaml, spec/errors.shipping.yaml] }");
     let report = team.run("check", 0);
     assert_has(&report, &["spec/errors/cards.yaml looks like"]);
+    team.write("spec/events.yaml.txt", "events: {}");
+    assert_has(&team.run("release 1.0.0", 0), &["rename it to spec/events.yaml"]);
+    team.edit("spec/hephgen.yaml", "./spec/errors.yaml", "spec/teams/");
+    assert_has(&team.run("check", 2), &["cannot read spec/teams"]);
     assert!(!report.contains("shipping") && !report.contains("spec/errors.yaml"), "{report}");
 }
 
@@ -360,7 +374,11 @@ fn prose_mentions_a_code_but_not_a_bare_word_or_number() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(15), failure_persistence: None, ..ProptestConfig::with_cases(200) })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(15),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(200)
+    })]
 
     #[test]
     fn codes_that_load_have_pages_and_types_of_their_own(

@@ -17,12 +17,13 @@ impl<'a> TypeReader<'a> {
 
     pub(super) fn plain_object(&mut self, list: Value<'a>, naming: Naming<'_, 'a>) -> Option<Object> {
         let is_named = self.reserve(naming);
-        let members = self.members(list, naming.type_name)?;
-        if members.is_empty() && list.is_list() {
-            return list.refuse("an object needs a member", "list each with its `name`, `type` and `description`");
+        let help = "list each as `- { name: ..., type: ..., description: ... }`";
+        if !list.is_list() {
+            return list.refuse("`members` must be a list", help);
         }
+        let members = self.members(list, naming.type_name)?;
         if members.is_empty() {
-            return list.refuse("these members cannot be read", "start each with `- name:`");
+            return list.refuse("an object needs a member", help);
         }
         is_named.map(|()| undescribed_object(naming, members))
     }

@@ -25,14 +25,15 @@ const MAX_NESTED_MEMBERS: usize = 1000;
 
 /// The registry that a type is written in, which settles its syntax and its built-in types.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Registry {
+pub(crate) enum Registry {
     Errors,
     Attributes,
     Events,
 }
 
 impl Registry {
-    fn scalars(self) -> impl Iterator<Item = Scalar> + Clone {
+    /// Its built-in types.
+    pub fn scalars(self) -> impl Iterator<Item = Scalar> + Clone {
         use Scalar::*;
 
         let own: &[Scalar] = match self {
