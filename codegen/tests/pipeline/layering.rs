@@ -16,6 +16,7 @@ const ORDER: &[&str] = &[
     "emit",
     "site",
     "write",
+    "build_script",
     "list_one",
     "audit",
     "import",
