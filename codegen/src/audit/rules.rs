@@ -10,7 +10,7 @@ use super::recording::{Body, Head, Response, is_media_type};
 use super::repeats::repeated_names;
 use super::verdict::{Severity, Verdict, quoted};
 use crate::diagnostic::{listed, nearest};
-use crate::model::{self, Catalogue, CodeIndex, ErrorEntry, Pointer};
+use crate::model::{self, Catalogue, CodeIndex, ErrorEntry, HephCode, Pointer};
 
 /// How many unknown codes get a suggestion, which takes a comparison with each registered one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -168,6 +168,9 @@ impl<'a> Rules<'a> {
     }
 
     fn suggestion(&mut self, written: &str, is_code: bool) -> String {
+        if let Some(own) = HephCode::parse(written).and_then(|_| self.catalogue.sent_for(written)) {
+            return format!("send `{}`, which replaces it: give `ProblemLayer` your `ErrorCode::code_map()`", own.code);
+        }
         let known = self.catalogue.all_errors().map(|entry| if is_code { &*entry.code } else { &*entry.type_url });
         let known = (self.near_misses.len() < MAX_SUGGESTIONS).then_some(known);
         match self.near_misses.entry(written.to_owned()).or_insert_with(|| nearest(written, known?)) {

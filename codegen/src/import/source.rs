@@ -20,7 +20,7 @@ pub(super) fn read(path: &Path) -> Result<Contents, Failure> {
     if path.is_dir() {
         return read_folder(path).map(Contents::Conventions);
     }
-    let source = Source::read(path)?;
+    let source = Source::read(path)?.without_conflict()?;
     let root = match extension(path).as_str() {
         "json" | "yaml" | "yml" => Some(Data::parse(&source)?),
         "csv" | "tsv" => None,

@@ -162,7 +162,7 @@ fn each_row_is_imported_or_reported_at_its_place() {
 
 #[test]
 fn a_source_that_cannot_be_read_for_sure_writes_nothing() {
-    let cases: [(&str, &[u8], &str); 10] = [
+    let cases: [(&str, &[u8], &str); 11] = [
         ("a.csv", b"a,b\n1,2\n", "no row has the headings"),
         ("a.csv", b"code,status,title\n", "no rows"),
         ("a.csv", b"code,status,title\na,402,\"Declined\nb,409,Conflict\n", "not closed"),
@@ -171,6 +171,7 @@ fn a_source_that_cannot_be_read_for_sure_writes_nothing() {
         ("a.csv", b"code,status,title\nPAY-402,402,Caf\xe9\n", "not valid UTF-8"),
         ("a.csv", b"code,title\n,Nameless\n", "no code"),
         ("a.csv", b"code,title\n21211.0,A\n404.0,B\n", "ends in `.0`"),
+        ("a.csv", b"code,title\n<<<<<<< ours\na,A\n=======\na,B\n>>>>>>> theirs\n", "merge conflict"),
         ("a.json", b"[{\"code\": 1,}]", "invalid JSON"),
         ("a.yaml", b"just a text", "no rows"),
     ];

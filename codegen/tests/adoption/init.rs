@@ -92,6 +92,9 @@ fn a_new_catalogue_has_generic_codes_of_its_own_and_no_foreign_one() {
         assert!(openapi.contains("ACME-VAL-422") && !openapi.contains("HEPH-") && !openapi.contains("hephkit.dev"));
     }
     assert_eq!(team.read("kit/spec/errors.yaml").matches("replaces: HEPH-").count(), 46);
+
+    team.write("seen.txt", "HTTP/2 404\ncontent-type: application/problem+json\n\n{\"code\": \"HEPH-NF-404\"}");
+    assert_has(&team.run("-C kit audit seen.txt", 1), &["send `ACME-NF-404`, which replaces it"]);
 }
 
 #[test]
