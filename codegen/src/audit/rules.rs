@@ -94,7 +94,7 @@ impl<'a> Rules<'a> {
 
     fn check_body(&mut self, head: &Head, body: &Value, verdict: &mut Verdict) {
         self.check_standard_members(body, verdict);
-        let entry = self.identify(body, verdict);
+        let entry = self.identify(body, head.status, verdict);
         self.check_status(entry, head.status, body, verdict);
         if let Some(entry) = entry {
             self.check_against(entry, body, verdict);
@@ -133,7 +133,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The entry that the body's code names or, where the API sends no code, its `type`.
-    fn identify(&mut self, body: &Value, verdict: &mut Verdict) -> Option<&'a ErrorEntry> {
+    fn identify(&mut self, body: &Value, status: u16, verdict: &mut Verdict) -> Option<&'a ErrorEntry> {
         let Sent { name, value } = sent(body, Some(self.layout.identifier()))?;
         let has_code = self.layout.code.is_some();
         let number = whole_number(value).filter(|_| has_code && self.catalogue.settings.code_pattern.is_some());
@@ -145,7 +145,7 @@ impl<'a> Rules<'a> {
             );
             return None;
         };
-        let Some(entry) = (if has_code { self.codes.find(&written) } else { self.codes.find_type(&written) }) else {
+        let Some(entry) = (if has_code { self.codes.find(&written) } else { self.find_type(&written, status) }) else {
             let noun = if has_code { "code" } else { "type" };
             let help = self.suggestion(&written, has_code);
             verdict.fail(Some(name), format!("the {noun} {} is not registered (1.3)", quoted(value)), help);
@@ -165,6 +165,13 @@ impl<'a> Rules<'a> {
             verdict.fail(Some(name), message, format!("send it as {expected}"));
         }
         Some(entry)
+    }
+
+    /// Several entries may have the type `about:blank`, and then the status tells them apart (RFC 9457, 4.2.1).
+    fn find_type(&self, uri: &str, status: u16) -> Option<&'a ErrorEntry> {
+        let fits = |entry: &&ErrorEntry| entry.type_url == uri && entry.statuses.contains(&status);
+        let by_status = (uri == "about:blank").then(|| self.catalogue.all_errors().find(fits));
+        by_status.flatten().or_else(|| self.codes.find_type(uri))
     }
 
     fn suggestion(&mut self, written: &str, is_code: bool) -> String {

@@ -7,6 +7,9 @@ use heck::ToSnakeCase;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::yaml::{Content, Data};
 
+/// The `type` of a problem that means no more than its status does (RFC 9457, 4.2.1).
+pub(super) const BLANK_TYPE: &str = "about:blank";
+
 /// All the errors of one source.
 #[derive(Default)]
 pub(super) struct Findings {
@@ -117,7 +120,10 @@ impl FoundCode {
     }
 
     /// For an API that sends only a `type`: the last part of that.
-    pub fn from_type(uri: &str) -> Self {
+    pub fn from_type(uri: &str, statuses: &[u16]) -> Self {
+        if let (BLANK_TYPE, [status]) = (uri, statuses) {
+            return Self { text: format!("http-{status}"), is_number: Some(false) };
+        }
         let last = uri.rsplit(['/', ':', '#']).find(|part| !part.is_empty()).unwrap_or(uri);
         Self { text: last.to_owned(), is_number: Some(false) }
     }

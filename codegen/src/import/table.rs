@@ -158,22 +158,23 @@ fn read_row(row: &Row, columns: &Columns<'_>, has_types: bool) -> Result<FoundEr
     let mut fields = Unclaimed { columns, fields: filled.map(|(name, value)| (name.as_str(), value)).collect() };
 
     let type_uri = fields.take(Key::Type, |value| value.scalar().filter(|text| is_absolute_uri(text)));
-    let own_code = fields.take(Key::Code, FoundCode::typed);
-    let own_code = own_code.map(|code| FoundCode { is_number: code.is_number.filter(|_| has_types), ..code });
-    let code = own_code
-        .or_else(|| row.key.clone().map(|text| FoundCode { text, is_number: None }))
-        .or_else(|| type_uri.filter(|_| !columns.has(Key::Code)).map(FoundCode::from_type))
-        .ok_or_else(|| Diagnostic::error("this row has no code").help("give it one, in a field called `code`"))?;
-
-    let mut error = FoundError::new(code, &row.place);
-    error.type_uri = type_uri.map(str::to_owned);
-    error.statuses = match (fields.take(Key::Status, statuses), fields.peek(Key::Status)) {
+    let found_statuses = match (fields.take(Key::Status, statuses), fields.peek(Key::Status)) {
         (None, Some(other)) if !is_status_class(other) => {
             let fault = Diagnostic::error(format!("{} is not an HTTP status", other.to_json()));
             return Err(fault.help("write one such as `404`, several such as `400 or 422`, or none"));
         }
         (found, _) => found.unwrap_or_default(),
     };
+    let own_code = fields.take(Key::Code, FoundCode::typed);
+    let own_code = own_code.map(|code| FoundCode { is_number: code.is_number.filter(|_| has_types), ..code });
+    let code = own_code
+        .or_else(|| row.key.clone().map(|text| FoundCode { text, is_number: None }))
+        .or_else(|| type_uri.filter(|_| !columns.has(Key::Code)).map(|uri| FoundCode::from_type(uri, &found_statuses)))
+        .ok_or_else(|| Diagnostic::error("this row has no code").help("give it one, in a field called `code`"))?;
+
+    let mut error = FoundError::new(code, &row.place);
+    error.type_uri = type_uri.map(str::to_owned);
+    error.statuses = found_statuses;
     error.title = fields.take_text(Key::Title, " ");
     error.detail_hint = fields.take_text(Key::DetailHint, " ");
     error.guidance = fields.take_text(Key::Guidance, "\n");

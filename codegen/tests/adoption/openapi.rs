@@ -141,6 +141,24 @@ fn codes_may_share_a_type_and_an_example_may_be_written_as_text() {
 }
 
 #[test]
+fn problems_of_the_type_about_blank_are_told_apart_by_their_status() {
+    let body = |status: u16, title: &str| json!({"type": "about:blank", "title": title, "status": status});
+    let bodies = [body(404, "Not Found"), body(410, "Gone")];
+    let team = import(&[("404", json!({"example": bodies[0]})), ("410", json!({"example": bodies[1]}))], json!({}));
+    assert_eq!(entries(&team), ["\"http-404\"|[404]|Not Found||", "\"http-410\"|[410]|Gone||"]);
+    let response = |body: Value| format!("HTTP/2 {}\ncontent-type: application/json\n\n{body}\n", body["status"]);
+    team.write("seen.txt", bodies.map(response).concat());
+    assert_has(&team.run("audit seen.txt", 0), &["1  http-404", "1  http-410"]);
+}
+
+#[test]
+fn a_problem_that_has_a_type_and_lacks_the_code_that_the_others_have_is_reported() {
+    let problem = |uri: &str, code: Value| json!({"schema": {"properties": {"type": {"const": uri}, "code": code}}});
+    let responses = [("400", problem("urn:a:bad", json!({"const": "bad"}))), ("403", problem("urn:a:no", json!({})))];
+    assert_has(&init_from("api.json", document(&responses, json!({})), 1).1, &["`urn:a:no`", "imported 1 of 2"]);
+}
+
+#[test]
 fn a_document_in_several_files_is_followed_and_what_cannot_be_is_reported() {
     let api = "\
 openapi: 3.0.3

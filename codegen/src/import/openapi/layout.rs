@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::specimen::{Specimen, Stated, is_placeholder};
 use crate::import::headings::plain;
-use crate::import::record::{BodyLayout, is_absolute_uri, is_error_status};
+use crate::import::record::{BLANK_TYPE, BodyLayout, is_absolute_uri, is_error_status};
 
 /// What APIs call each member, best first, in plain form.
 const CODE: [&str; 13] = [
@@ -101,7 +101,9 @@ impl Pointers {
 /// The codes that `specimen` states at `pointer`.
 pub(super) fn codes_at<'a>(specimen: &Specimen<'a>, pointer: &str) -> impl Iterator<Item = Stated<'a>> {
     let stated = specimen.members.get(pointer).into_iter().flatten().copied();
-    stated.filter(|stated| !is_placeholder(stated.value) && stated.value.scalar() != Some("about:blank"))
+    // RFC 9457's own schema gives `about:blank` as the default.
+    let is_default = |stated: &Stated<'_>| stated.is_illustration && stated.value.scalar() == Some(BLANK_TYPE);
+    stated.filter(move |stated| !is_placeholder(stated.value) && !is_default(stated))
 }
 
 pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
@@ -115,8 +117,7 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
     }
     // A `reason` or an `error` may be a sentence.
     candidates.retain(|(_, pointer), codes| {
-        let is_called_code = plain(split(pointer).1).ends_with("code");
-        !codes.is_empty() && (is_called_code || !codes.iter().any(|code| code.contains(' ')))
+        !codes.is_empty() && (is_called_code(pointer) || !codes.iter().any(|code| code.contains(' ')))
     });
     let is_status = |code: &&str| code.parse().is_ok_and(|number| is_error_status(&number));
     candidates.retain(|(_, pointer), codes| plain(split(pointer).1) != "status" || !codes.iter().any(is_status));
@@ -124,9 +125,15 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
         let only_repeats_status = codes.iter().all(is_status);
         // A list often holds a code for each invalid field, beside the code of the error as a whole.
         let is_in_list = pointer.contains("/0/");
-        (only_repeats_status, is_in_list, codes.len() == 1, *rank, Reverse(codes.len()), pointer.len())
+        // Some APIs mark every error with `"type": "error"`.
+        let is_constant = codes.len() == 1 && !is_called_code(pointer);
+        (only_repeats_status, is_in_list, is_constant, *rank, Reverse(codes.len()), pointer.len())
     };
     candidates.iter().min_by_key(order).map(|((_, pointer), _)| (*pointer).to_owned())
+}
+
+fn is_called_code(pointer: &str) -> bool {
+    plain(split(pointer).1).ends_with("code")
 }
 
 /// The pointer of the parent, and the member's own name.

@@ -12,7 +12,7 @@ use layout::{Pointers, best_identifier, codes_at};
 use responses::{ErrorResponse, Finder};
 use specimen::{Specimen, Stated};
 
-use super::record::{Findings, FoundCode, FoundError, is_error_status, prose};
+use super::record::{BLANK_TYPE, Findings, FoundCode, FoundError, is_absolute_uri, is_error_status, prose};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::yaml::Data;
 
@@ -53,8 +53,9 @@ fn from_responses(responses: &[ErrorResponse<'_>]) -> Option<Findings> {
     let mut pointers = Pointers::find(&specimens)?;
     let by_code = mentions_by_code(responses, pointers.identifier());
 
-    let mut findings = Findings { refused: of_another_shape(&specimens, pointers.identifier()), ..Findings::default() };
-    findings.errors = by_code.iter().map(|mentions| error(mentions, &pointers)).collect();
+    let errors: Vec<_> = by_code.iter().map(|mentions| error(mentions, &pointers)).collect();
+    let refused = without_a_code(&specimens, pointers.identifier(), &errors);
+    let mut findings = Findings { errors, refused, ..Findings::default() };
     if pointers.code.is_none() {
         findings.name_by_whole_type_where_ends_meet();
         findings.notes.push("the bodies have no code, so each entry is named by the end of its `type`".to_owned());
@@ -105,7 +106,10 @@ fn mentions_by_code<'a, 'r>(responses: &'r [ErrorResponse<'a>], identifier: &str
     let mut by_code: Vec<Vec<_>> = Vec::new();
     for mut mention in mentions {
         mention.is_shared = statuses[&std::ptr::from_ref(mention.code.value)].len() > 1;
-        let index = *indices.entry(mention.code.value.scalar()).or_insert(by_code.len());
+        let code = mention.code.value.scalar();
+        let index = *indices
+            .entry((code, mention.response.status.filter(|_| code == Some(BLANK_TYPE))))
+            .or_insert(by_code.len());
         by_code.resize_with(by_code.len().max(index + 1), Vec::new);
         by_code[index].push(mention);
     }
@@ -116,12 +120,13 @@ fn error(mentions: &[Mention<'_, '_>], pointers: &Pointers) -> FoundError {
     let first = mentions[0].code.value;
     let written = first.scalar().unwrap_or_default();
     let typed = FoundCode::typed(first).filter(|_| pointers.code.is_some());
-    let mut error = FoundError::new(typed.unwrap_or_else(|| FoundCode::from_type(written)), &first.place);
+    let statuses = statuses(mentions, pointers);
+    let mut error = FoundError::new(typed.unwrap_or_else(|| FoundCode::from_type(written, &statuses)), &first.place);
     let member = |pointer: &Option<String>| texts(mentions, pointer.as_deref()).into_iter().next();
     let about = |read: &dyn Fn(&Mention<'_, '_>) -> Option<String>| mentions.iter().find_map(read);
     let own = |text: Option<&str>| text.map(|text| text.trim().to_owned());
 
-    error.statuses = statuses(mentions, pointers);
+    error.statuses = statuses;
     error.type_uri = if pointers.code.is_some() { member(&pointers.type_uri) } else { Some(written.to_owned()) };
     error.title = member(&pointers.title);
     // Where the API sends a title, one that was written for the document's readers would not be it.
@@ -187,13 +192,19 @@ fn is_only_code(mention: &Mention<'_, '_>, pointers: &Pointers) -> bool {
     !is_vague(mention) && codes.all(|other| other.value.scalar() == mention.code.value.scalar())
 }
 
-/// A catalogue has one `body`, so a code that is sent in another member cannot be in it.
-fn of_another_shape(specimens: &[&Specimen<'_>], identifier: &str) -> Vec<Diagnostic> {
+/// A catalogue has one `body`, so an error that is known only by another member cannot be in it.
+fn without_a_code(specimens: &[&Specimen<'_>], identifier: &str, errors: &[FoundError]) -> Vec<Diagnostic> {
+    let types: BTreeSet<_> = errors.iter().filter_map(|error| error.type_uri.as_deref()).collect();
     let mut faults = BTreeMap::new();
-    for specimen in specimens.iter().filter(|specimen| !specimen.members.contains_key(identifier)) {
+    for specimen in specimens.iter().filter(|specimen| codes_at(specimen, identifier).next().is_none()) {
         let Some(pointer) = best_identifier(&[specimen]) else { continue };
         for stated in codes_at(specimen, &pointer) {
             let code = stated.value.scalar().unwrap_or_default();
+            // Beside a code that is left open, another member may be just a category.
+            let is_own_type = is_absolute_uri(code) && !stated.is_illustration;
+            if types.contains(code) || specimen.members.contains_key(identifier) && !is_own_type {
+                continue;
+            }
             let message = format!("`{code}` is at `{pointer}`, and the other bodies have their code at `{identifier}`");
             let help = "send it there too, or keep the errors of this shape in a catalogue of their own";
             faults

@@ -107,10 +107,21 @@ impl<'a, 'd> Finder<'a, 'd> {
     }
 
     fn flatten(&mut self, schema: Option<&'a Data>) -> Rc<[Specimen<'a>]> {
-        let is_only_reference = |schema: &Data| schema.pairs().len() == 1;
-        let schema = schema.and_then(|it| if is_only_reference(it) { self.documents.resolve(it) } else { Some(it) });
+        let schema = schema.map(|schema| self.unwrapped(schema));
         let Some(schema) = schema else { return Rc::default() };
         self.flattened.entry(schema).or_insert_with(|| self.flattener.specimens(schema).into()).clone()
+    }
+
+    /// The shared schema that `schema` only names or describes, or else `schema` itself.
+    fn unwrapped(&self, schema: &'a Data) -> &'a Data {
+        const REMARKS: [&str; 5] = ["description", "summary", "title", "nullable", "type"];
+        let mut keywords = schema.pairs().iter().filter(|pair| !REMARKS.contains(&pair.key.as_str()));
+        let Some(only) = keywords.next().filter(|_| keywords.next().is_none()) else { return schema };
+        match (only.key.as_str(), only.value.items()) {
+            ("$ref", _) => self.documents.follow(&only.value).unwrap_or(schema),
+            ("allOf", [part]) => self.unwrapped(part),
+            _ => schema,
+        }
     }
 
     fn examples(&self, content: &'a Data) -> Vec<Specimen<'a>> {

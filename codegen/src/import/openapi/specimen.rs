@@ -12,7 +12,7 @@ use crate::yaml::{Data, Pair};
 const MAX_WRAPPING: usize = 3;
 const MAX_SCHEMA_DEPTH: usize = 64;
 /// `allOf` multiplies the forms of its parts, so a small document can describe very many.
-const MAX_STEPS: usize = 5_000_000;
+const MAX_STEPS: usize = 2_000_000;
 
 /// One example of a body, or one of the forms that its schema allows.
 #[derive(Clone, Default)]
