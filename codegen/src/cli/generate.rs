@@ -9,12 +9,12 @@ use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use super::{Console, against};
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Failure, Source, counted, listed};
-use crate::emit::{self, Output, Templates};
+use crate::emit::{self, Templates};
 use crate::load::settings::generator_mismatch;
 use crate::load::targets::built_in_names;
 use crate::model::Catalogue;
 use crate::permanence;
-use crate::write::{Change, Owner, Plan, RunLock, Scope};
+use crate::write::{Change, Owner, Plan, RunLock, Scope, Sifted};
 
 #[derive(clap::Args, Debug, Default)]
 pub struct Generate {
@@ -118,7 +118,7 @@ pub(super) fn load(project: &Project) -> Result<Arc<Catalogue>, Failure> {
 }
 
 impl Selection {
-    fn emit(&self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<Vec<Output>, Failure> {
+    fn emit(&self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<Vec<Sifted>, Failure> {
         let settings = &catalogue.settings;
         if let Some(off) = self.only.iter().find(|name| !settings.targets.contains(name)) {
             if !built_in_names().contains(&off.as_str()) {
@@ -131,15 +131,18 @@ impl Selection {
         }
         let mut targets = settings.targets.clone();
         targets.retain(|target| self.only.is_empty() || self.only.iter().any(|name| name == target));
-        emit::run_shared(catalogue, &Templates::load(project, settings)?, &targets)
+        let folder = project.root().join(&settings.output);
+        emit::run_shared(catalogue, &Templates::load(project, settings)?, &targets, |output| {
+            Sifted::new(&folder, output)
+        })
     }
 
-    fn plan<'a>(&self, project: &Project, catalogue: &Catalogue, outputs: &'a [Output]) -> Result<Plan<'a>, Failure> {
+    fn plan<'a>(&self, project: &Project, catalogue: &Catalogue, outputs: &'a [Sifted]) -> Result<Plan<'a>, Failure> {
         let scope = if self.only.is_empty() { Scope::Everything } else { Scope::GivenTargets };
         Plan::owned(Owner { project, catalogue }, &project.root().join(&catalogue.settings.output), outputs, scope)
     }
 }
 
-fn file_count(outputs: &[Output]) -> usize {
-    outputs.iter().map(|output| output.files.len()).sum()
+fn file_count(outputs: &[Sifted]) -> usize {
+    outputs.iter().map(Sifted::file_count).sum()
 }

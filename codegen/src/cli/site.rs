@@ -7,7 +7,7 @@ use crate::diagnostic::{Failure, counted, shown};
 use crate::emit::{Output, Templates};
 use crate::serve::News;
 use crate::site::{self, Layout};
-use crate::write::{Change, Owner, Plan, RunLock, SITE, Scope};
+use crate::write::{Change, Owner, Plan, RunLock, SITE, Scope, Sifted};
 use crate::{Project, permanence, serve};
 
 #[derive(clap::Args, Debug)]
@@ -37,7 +37,7 @@ impl Site {
         let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
         let pages = counted(files.iter().filter(|file| file.path.ends_with(".html")).count(), "page");
         let folder = project.root().join(&self.out);
-        let outputs = [Output { target: SITE.into(), files }];
+        let outputs = [Sifted::new(&folder, Output { target: SITE.into(), files })];
         let plan = Plan::owned(Owner { project, catalogue: &catalogue }, &folder, &outputs, Scope::GivenTargets)?;
         plan.apply()?;
         let orphans = plan.changes().iter().filter(|change| matches!(change, Change::Orphaned(_)));

@@ -55,15 +55,18 @@ pub struct Output {
 
 /// Runs those of the project's targets that have these `names`, in parallel.
 pub fn run(catalogue: &Catalogue, templates: &Templates, names: &[impl AsRef<str>]) -> Result<Vec<Output>, Failure> {
-    run_shared(&Arc::new(catalogue.clone()), templates, names)
+    run_shared(&Arc::new(catalogue.clone()), templates, names, |output| output)
 }
 
 /// As [`run`], without the copy of the catalogue that templates otherwise need.
-pub(crate) fn run_shared(
+///
+/// Each output goes through `reduce` as soon as it is made, so that not all of them need be held at once.
+pub(crate) fn run_shared<T: Send>(
     catalogue: &Arc<Catalogue>,
     templates: &Templates,
     names: &[impl AsRef<str>],
-) -> Result<Vec<Output>, Failure> {
+    reduce: impl Fn(Output) -> T + Sync,
+) -> Result<Vec<T>, Failure> {
     let is_chosen = |target: &&Target| names.iter().any(|name| name.as_ref() == target.name);
     let chosen = Vec::from_iter(templates.targets.iter().filter(is_chosen));
     let subject =
@@ -80,7 +83,7 @@ pub(crate) fn run_shared(
         if let Some(subject) = subject.as_ref().filter(|_| !target.files.is_empty()) {
             files.extend(render::files(target, templates, subject)?);
         }
-        Ok(Output { target: target.name.clone(), files })
+        Ok(reduce(Output { target: target.name.clone(), files }))
     };
     let outcomes: Vec<Result<_, Failure>> = chosen.into_par_iter().map(output).collect();
     let failures = outcomes.iter().filter_map(|outcome| outcome.as_ref().err());

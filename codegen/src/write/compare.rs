@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Change;
+use super::{Change, manifest};
 use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, read_file_at_most};
 use crate::emit::{File, MARKER};
 
@@ -12,14 +12,11 @@ use crate::emit::{File, MARKER};
 pub(super) fn compare<'a>(folder: &Path, file: &'a File, is_listed: bool) -> Result<Option<Change<'a>>, Failure> {
     let path = folder.join(&file.path);
     let cannot_read = |error| Failure::io("read", &path, error);
-    let length = match path.symlink_metadata() {
-        Ok(found) if found.is_file() => found.len(),
+    match path.symlink_metadata() {
+        Ok(found) if found.is_file() => {}
         Ok(_) => return Err(in_the_way(&path, "this is a folder or a link")),
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(Change::Missing(file))),
         Err(error) => return Err(cannot_read(error)),
-    };
-    if length == file.text.len() as u64 && starts_with(&path, file.text.as_bytes()).map_err(cannot_read)? {
-        return Ok(None);
     }
     let found = text_in_place_of(folder, file).map_err(cannot_read)?;
     if found == file.text {
@@ -29,6 +26,14 @@ pub(super) fn compare<'a>(folder: &Path, file: &'a File, is_listed: bool) -> Res
     } else {
         Err(in_the_way(&path, "the generator did not write this file"))
     }
+}
+
+/// Whether `folder` has `file`, byte for byte. If not, [`compare`] says why.
+pub(super) fn is_on_disk(folder: &Path, file: &File) -> bool {
+    let path = folder.join(&file.path);
+    manifest::is_inside(&file.path)
+        && path.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() == file.text.len() as u64)
+        && starts_with(&path, file.text.as_bytes()).unwrap_or(false)
 }
 
 /// What is on disk at the path of `file`, with LF line ends, since git may check it out with CRLF.

@@ -20,6 +20,7 @@ mod nesting;
 mod owner;
 mod replace;
 mod run_lock;
+mod sifted;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -30,6 +31,7 @@ pub(crate) use owner::Owner;
 use rayon::prelude::*;
 pub(crate) use replace::{link_chain, replace_file};
 pub(crate) use run_lock::RunLock;
+pub(crate) use sifted::Sifted;
 
 use crate::diagnostic::{Diagnostic, Failure, shown};
 use crate::emit::{File, Output};
@@ -75,6 +77,9 @@ pub struct Plan<'a> {
     after: Manifest,
 }
 
+/// An output, and the paths of any more files of it that are known to need no change.
+type WithUnchanged<'a> = (&'a Output, &'a [String]);
+
 impl<'a> Plan<'a> {
     /// Compares `outputs` with `folder`. It fails if applying them would touch what is not the generator's.
     ///
@@ -82,19 +87,21 @@ impl<'a> Plan<'a> {
     pub fn new(folder: &Path, outputs: &'a [Output], scope: Scope) -> Result<Self, Failure> {
         let before = Manifest::read(folder)?;
         let claims = before.claims.clone();
-        Self::between(folder, outputs, scope, before, claims)
+        let outputs: Vec<_> = outputs.iter().map(|output| (output, &[][..])).collect();
+        Self::between(folder, &outputs, scope, before, claims)
     }
 
     /// As [`Plan::new`], but it fails if the folder is another catalogue's, and makes it `owner`'s.
-    pub(crate) fn owned(owner: Owner<'_>, folder: &Path, outputs: &'a [Output], scope: Scope) -> Result<Self, Failure> {
+    pub(crate) fn owned(owner: Owner<'_>, folder: &Path, outputs: &'a [Sifted], scope: Scope) -> Result<Self, Failure> {
         let before = Manifest::read(folder)?;
         let claim = owner.claim(folder, &before)?;
-        Self::between(folder, outputs, scope, before, vec![claim])
+        let outputs: Vec<_> = outputs.iter().map(|sifted| (&sifted.rest, &sifted.unchanged[..])).collect();
+        Self::between(folder, &outputs, scope, before, vec![claim])
     }
 
     fn between(
         folder: &Path,
-        outputs: &'a [Output],
+        outputs: &[WithUnchanged<'a>],
         scope: Scope,
         before: Manifest,
         claims: Vec<owner::Claim>,
@@ -103,11 +110,11 @@ impl<'a> Plan<'a> {
             return Err(in_the_way(&folder.join(manifest::NAME), "this is a link"));
         }
         let after = Manifest { claims, files: next_list(&before, outputs, scope)?, has_conflict: false };
-        let files: Vec<_> = outputs.iter().flat_map(|output| &output.files).collect();
+        let files: Vec<_> = outputs.iter().flat_map(|(output, _)| &output.files).collect();
         let orphans: Vec<_> =
             before.files.keys().map(String::as_str).filter(|path| !after.files.contains_key(*path)).collect();
 
-        let paths = || files.iter().map(|file| file.path.as_str());
+        let paths = || outputs.iter().flat_map(paths_of);
         let unlisted = || paths().filter(|path| !before.files.contains_key(*path));
         let exists = folder.exists();
         let mut subfolders = BTreeSet::new();
@@ -148,28 +155,36 @@ pub(crate) fn listed_files(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
 }
 
 /// The files that the folder's list has once `outputs` are written, each with its target.
-fn next_list(before: &Manifest, outputs: &[Output], scope: Scope) -> Result<BTreeMap<String, String>, Failure> {
-    let is_given = |target: &str| outputs.iter().any(|output| output.target == target);
+fn next_list(
+    before: &Manifest,
+    outputs: &[WithUnchanged<'_>],
+    scope: Scope,
+) -> Result<BTreeMap<String, String>, Failure> {
+    let is_given = |target: &str| outputs.iter().any(|(output, _)| output.target == target);
     let stays = |target: &str| !is_given(target) && (scope == Scope::GivenTargets || target == SITE);
     let staying = before.files.iter().filter(|(_, target)| stays(target));
     let mut list: BTreeMap<_, _> = staying.map(|(path, target)| (path.clone(), target.clone())).collect();
     for output in outputs {
-        let target = output.target.to_string();
-        for file in &output.files {
+        let target = &output.0.target;
+        for path in paths_of(output) {
             // A file may pass from one of `generate`'s targets to another, but not to or from the site.
-            let earlier = list.insert(file.path.clone(), target.clone());
+            let earlier = list.insert(path.to_owned(), target.clone());
             let rival = earlier.filter(|earlier| is_given(earlier) || earlier == SITE || target == SITE);
             let reason = match rival {
-                Some(rival) if rival == target => "it writes that file twice".to_owned(),
+                Some(rival) if rival == *target => "it writes that file twice".to_owned(),
                 Some(rival) => format!("`{rival}` writes that file"),
-                None if manifest::is_inside(&file.path) => continue,
+                None if manifest::is_inside(path) => continue,
                 None => "that is no path within the folder".to_owned(),
             };
-            let message = format!("the target `{target}` cannot write `{}`: {reason}", file.path.escape_debug());
+            let message = format!("the target `{target}` cannot write `{}`: {reason}", path.escape_debug());
             return Err(Diagnostic::error(message).help("each file needs its own path in the folder").into());
         }
     }
     Ok(list)
+}
+
+fn paths_of<'a>((output, unchanged): &WithUnchanged<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    output.files.iter().map(|file| &file.path).chain(*unchanged).map(String::as_str)
 }
 
 /// Fails with every file that is in the way, or with the first that cannot be read.
