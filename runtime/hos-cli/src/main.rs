@@ -3,10 +3,12 @@
 mod config;
 mod conformance;
 mod draft;
+mod event_files;
 mod export;
 mod files;
 mod ingest;
 mod input;
+mod journal;
 mod listing;
 mod manifest;
 mod outcome;
@@ -16,6 +18,7 @@ mod purge;
 mod refused;
 mod replay;
 mod report;
+mod send;
 mod serve;
 mod situations;
 mod state;
@@ -67,6 +70,11 @@ enum Command {
     Export(export::Args),
     /// Remove events and situations that are past retention
     Purge(purge::Args),
+    /// Journal a producer's events, deliver them by webhook, and serve their replay
+    Send(send::Args),
+    /// See and resend what `hos send` has not delivered
+    #[command(subcommand)]
+    Journal(journal::Command),
     /// Answer a conformance run with this consumer
     #[command(hide = true)]
     ReferenceImpl(conformance::reference::Args),
@@ -100,6 +108,8 @@ fn main() -> ExitCode {
         Command::Refused(args) => refused::run(args),
         Command::Export(args) => export::run(args),
         Command::Purge(args) => purge::run(args),
+        Command::Send(args) => send::run(args),
+        Command::Journal(command) => journal::run(command),
         Command::ReferenceImpl(args) => conformance::reference::run(args),
         Command::Conformance(Conformance::List(args)) => conformance::list(args),
         Command::Conformance(Conformance::Run(args)) => conformance::run(args),

@@ -5,13 +5,14 @@ use std::time::Duration;
 use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::{self, Consumer};
 use hephkit_hos::data::{HousekeepingStatus, Id};
+use hephkit_hos::journal::JournalError;
 use hephkit_hos::store::{OpenError, Purged, Scope, StoreError};
 use hephkit_hos::{Intake, Store};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::outcome::{Failure, Outcome};
 
-const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
+pub const CLOSE_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Location {
@@ -146,4 +147,4 @@ macro_rules! failure_from {
         }
     )+};
 }
-failure_from!(OpenError, StoreError, consumer::Error, serde_json::Error);
+failure_from!(JournalError, OpenError, StoreError, consumer::Error, serde_json::Error);

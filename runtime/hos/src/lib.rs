@@ -9,13 +9,18 @@ mod display;
 
 pub mod arrival;
 mod builder;
+mod clock_history;
 pub mod consumer;
 pub mod data;
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
+mod dialect;
 mod document;
 mod envelope;
 mod event;
 mod fault;
 pub mod intake;
+#[cfg(any(feature = "postgres", feature = "sqlite"))]
+pub mod journal;
 pub mod manifest;
 #[cfg(feature = "retrieval")]
 pub mod retrieval;

@@ -3,7 +3,7 @@
 mod queue;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 
@@ -13,10 +13,11 @@ use hephkit_hos::intake::{Answer, Verdict};
 use serde::Serialize;
 
 use crate::config::{self, Purpose, Refreshers};
+use crate::event_files::Skipped;
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::store::{Location, Settings};
-use crate::{input, report};
+use crate::{event_files, input, report};
 use queue::{Filling, Portion, Queue};
 
 #[derive(clap::Args)]
@@ -70,15 +71,16 @@ pub fn run(args: Args) -> Outcome {
         let queue = Arc::new(Queue::default());
         // Not joined when the store fails, since it may be waiting for standard input.
         let reader = thread::spawn({
-            let (files, queue) = (args.files.clone(), Filling(Arc::clone(&queue)));
-            move || read_all(&files, &queue)
+            let files = args.files.clone();
+            let filling = Filling(Arc::clone(&queue));
+            move || event_files::read(&files, |delivery, origin| filling.0.push(delivery, origin))
         });
 
         let mut totals = Totals::default();
         while let Some(portion) = queue.next().await {
             commit(&intake, portion, &args.files, &mut totals).await?;
         }
-        let (invalid, unreadable) = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
+        let Skipped { invalid, unreadable } = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
         totals.invalid += invalid;
         args.settings.retention.purge(store).await?;
 
@@ -94,35 +96,6 @@ pub fn run(args: Args) -> Outcome {
             _ => Err(Failure::new(format_args!("{unreadable} of {} inputs could not be read", args.files.len()))),
         }
     })
-}
-
-/// Queues the events of every file, and gives the numbers of invalid lines and of unreadable files.
-fn read_all(files: &[PathBuf], Filling(queue): &Filling) -> (u64, usize) {
-    let (mut invalid, mut unreadable) = (0, 0);
-    let mut read = |file, path: &Path| -> Result<(), Failure> {
-        let (mut lines, mut is_in_document) = (input::lines(path)?, false);
-        while let Some(line) = lines.next_line().map_err(|error| input::unreadable(path, error))? {
-            // An indented document is one fault, which is reported at its opening bracket.
-            let goes_on = is_in_document && matches!(line.json, Ok([b' ' | b'\t' | b'}' | b']', ..]));
-            is_in_document = matches!(line.json, Ok(b"{" | b"[")) || goes_on && !matches!(line.json, Ok(b"}" | b"]"));
-            match line.delivery() {
-                Ok(delivery) => queue.push(delivery, (file, line.number)),
-                Err(_) if goes_on => {}
-                Err(faults) => {
-                    invalid += 1;
-                    warn(format_args!("{}:{}: {faults}", input::label(path), line.number));
-                }
-            }
-        }
-        Ok(())
-    };
-    for (file, path) in files.iter().enumerate() {
-        if let Err(failure) = read(file, path) {
-            failure.report();
-            unreadable += 1;
-        }
-    }
-    (invalid, unreadable)
 }
 
 async fn commit(intake: &Intake, portion: Portion, files: &[PathBuf], totals: &mut Totals) -> Result<(), Failure> {

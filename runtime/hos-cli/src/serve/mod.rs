@@ -1,9 +1,9 @@
 //! `hos serve`: receives events as Standard Webhooks.
 
-mod connections;
+pub mod connections;
 mod endpoint;
 mod format;
-mod signals;
+pub mod signals;
 mod uploads;
 
 use std::net::SocketAddr;

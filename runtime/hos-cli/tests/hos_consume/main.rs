@@ -17,6 +17,7 @@ mod postgres_urls;
 mod retrieved;
 #[path = "../../../kit/tests/database/scratch.rs"]
 mod scratch;
+mod send;
 mod serve;
 mod server;
 mod stores;

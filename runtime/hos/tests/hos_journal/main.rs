@@ -1,0 +1,9 @@
+//! The producer's journal, on both databases and over real sockets.
+
+#[macro_use]
+mod support;
+
+mod delivery;
+mod replay;
+#[path = "../../../kit/tests/database/scratch.rs"]
+mod scratch;
