@@ -70,3 +70,16 @@ fn decimals_of_every_length_round_as_the_standard_library_does() {
         }
     }
 }
+
+#[test]
+fn no_short_cut_takes_a_number_that_is_not_json() {
+    for number in
+        ["-", "01", "-01", "1.", "1.e1", ".5", "+1", "1e", "01.123456789", "1.123456789e", "1.123456789e+", "1.2.3"]
+    {
+        let json = format!("[{number},1        ]");
+        assert!(refuse::<Vec<Just<f64>>>(&json).is_syntax(), "{number}");
+        assert!(refuse::<Vec<Just<i64>>>(&json).is_syntax(), "{number}");
+    }
+    assert_eq!(accept::<Just<f64>>("1.123456789E+2").0, 112.345_678_9);
+    assert_eq!(faults::<Just<f64>>("1.123456789e999"), ["Invalid"]);
+}

@@ -203,3 +203,21 @@ fn a_struct_without_fields_is_the_empty_object() {
 fn a_list_of_closed_values_is_a_document() {
     assert_eq!(faults::<Vec<Line>>(r#"[{"sku":"a","gift_wrapped":1}]"#), ["Invalid /0/gift_wrapped"]);
 }
+
+#[test]
+fn a_name_that_differs_in_any_one_byte_is_unknown() {
+    #[derive(Debug, PartialEq, Closed)]
+    struct Lengths {
+        exactly8: Option<u8>,
+        sixteen_letters_: Option<u8>,
+        twenty_three_characters: Option<u8>,
+        a_name_that_fills_more_than_four_words: Option<u8>,
+    }
+    for name in ["exactly8", "sixteen_letters_", "twenty_three_characters", "a_name_that_fills_more_than_four_words"] {
+        accept::<Lengths>(&format!(r#"{{"{name}":1}}"#));
+        for index in 0..=name.len() {
+            let other = format!("{}X{}", &name[..index], name.get(index + 1..).unwrap_or_default());
+            assert_eq!(faults::<Lengths>(&format!(r#"{{"{other}":1}}"#)), [format!("Unknown /{other}")]);
+        }
+    }
+}

@@ -8,21 +8,7 @@ use hephkit_bench::{Contender, Figure, Row, peak_memory_growth, race};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-/// Declares each type twice: in `ours` with `Closed`, and in `peer` with serde's derive.
-macro_rules! twins {
-    ($($(#[both($($option:tt)*)])? $keyword:ident $name:ident { $($body:tt)* })*) => {
-        mod ours {
-            $(#[derive(hephkit::Closed)] $(#[closed($($option)*)])? pub $keyword $name { $($body)* })*
-        }
-        mod peer {
-            $(
-                #[derive(serde::Serialize, serde::Deserialize)]
-                #[serde(deny_unknown_fields, $($($option)*)?)]
-                pub $keyword $name { $($body)* }
-            )*
-        }
-    };
-}
+use crate::twins::twins;
 
 twins! {
     struct Login { user: String, remember: bool }
@@ -31,6 +17,8 @@ twins! {
     struct Line { sku: String, description: String, quantity: u32, unit_price_minor: i64, weight_kg: f64 }
     #[both(rename_all = "snake_case")]
     enum Status { Draft, AwaitingPayment, Paid, Shipped }
+    struct Payment { id: uuid::Uuid, at: chrono::DateTime<chrono::Utc>, day: chrono::NaiveDate, rate: rust_decimal::Decimal }
+    struct Links { links: Vec<url::Url> }
     struct Texts { texts: Vec<String> }
     struct Integers { values: Vec<i64> }
     struct Floats { values: Vec<f64> }
@@ -38,7 +26,7 @@ twins! {
     enum Method { Cash, Card { last_four: String, expiry_year: u16 }, Transfer { iban: String } }
 }
 
-#[derive(Closed)]
+#[derive(Clone, Closed)]
 struct Borrowed<'a> {
     sku: Cow<'a, str>,
     description: Cow<'a, str>,
@@ -51,24 +39,33 @@ struct PeerBorrowed<'a> {
     description: &'a str,
 }
 
+/// The ratio to reach on objects of 500 B to 1 MB, and on every other shape.
+const ON_OBJECTS: f64 = 1.5;
+const AHEAD: f64 = 1.0;
+
 pub fn large() {
     let lines = Vec::from_iter((0..100_000).map(|n| order_line(n).to_string()));
     let json = order(0).to_string().replace("[]", &format!("[{}]", lines.join(","))).into_bytes();
     let peak = peak_memory_growth(|| ours::Order::from_json(&json).expect("the order is valid"));
-    row::<ours::Order, peer::Order>("an order", &json).peak(peak).print();
+    let [ours, peer, _] = times::<ours::Order, peer::Order>(&json);
+    Row::new(format!("Closed: an order, {}", Figure::size_of(&json)), ours)
+        .against("sonic-rs", peer)
+        .target(AHEAD)
+        .peak(peak)
+        .print();
 }
 
 pub fn report() {
     compare::<ours::Login, peer::Login>("two members", br#"{"user":"ada","remember":true}"#);
 
     // `Value` sorts its members, which is not the order of declaration; the struct writes them in that order.
-    for lines in [2, 10_000] {
+    for lines in [3, 80, 8000] {
         let sorted = order(lines).to_string().into_bytes();
         let parsed: peer::Order = serde_json::from_slice(&sorted).expect("the order is valid");
         let ours = ours::Order::from_json(&sorted).expect("the order is valid");
-        compare::<ours::Order, peer::Order>("an order", &write(&parsed));
-        compare::<ours::Order, peer::Order>("an order, members shuffled", &sorted);
-        compare::<ours::Order, peer::Order>("an order, indented", format!("{:#}", order(lines)).as_bytes());
+        compare_objects::<ours::Order, peer::Order>("an order", &write(&parsed));
+        compare_objects::<ours::Order, peer::Order>("an order, members shuffled", &sorted);
+        compare_objects::<ours::Order, peer::Order>("an order, indented", format!("{:#}", order(lines)).as_bytes());
 
         let [through_serde, peer] = race([
             Contender::new(|| serde_json::from_slice::<ours::Order>(black_box(&sorted))),
@@ -79,7 +76,10 @@ pub fn report() {
             .print();
         let [ours, peer] =
             race([Contender::new(|| write(black_box(&ours))), Contender::new(|| write(black_box(&parsed)))]);
-        Row::new(format!("Closed: write an order, {}", Figure::size_of(&sorted)), ours).against("serde", peer).print();
+        Row::new(format!("Closed: write an order, {}", Figure::size_of(&sorted)), ours)
+            .against("serde", peer)
+            .target(AHEAD)
+            .print();
     }
 
     let list =
@@ -94,6 +94,16 @@ pub fn report() {
     compare::<ours::Floats, peer::Floats>("short decimals", &decimals);
     let floats = list("values", 50_000, |n| (scatter(n) as f64 / 1e17).into());
     compare::<ours::Floats, peer::Floats>("full floats", &floats);
+
+    let payment = |n| {
+        let at = chrono::DateTime::from_timestamp_millis((scatter(n) >> 23).cast_signed()).expect("a time");
+        let id = uuid::Uuid::from_u64_pair(scatter(n), scatter(!n));
+        json!({"id": id, "at": at, "day": at.date_naive(), "rate": format!("{}.{:02}", scatter(n) % 1000, n % 100)})
+    };
+    let payments = write(&(0..5000).map(payment).collect::<Value>());
+    compare::<Vec<ours::Payment>, Vec<peer::Payment>>("UUIDs, times and decimals", &payments);
+    let links = list("links", 5000, |n| format!("https://example.com/rooms/{n}?view=sea").into());
+    compare::<ours::Links, peer::Links>("URLs", &links);
 
     let method = |n| match n % 3 {
         0 => json!({"kind": "cash"}),
@@ -114,16 +124,31 @@ pub fn report() {
     Row::new("Closed: refuse an order for its last member", ours).against("serde", peer).print();
 }
 
-fn compare<'a, Ours: Closed<'a>, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) {
-    row::<Ours, Peer>(what, json).print();
+fn compare<'a, Ours: Closed<'a> + Clone, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) {
+    let [ours, peer, _] = times::<Ours, Peer>(json);
+    Row::new(format!("Closed: {what}, {}", Figure::size_of(json)), ours)
+        .against("sonic-rs", peer)
+        .target(AHEAD)
+        .print();
 }
 
-fn row<'a, Ours: Closed<'a>, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) -> Row {
-    let [ours, peer] = race([
+fn compare_objects<'a, Ours: Closed<'a> + Clone, Peer: Deserialize<'a>>(what: &str, json: &'a [u8]) {
+    let [ours, peer, floor] = times::<Ours, Peer>(json);
+    let job = format!("Closed: {what}, {}", Figure::size_of(json));
+    Row::new(&job, ours).against("sonic-rs", peer).target(ON_OBJECTS).print();
+    if what == "an order" {
+        Row::new(job, ours).against("cloning the value", floor).print();
+    }
+}
+
+/// Ours, the peer's and the floor's. A clone makes the same allocations as parsing, and reads nothing.
+fn times<'a, Ours: Closed<'a> + Clone, Peer: Deserialize<'a>>(json: &'a [u8]) -> [Figure; 3] {
+    let parsed = Ours::from_json(json).expect("the input is valid");
+    race([
         Contender::new(|| Ours::from_json(black_box(json)).expect("the input is valid")),
-        Contender::new(|| serde_json::from_slice::<Peer>(black_box(json)).expect("the input is valid")),
-    ]);
-    Row::new(format!("Closed: {what}, {}", Figure::size_of(json)), ours).against("serde", peer).target(1.0)
+        Contender::new(|| sonic_rs::from_slice::<Peer>(black_box(json)).expect("the input is valid")),
+        Contender::new(|| black_box(&parsed).clone()),
+    ])
 }
 
 fn order_line(n: u64) -> Value {

@@ -17,7 +17,7 @@ impl<T: Display> Serialize for Displayed<'_, T> {
 
 /// Finds chrono's `DateTime` and `NaiveDateTime`, whose `Display` is not the form that they parse, under any alias and
 /// with no dependency on chrono. Each of the two has an item of its own with one of these names. An item of a type's
-/// own hides a trait's, so for those two types `T::NAME` is not a [`NotChrono`].
+/// own hides a trait's, so for those two types `T::NAME` is not a `NotChrono`.
 #[allow(non_upper_case_globals)]
 pub trait ChronoProbe {
     const MIN_UTC: NotChrono = NotChrono;

@@ -1,13 +1,10 @@
 //! Integers and floats.
 
 use std::num::NonZero;
-use std::ops::Range;
 use std::str::FromStr;
 
 use super::{ClosedValue, Definitions, FaultKind, JsonType, Ranged, Reader, Refused, Value, json};
-use crate::json::{NumberToken, POWERS_OF_TEN, append_digits};
-
-const NOT_A_NUMBER: &str = "must be a number";
+use crate::json::{NumberToken, POWERS_OF_TEN};
 
 impl Reader<'_> {
     /// Moves past a number and gives the offset of its text, or refuses the next value with `detail`.
@@ -41,18 +38,26 @@ impl Reader<'_> {
     }
 
     /// Reads an integer from `min` to `max`.
+    #[inline]
     fn integer(&mut self, min: i128, max: i128) -> Result<i128, Refused> {
+        if let Some((value, end)) = plain_integer(self.bytes(), self.at)
+            && (min..=max).contains(&value.into())
+        {
+            self.at = end;
+            return Ok(value.into());
+        }
+        self.any_integer(min, max)
+    }
+
+    #[inline(never)]
+    fn any_integer(&mut self, min: i128, max: i128) -> Result<i128, Refused> {
         let start = self.at;
         let (first, token) = self.number("must be an integer")?;
         let negative = self.bytes()[first] == b'-';
-        let unsigned = first + usize::from(negative)..token.end;
-        let magnitude = if token.is_integer() && unsigned.len() < POWERS_OF_TEN.len() {
-            Some(append_digits(0, self.bytes(), unsigned))
-        } else {
-            exact_integer(&self.source[unsigned])
-        };
+        let unsigned = &self.source[first + usize::from(negative)..token.end];
+        let magnitude = if token.is_integer() { unsigned.parse().ok() } else { exact_integer(unsigned) };
         let sign = if negative { -1 } else { 1 };
-        match magnitude.map(|magnitude| sign * i128::from(magnitude)) {
+        match magnitude.map(|magnitude: u64| sign * i128::from(magnitude)) {
             Some(value) if (min..=max).contains(&value) => Ok(value),
             _ => Err(self.not_an_integer(start, min, max)),
         }
@@ -63,51 +68,90 @@ impl Reader<'_> {
         self.fault(start, None, FaultKind::Invalid, format_args!("must be an integer from {min} to {max}"))
     }
 
-    /// Converts the `text` of the value that starts at `start` and has just been passed.
     #[inline(never)]
-    fn parse_float<F: FromStr + Into<f64> + Copy>(&mut self, start: usize, text: Range<usize>) -> Result<F, Refused> {
-        let value = self.source[text].parse().ok().filter(|value| F::into(*value).is_finite());
+    fn any_float<F: FromStr + Into<f64> + Copy>(&mut self) -> Result<F, Refused> {
+        let start = self.at;
+        let (first, token) = self.number("must be a number")?;
+        let value = self.source[first..token.end].parse().ok().filter(|value| F::into(*value).is_finite());
         value.ok_or_else(|| self.fault(start, None, FaultKind::Invalid, "is too large a number"))
     }
 }
 
-/// The nearest double to a number of up to 19 digits with no exponent. Nearly all are such, and `str::parse` would scan
-/// them a second time.
-#[inline(always)]
-fn plain_decimal(bytes: &[u8], start: usize, token: NumberToken) -> Option<f64> {
-    let negative = bytes[start] == b'-';
-    let (whole, fraction) =
-        (start + usize::from(negative)..token.integer_end, token.integer_end + 1..token.fraction_end);
-    if token.end != token.fraction_end || whole.len() + fraction.len() >= POWERS_OF_TEN.len() {
-        return None;
-    }
-    let places = fraction.len();
-    let magnitude = divide(append_digits(append_digits(0, bytes, whole), bytes, fraction), places)?;
-    Some(if negative { -magnitude } else { magnitude })
+/// The sign and the digits that start a number, read in the one pass that checks them. Whatever is unusual or wrong
+/// gives `None` here and below, and is left to the lexer.
+struct WholePart {
+    is_negative: bool,
+    /// Meaningful only if there are at most 19 digits.
+    value: u64,
+    digits: usize,
+    end: usize,
 }
 
-/// `digits` over ten to the power of `places`, rounded just once. `None` if that is too near a tie to tell quickly.
-#[inline]
-fn divide(digits: u64, places: usize) -> Option<f64> {
-    /// For each power of ten, the bits that it takes, and the first 64 bits of its reciprocal.
-    const RECIPROCALS: [(u32, u64); POWERS_OF_TEN.len()] = {
-        let (mut table, mut index) = ([(0, 0); _], 0);
-        while index < table.len() {
-            let bits = u64::BITS - (POWERS_OF_TEN[index] - 1).leading_zeros();
-            table[index] = (bits, ((1 << (63 + bits)) / POWERS_OF_TEN[index] as u128) as u64);
-            index += 1;
-        }
-        table
-    };
-    if digits < 1 << f64::MANTISSA_DIGITS {
-        // Both convert exactly.
-        return Some(digits as f64 / POWERS_OF_TEN[places] as f64);
+impl WholePart {
+    #[inline(always)]
+    fn at(bytes: &[u8], at: usize) -> Option<Self> {
+        let is_negative = *bytes.get(at)? == b'-';
+        let first = at + usize::from(is_negative);
+        let (value, end) = append_run(0, bytes, first);
+        let digits = end - first;
+        (digits == 1 || digits > 1 && bytes[first] != b'0').then_some(Self { is_negative, value, digits, end })
     }
-    let ((bits, reciprocal), shift) = (RECIPROCALS[places], digits.leading_zeros());
-    // The exact quotient, scaled, is less than 2 above this. If both ends round alike, so does it.
-    let low = ((u128::from(digits << shift) * u128::from(reciprocal)) >> 65) as i64;
-    let power_of_two = f64::from_bits(u64::from(1023 + 2 - shift - bits) << 52);
-    (low as f64 == (low + 2) as f64).then_some(low as f64 * power_of_two)
+}
+
+/// `value` with the run of digits from `at` appended, and the end of that run.
+#[inline(always)]
+fn append_run(mut value: u64, bytes: &[u8], mut at: usize) -> (u64, usize) {
+    while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
+        value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+        at += 1;
+    }
+    (value, at)
+}
+
+/// An `i64` with neither fraction nor exponent, and its end.
+#[inline]
+fn plain_integer(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
+    let whole = WholePart::at(bytes, at)?;
+    if whole.digits >= POWERS_OF_TEN.len() || matches!(bytes.get(whole.end), Some(b'.' | b'e' | b'E')) {
+        return None;
+    }
+    let magnitude = i64::try_from(whole.value).ok()?;
+    Some((if whole.is_negative { -magnitude } else { magnitude }, whole.end))
+}
+
+/// A number and its end.
+#[inline(always)]
+fn plain_decimal(bytes: &[u8], at: usize) -> Option<(f64, usize)> {
+    let whole = WholePart::at(bytes, at)?;
+    let has_fraction = bytes.get(whole.end) == Some(&b'.');
+    let fraction_start = whole.end + usize::from(has_fraction);
+    let are_digits = |word: &[u8; 8]| word.iter().fold(true, |all, byte| all & byte.is_ascii_digit());
+    if bytes[fraction_start..].first_chunk().is_some_and(are_digits) {
+        return long_decimal(bytes, at);
+    }
+    let (digits, end) = append_run(whole.value, bytes, fraction_start);
+    let places = end - fraction_start;
+    let is_exact = whole.digits + places <= f64::DIGITS as usize;
+    if !is_exact || has_fraction && places == 0 || matches!(bytes.get(end), Some(b'e' | b'E')) {
+        return None;
+    }
+    // Both convert exactly, so the division is the only rounding.
+    let magnitude = digits as f64 / POWERS_OF_TEN[places] as f64;
+    Some((if whole.is_negative { -magnitude } else { magnitude }, end))
+}
+
+/// A number that is JSON as far as its fraction. The library finds its end too, where `str::parse` must be told it.
+#[cfg(feature = "fast-float")]
+#[inline(always)]
+fn long_decimal(bytes: &[u8], at: usize) -> Option<(f64, usize)> {
+    let (value, length) = fast_float2::parse_partial::<f64, _>(&bytes[at..]).ok()?;
+    // It stops before an exponent that has no digits.
+    (value.is_finite() && !matches!(bytes.get(at + length), Some(b'e' | b'E'))).then_some((value, at + length))
+}
+
+#[cfg(not(feature = "fast-float"))]
+fn long_decimal(_: &[u8], _: usize) -> Option<(f64, usize)> {
+    None
 }
 
 /// The value of an unsigned JSON number if it is whole and fits. JSON Schema counts `30.0` and `3e1` as integers;
@@ -196,9 +240,9 @@ fn integer_schema(minimum: Value, maximum: Value) -> Value {
 
 impl ClosedValue<'_> for f64 {
     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
-        let start = reader.offset();
-        let (first, token) = reader.number(NOT_A_NUMBER)?;
-        plain_decimal(reader.bytes(), first, token).map_or_else(|| reader.parse_float(start, first..token.end), Ok)
+        let Some((value, end)) = plain_decimal(reader.bytes(), reader.at) else { return reader.any_float() };
+        reader.at = end;
+        Ok(value)
     }
 
     fn schema(_: &mut Definitions) -> Value {
@@ -209,9 +253,7 @@ impl ClosedValue<'_> for f64 {
 impl ClosedValue<'_> for f32 {
     #[inline]
     fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
-        let start = reader.offset();
-        let (first, token) = reader.number(NOT_A_NUMBER)?;
-        reader.parse_float(start, first..token.end)
+        reader.any_float()
     }
 
     fn schema(_: &mut Definitions) -> Value {

@@ -21,6 +21,8 @@ pub struct Member {
     /// The first eight bytes of the name and its closing quote, under `mask`. One comparison rules most members out.
     head: u64,
     mask: u64,
+    /// Their last eight bytes, if they have more than eight.
+    tail: u64,
 }
 
 impl Member {
@@ -30,17 +32,21 @@ impl Member {
     ///
     /// If JSON would have to escape a character of `name`. In a `const`, that is a compile error.
     pub const fn required(name: &'static str) -> Self {
-        let (mut head, mut mask) = ([0; 8], [0; 8]);
+        let mut head = [0; 8];
+        let mut mask = [0; 8];
+        let mut tail = 0;
         let mut index = 0;
         while index <= name.len() {
             let byte = if index < name.len() { name.as_bytes()[index] } else { b'"' };
             assert!(index == name.len() || !json::is_special(byte), "a member's name must need no escape");
             if index < 8 {
-                (head[index], mask[index]) = (byte, 0xFF);
+                head[index] = byte;
+                mask[index] = 0xFF;
             }
+            tail = tail >> 8 | (byte as u64) << 56;
             index += 1;
         }
-        Self { name, required: true, head: u64::from_le_bytes(head), mask: u64::from_le_bytes(mask) }
+        Self { name, required: true, head: u64::from_le_bytes(head), mask: u64::from_le_bytes(mask), tail }
     }
 
     /// A member that may be absent. It panics as [`required`](Self::required) does.
@@ -65,8 +71,15 @@ impl Member {
     #[inline(always)]
     fn starts(&self, text: &[u8], head: u64) -> bool {
         let name = self.name.as_bytes();
-        head & self.mask == self.head
-            && (name.len() < 8 || text.get(name.len()) == Some(&b'"') && text.starts_with(name))
+        if head & self.mask != self.head {
+            return false;
+        }
+        if name.len() < 8 {
+            return true;
+        }
+        let last = text.get(..=name.len()).and_then(<[u8]>::last_chunk);
+        last == Some(&self.tail.to_le_bytes()) && (name.len() < 16 || text.get(8..16) == name.get(8..16))
+            && (name.len() < 24 || text.starts_with(name))
     }
 }
 
@@ -109,7 +122,8 @@ pub struct Object {
     tag: Option<&'static str>,
     tag_seen: bool,
     start: usize,
-    seen: u128,
+    /// A bit for each member.
+    seen: [u64; 2],
     /// The member after the last one read, which in most documents is the next.
     likely: usize,
     first: bool,
@@ -134,7 +148,7 @@ impl<'a> Reader<'a> {
         if self.byte() != Some(b'{') {
             return Err(self.refuse(NOT_AN_OBJECT));
         }
-        Ok(Object { members, tag, tag_seen: false, start: self.at, seen: 0, likely: 0, first: true, result: Ok(()) })
+        Ok(Object { members, tag, tag_seen: false, start: self.at, seen: [0; 2], likely: 0, first: true, result: Ok(()) })
     }
 
     /// Looks into the next object for the member `tag`, and gives the index of its value in `names`. The object is
@@ -164,6 +178,40 @@ impl<'a> Reader<'a> {
 impl Object {
     /// Moves to the value of the next declared member and gives its index, or gives `None` past the object's end.
     pub fn next(&mut self, reader: &mut Reader<'_>) -> Option<usize> {
+        if !self.first && reader.byte() == Some(b'}') {
+            reader.next_entry(false, b'}');
+            return None;
+        }
+        self.next_plain(reader).or_else(|| self.next_of_any_form(reader))
+    }
+
+    /// What programs nearly always write: a declared member, once, with no space before its comma or its colon.
+    #[inline(always)]
+    fn next_plain(&mut self, reader: &mut Reader<'_>) -> Option<usize> {
+        let bytes = reader.bytes();
+        if *bytes.get(reader.at)? != if self.first { b'{' } else { b',' } {
+            return None;
+        }
+        let quote = json::skip_whitespace(bytes, reader.at + 1);
+        let index = self.recognise(bytes, quote)?;
+        let colon = quote + self.members[index].name.len() + 2;
+        if bytes.get(colon) != Some(&b':') || self.has(index) || reader.depth == json::MAX_DEPTH {
+            return None;
+        }
+        reader.at = json::skip_whitespace(bytes, colon + 1);
+        reader.depth += usize::from(mem::take(&mut self.first));
+        self.meet(index);
+        Some(index)
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, index: usize) {
+        self.seen[index / 64 % 2] |= 1 << (index % 64);
+        self.likely = index + 1;
+    }
+
+    #[inline(never)]
+    fn next_of_any_form(&mut self, reader: &mut Reader<'_>) -> Option<usize> {
         loop {
             match self.next_open(reader)? {
                 Name::Declared(index) => return Some(index),
@@ -176,7 +224,7 @@ impl Object {
     #[inline(always)]
     pub fn next_open<'a>(&mut self, reader: &mut Reader<'a>) -> Option<Name<'a>> {
         while reader.next_entry(mem::take(&mut self.first), b'}') {
-            let index = match self.recognise(reader) {
+            let index = match self.recognise(reader.bytes(), reader.at) {
                 Some(index) => {
                     reader.at += self.members[index].name.len() + 2;
                     reader.colon().ok()?;
@@ -188,8 +236,7 @@ impl Object {
                 },
             };
             if !self.has(index) {
-                self.seen |= 1 << index;
-                self.likely = index + 1;
+                self.meet(index);
                 return Some(Name::Declared(index));
             }
             self.repeated(reader, index);
@@ -200,12 +247,13 @@ impl Object {
     /// Whether the declared member with this index has been met.
     #[inline]
     pub fn has(&self, index: usize) -> bool {
-        index < u128::BITS as usize && self.seen >> index & 1 == 1
+        self.seen.get(index / 64).is_some_and(|bits| bits >> (index % 64) & 1 == 1)
     }
 
     /// Records the required members that were absent. It fails if any member was unknown, repeated or missing.
     pub fn finish(&mut self, reader: &mut Reader<'_>) -> Result<(), Refused> {
-        let mut unseen = !self.seen & u128::MAX.unbounded_shr(u128::BITS - self.members.len() as u32);
+        let seen = u128::from(self.seen[1]) << 64 | u128::from(self.seen[0]);
+        let mut unseen = !seen & u128::MAX.unbounded_shr(u128::BITS - self.members.len() as u32);
         while unseen != 0 {
             let member = &self.members[unseen.trailing_zeros() as usize];
             if member.required {
@@ -216,10 +264,10 @@ impl Object {
         self.result
     }
 
-    /// Matches the bytes at the cursor against the declared names, without first finding where the string ends.
+    /// Matches the bytes from `at` against the declared names, without first finding where the string ends.
     #[inline(always)]
-    fn recognise(&self, reader: &Reader<'_>) -> Option<usize> {
-        let text = reader.bytes().get(reader.at..)?.strip_prefix(b"\"")?;
+    fn recognise(&self, bytes: &[u8], at: usize) -> Option<usize> {
+        let text = bytes.get(at..)?.strip_prefix(b"\"")?;
         let head = u64::from_le_bytes(*text.first_chunk()?);
         if self.members.get(self.likely).is_some_and(|member| member.starts(text, head)) {
             return Some(self.likely);

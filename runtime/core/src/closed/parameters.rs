@@ -54,7 +54,7 @@ impl Parameters {
 
     #[inline]
     fn push_string(&mut self, text: &str) {
-        if text.bytes().any(json::is_special) {
+        if json::plain_end(text.as_bytes(), 0) < text.len() {
             return self.json.push_str(&Value::from(text).to_string());
         }
         self.json.push('"');

@@ -170,6 +170,18 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(never)]
+    pub(super) fn owned_text(&mut self) -> Result<String, Refused> {
+        let Some(text) = self.source.get(self.at..).and_then(|rest| rest.strip_prefix('"')) else { return self.copy_text() };
+        let length = json::plain_end(text.as_bytes(), 0);
+        if text.as_bytes().get(length) != Some(&b'"') {
+            return self.copy_text();
+        }
+        let text = text[..length].to_owned();
+        self.at += length + 2;
+        Ok(text)
+    }
+
+    #[inline(never)]
     fn copy_text(&mut self) -> Result<String, Refused> {
         if self.byte() != Some(b'"') {
             return Err(self.refuse("must be a string"));

@@ -25,7 +25,7 @@ macro_rules! owned_text {
         impl ClosedValue<'_> for $text {
             #[inline]
             fn read(reader: &mut Reader<'_>) -> Result<Self, Refused> {
-                reader.text().map(Self::from)
+                reader.owned_text().map(Self::from)
             }
 
             fn schema(definitions: &mut Definitions) -> Value {
