@@ -81,6 +81,8 @@ string_enum!(
     "housekeeping.task.completed", GuestMessageReceived = "guest.message.received"]
 );
 
+runtime::__private::impl_text_interop!(EventType);
+
 impl EventType {
     /// Whether its data may be a snapshot.
     pub const fn has_snapshots(self) -> bool {
@@ -1110,6 +1112,8 @@ string_enum!(
     Asserted = "asserted"]
 );
 
+runtime::__private::impl_text_interop!(ExternalRefVerification);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// How much care information needs, from none to enough that disclosure could hurt someone.
@@ -1135,6 +1139,8 @@ string_enum!(
     [Public = "public", Internal = "internal", Confidential = "confidential", Restricted
     = "restricted"]
 );
+
+runtime::__private::impl_text_interop!(Sensitivity);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1162,6 +1168,8 @@ string_enum!(
     Commercial = "commercial"]
 );
 
+runtime::__private::impl_text_interop!(Dimension);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// Whether somebody is staying in the unit.
@@ -1182,6 +1190,8 @@ string_enum!(
     InvalidText("must be one of `vacant`, `occupied`, `unknown`"), [Vacant = "vacant",
     Occupied = "occupied", Unknown = "unknown"]
 );
+
+runtime::__private::impl_text_interop!(OccupancyStatus);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1207,6 +1217,8 @@ string_enum!(
     "dirty", Clean = "clean", Inspected = "inspected", Unknown = "unknown"]
 );
 
+runtime::__private::impl_text_interop!(HousekeepingStatus);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// Whether the unit is fit for use.
@@ -1228,6 +1240,8 @@ string_enum!(
     [Operational = "operational", OutOfService = "out_of_service", Unknown = "unknown"]
 );
 
+runtime::__private::impl_text_interop!(MaintenanceStatus);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// Whether the unit is on sale.
@@ -1248,6 +1262,8 @@ string_enum!(
     InvalidText("must be one of `sellable`, `not_sellable`, `unknown`"), [Sellable =
     "sellable", NotSellable = "not_sellable", Unknown = "unknown"]
 );
+
+runtime::__private::impl_text_interop!(CommercialStatus);
 
 /// A value of any one dimension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -1343,6 +1359,8 @@ string_enum!(
     InvalidText("must be one of `out_of_service`"), [OutOfService = "out_of_service"]
 );
 
+runtime::__private::impl_text_interop!(WindowStatusesMaintenance);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// The unit will be off sale.
@@ -1356,6 +1374,8 @@ string_enum!(
     WindowStatusesCommercial, InvalidText = InvalidText("must be one of `not_sellable`"),
     [NotSellable = "not_sellable"]
 );
+
+runtime::__private::impl_text_interop!(WindowStatusesCommercial);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1385,6 +1405,8 @@ string_enum!(
     = "maintenance", Other = "other"]
 );
 
+runtime::__private::impl_text_interop!(TaskType);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// How soon the work is wanted.
@@ -1409,6 +1431,8 @@ string_enum!(
     = "normal", High = "high", Urgent = "urgent"]
 );
 
+runtime::__private::impl_text_interop!(TaskPriority);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// Which way the arrival moves.
@@ -1427,6 +1451,8 @@ string_enum!(
     "early_arrival", LateArrival = "late_arrival"]
 );
 
+runtime::__private::impl_text_interop!(SignalKind);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// How firm the booking is.
@@ -1444,6 +1470,8 @@ string_enum!(
     InvalidText("must be one of `tentative`, `confirmed`"), [Tentative = "tentative",
     Confirmed = "confirmed"]
 );
+
+runtime::__private::impl_text_interop!(ReservationCreatedStatus);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1473,6 +1501,8 @@ string_enum!(
     = "planned_departure_date", GuestId = "guest_id", ExternalRefs = "external_refs"]
 );
 
+runtime::__private::impl_text_interop!(ReservationUpdatedChangedFields);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// The new status. A cancellation is an event of its own.
@@ -1493,6 +1523,8 @@ string_enum!(
     InvalidText("must be one of `tentative`, `confirmed`, `no_show`"), [Tentative =
     "tentative", Confirmed = "confirmed", NoShow = "no_show"]
 );
+
+runtime::__private::impl_text_interop!(ReservationUpdatedStatus);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1518,6 +1550,8 @@ string_enum!(
     [GuestRequest = "guest_request", PropertyRequest = "property_request", PaymentIssue =
     "payment_issue", Other = "other"]
 );
+
+runtime::__private::impl_text_interop!(ReservationCancelledReason);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1547,6 +1581,8 @@ string_enum!(
     "room_move", Readiness = "readiness", Other = "other"]
 );
 
+runtime::__private::impl_text_interop!(StayUnitAssignedReason);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// Why it was given up.
@@ -1571,6 +1607,8 @@ string_enum!(
     [RoomMove = "room_move", Readiness = "readiness", Maintenance = "maintenance", Other
     = "other"]
 );
+
+runtime::__private::impl_text_interop!(StayUnitUnassignedReason);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1611,6 +1649,8 @@ string_enum!(
     = "other"]
 );
 
+runtime::__private::impl_text_interop!(UnitStatusChangedReason);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
 /// Why a snapshot is needed.
@@ -1632,6 +1672,8 @@ string_enum!(
     [Recovery = "recovery", Resynchronisation = "resynchronisation", InitialLoad =
     "initial_load"]
 );
+
+runtime::__private::impl_text_interop!(UnitStatusChangedSnapshotReason);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1657,6 +1699,8 @@ string_enum!(
     [Repair = "repair", Renovation = "renovation", InternalUse = "internal_use", Other =
     "other"]
 );
+
+runtime::__private::impl_text_interop!(UnitMaintenanceScheduledReason);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
 #[closed(crate = "runtime")]
@@ -1691,3 +1735,5 @@ string_enum!(
     [Sms = "sms", Email = "email", Chat = "chat", MessagingApp = "messaging_app",
     OtaMessaging = "ota_messaging", Phone = "phone", Other = "other"]
 );
+
+runtime::__private::impl_text_interop!(GuestMessageReceivedChannel);

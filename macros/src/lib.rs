@@ -1,11 +1,12 @@
 //! The `Problem` and `Closed` derives. Use them through `hephkit`.
 
 mod closed;
+mod operation;
 mod problem;
 mod support;
 
 use proc_macro::TokenStream;
-use syn::{DeriveInput, parse_macro_input};
+use syn::{DeriveInput, ItemFn, parse_macro_input};
 
 /// Converts an error type into a `Problem`, and with the `axum` feature into a response.
 ///
@@ -41,6 +42,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// | | `cause` | Logs it as the cause. By default that is the whole value if it is an error, else its first field that is. |
 /// | the type | `crate = "path"` | Where to find hephkit, if not at `::hephkit`. |
 /// | | `into_response = false` | Leaves `IntoResponse` for you to write. |
+/// | | `utoipa` | Lists its problems for OpenAPI, with the feature of that name. |
 #[proc_macro_derive(Problem, attributes(problem))]
 pub fn derive_problem(input: TokenStream) -> TokenStream {
     problem::derive(&parse_macro_input!(input as DeriveInput)).into()
@@ -51,4 +53,18 @@ pub fn derive_problem(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Closed, attributes(closed, serde))]
 pub fn derive_closed(input: TokenStream) -> TokenStream {
     closed::derive(&parse_macro_input!(input as DeriveInput)).into()
+}
+
+/// Describes an axum handler in OpenAPI from its signature. It stands in place of `#[utoipa::path]`.
+///
+/// Each extractor of hephkit gives its parameters or its body, and its rejections. The return type gives the response,
+/// and the problems of its error. It takes every argument of `#[utoipa::path]`, and two more:
+///
+/// | Argument | Meaning |
+/// |---|---|
+/// | `status = 201` | The status of success, where the handler chooses it |
+/// | `crate = "path"` | Where to find hephkit, if not at `::hephkit` |
+#[proc_macro_attribute]
+pub fn operation(arguments: TokenStream, handler: TokenStream) -> TokenStream {
+    operation::expand(arguments.into(), &parse_macro_input!(handler as ItemFn)).into()
 }

@@ -51,4 +51,7 @@ mod extractors {}
 mod optional {
     #[doc = include_str!("../../docs/other-crates.md")]
     mod other_crates {}
+
+    #[doc = include_str!("../../docs/service-openapi.md")]
+    mod service_openapi {}
 }

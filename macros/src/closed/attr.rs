@@ -23,6 +23,8 @@ pub struct TypeAttrs {
     pub check: Option<ExprPath>,
     pub schema: Option<ExprPath>,
     pub schema_name: Option<LitStr>,
+    pub schemars: Option<Path>,
+    pub utoipa: Option<Path>,
 }
 
 impl TypeAttrs {
@@ -37,11 +39,14 @@ impl TypeAttrs {
             "label" => set_once(&mut this.label, key, value(key, r#""my-rule""#)?),
             "check" => set_once(&mut this.check, key, value(key, "Self::check")?),
             "schema" => set_once(&mut this.schema, key, value(key, "amend_schema")?),
+            "schemars" => flag(&mut this.schemars, key),
+            "utoipa" => flag(&mut this.utoipa, key),
             "schema_name" => set_once(&mut this.schema_name, key, schema_name(key)?),
             _ => Err(unknown(
                 key,
                 "a type",
-                "`rename_all`, `rename_all_fields`, `tag`, `check`, `schema`, `schema_name`, `code`, `label` or `crate`",
+                "`rename_all`, `rename_all_fields`, `tag`, `check`, `schema`, `schema_name`, `schemars`, `utoipa`, \
+                 `code`, `label` or `crate`",
             )),
         });
         this

@@ -6,12 +6,12 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{DeriveInput, Ident, LitStr, parse_quote};
+use syn::{DeriveInput, Generics, Ident, LitStr, parse_quote};
 
 use super::attr::TypeAttrs;
 use super::field::{Field, Form, Presence, located};
 use super::model::{Content, Shape, Variant};
-use super::{read, schema, write};
+use super::{interop, read, schema, write};
 
 /// The bodies of the functions that depend on a type's shape.
 struct Bodies {
@@ -48,7 +48,8 @@ pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStre
             tables.chain([tag_checks, name_table(variants), value_impls(input, attrs, bodies)]).collect()
         }
     };
-    scoped(attrs, &items)
+    let interop = interop::impls(input, attrs, shape);
+    scoped(attrs, &quote!(#items #interop))
 }
 
 /// Impls to go beside an error, so that each use of the type does not raise another.
@@ -185,17 +186,22 @@ fn value_impls(input: &DeriveInput, attrs: &TypeAttrs, bodies: Bodies) -> TokenS
 
 /// `impl ... for ...` with the input's lifetime `'__de`, which outlives every lifetime of the type. Writing needs it
 /// too, since members are written through `ClosedValue<'__de>`.
-fn impl_header(input: &DeriveInput, implemented: &TokenStream) -> TokenStream {
+pub fn impl_header(input: &DeriveInput, implemented: &TokenStream) -> TokenStream {
+    let name = &input.ident;
+    let generics = impl_generics(input);
+    let (parameters, _, where_clause) = generics.split_for_impl();
+    let (_, arguments, _) = input.generics.split_for_impl();
+    quote!(#[automatically_derived] impl #parameters #implemented for #name #arguments #where_clause)
+}
+
+pub fn impl_generics(input: &DeriveInput) -> Generics {
     let mut generics = input.generics.clone();
     for name in input.generics.type_params().map(|param| &param.ident) {
         generics.make_where_clause().predicates.push(parse_quote!(#name: __closed::ClosedValue<'__de>));
     }
     let lifetimes = input.generics.lifetimes().map(|param| &param.lifetime);
     generics.params.insert(0, parse_quote!('__de: #(#lifetimes)+*));
-    let name = &input.ident;
-    let (_, arguments, _) = input.generics.split_for_impl();
-    let (parameters, _, where_clause) = generics.split_for_impl();
-    quote!(#[automatically_derived] impl #parameters #implemented for #name #arguments #where_clause)
+    generics
 }
 
 fn schema_name(input: &DeriveInput, attrs: &TypeAttrs) -> String {

@@ -5,6 +5,7 @@ mod attr;
 mod case;
 mod expand;
 mod field;
+mod interop;
 mod model;
 mod pattern;
 mod read;

@@ -29,7 +29,9 @@ pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStrea
         }
     };
     let (schema, amend) = (described(&schema, attr::docs(&input.attrs).as_deref()), attrs.schema.iter());
-    quote!(#schema #(.amend(#amend))*)
+    let note_code =
+        attrs.code.as_ref().map(|_| quote!(__definitions.note_code(<Self as __closed::Closed<'__de>>::code());));
+    quote!({ #note_code #schema #(.amend(#amend))* })
 }
 
 fn object(table: &TokenStream, fields: &[Field]) -> TokenStream {

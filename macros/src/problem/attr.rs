@@ -12,6 +12,7 @@ const NAME: &str = "problem";
 pub struct TypeAttrs {
     pub private: Private,
     pub into_response: Option<LitBool>,
+    pub utoipa: Option<Path>,
 }
 
 /// Keys for a variant, or for a struct.
@@ -43,11 +44,11 @@ impl TypeAttrs {
         errors.read_keys(attrs, NAME, |key| match (name_of(&key).as_str(), &mut case) {
             ("crate", _) => this.private.read(&key),
             ("into_response", _) => set_once(&mut this.into_response, &key, key.value()?.parse()?),
+            ("utoipa", _) => set_once(&mut this.utoipa, &key, key.path.clone()),
             (_, Some(case)) => case.read_key(&key),
-            (_, None) => {
-                Err(key
-                    .error("an enum takes only `crate` and `into_response`; put `code` and the rest on its variants"))
-            }
+            (_, None) => Err(key.error(
+                "an enum takes only `crate`, `into_response` and `utoipa`; put `code` and the rest on its variants",
+            )),
         });
         this
     }

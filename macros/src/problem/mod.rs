@@ -6,6 +6,7 @@ mod detail;
 mod expand;
 mod generics;
 mod model;
+mod openapi;
 
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
@@ -17,7 +18,7 @@ pub fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let input = Input::read(input, &mut errors);
     match errors.finish() {
-        Ok(()) => expand::conversion(&input),
+        Ok(()) => [expand::conversion(&input), openapi::impls(&input)].into_iter().collect(),
         Err(error) => expand::fallback(&input, &error),
     }
 }

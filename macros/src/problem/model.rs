@@ -15,6 +15,8 @@ pub struct Input<'a> {
     pub generics: &'a Generics,
     pub private: Private,
     pub into_response: bool,
+    /// The key `utoipa`, if it was given.
+    pub utoipa: Option<Path>,
     pub cases: Vec<Case<'a>>,
 }
 
@@ -66,7 +68,7 @@ impl<'a> Input<'a> {
             }
         };
         let into_response = attrs.into_response.is_none_or(|wanted| wanted.value);
-        Self { ident, generics: &input.generics, private: attrs.private, into_response, cases }
+        Self { ident, generics: &input.generics, private: attrs.private, into_response, utoipa: attrs.utoipa, cases }
     }
 }
 

@@ -27,6 +27,7 @@ macro_rules! __impl_generated_enum {
     };
     (@ $type:ty, $name:literal, $json_type:tt, |$reader:ident| $read:expr) => {
         impl $crate::CallerSafe for $type {}
+        $crate::__private::impl_text_interop!($type);
 
         impl $crate::closed::ClosedValue<'_> for $type {
             fn read($reader: &mut $crate::closed::Reader<'_>) -> ::core::result::Result<Self, $crate::closed::Refused> {

@@ -6,8 +6,11 @@ pub mod closed;
 #[cfg(feature = "events")]
 pub mod events;
 mod generated;
+mod interop;
 #[doc(hidden)]
 pub mod json;
+#[cfg(feature = "utoipa")]
+pub mod openapi;
 mod pii;
 pub mod problem;
 mod registry;

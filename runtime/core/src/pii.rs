@@ -119,3 +119,33 @@ impl<T: Ranged> Ranged for Pii<T> {
         T::limit_text(limit)
     }
 }
+
+/// A schema is that of `T`, since the wrapper does not show on the wire.
+#[cfg(feature = "schemars")]
+impl<T: schemars::JsonSchema> schemars::JsonSchema for Pii<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        generator.subschema_for::<T>()
+    }
+}
+
+#[cfg(feature = "utoipa")]
+impl<T: utoipa::PartialSchema> utoipa::__dev::ComposeSchema for Pii<T> {
+    fn compose(arguments: crate::openapi::SchemaList) -> crate::openapi::SchemaOrRef {
+        arguments.into_iter().next().unwrap_or_else(T::schema)
+    }
+}
+
+#[cfg(feature = "utoipa")]
+impl<T: utoipa::ToSchema> utoipa::ToSchema for Pii<T> {
+    fn schemas(components: &mut crate::openapi::Components) {
+        T::schemas(components);
+    }
+}

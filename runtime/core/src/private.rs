@@ -9,6 +9,7 @@ pub use crate::closed;
 #[cfg(feature = "events")]
 pub use crate::events;
 pub use crate::generated::*;
+pub use crate::interop::*;
 pub use crate::pii::REDACTED;
 pub use crate::problem::derive::*;
 pub use crate::problem::hook::Hook;

@@ -6,13 +6,15 @@ use std::str::FromStr;
 
 use hephkit::{CallerSafe, Closed, Money};
 
-/// The body of `POST /v1/charges`.
+/// A charge to make.
 #[derive(Debug, Closed)]
 pub struct NewCharge {
     pub price: Money,
 }
 
+/// A charge that has been made.
 #[derive(Clone, Copy, Debug, Closed)]
+#[closed(utoipa)]
 pub struct Charge {
     #[closed(from_str)]
     pub id: ChargeId,

@@ -1,18 +1,21 @@
 //! Everything that a handler can fail with. Causes are logged, and never sent.
 
-use hephkit::{ErrorCode, Problem, idempotency};
+use std::num::ParseIntError;
+
+use hephkit::{ErrorCode, Problem, canonical, idempotency};
 
 use crate::charge::ChargeId;
 
 #[derive(Debug, thiserror::Error, Problem)]
+#[problem(utoipa)]
 pub enum PaymentsError {
-    #[error("no known token")]
-    #[problem(code = ErrorCode::Auth401, header("WWW-Authenticate", "Bearer"))]
-    Unauthenticated,
-
     #[error("no charge {id}")]
     #[problem(code = ErrorCode::Nf404, detail = "Charge {id} does not exist.")]
     NoCharge { id: ChargeId },
+
+    #[error("no charge can have this id")]
+    #[problem(code = ErrorCode::Nf404)]
+    MalformedId(#[from] ParseIntError),
 
     #[error("the ledger is unavailable")]
     #[problem(code = ErrorCode::Db503)]
@@ -28,5 +31,9 @@ pub enum PaymentsError {
 
     #[error(transparent)]
     #[problem(transparent)]
-    Kit(#[from] Problem),
+    Key(#[from] idempotency::KeyError),
+
+    #[error(transparent)]
+    #[problem(transparent)]
+    Canonical(#[from] canonical::CanonicalError),
 }

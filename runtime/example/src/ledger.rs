@@ -4,8 +4,8 @@ use std::error::Error;
 use std::sync::Arc;
 
 use axum::response::Response;
-use hephkit::Money;
 use hephkit::idempotency::{AnyStore, Attempt, Run};
+use hephkit::{Currency, Money};
 use sqlx::{Executor, PgPool, SqlitePool};
 use tokio::sync::Mutex;
 
@@ -77,7 +77,7 @@ impl Ledger {
             Database(pool) => {
                 let mut transaction = pool.begin().await?;
                 let insert = sqlx::query(ADD).bind(tenant.0).bind(charge.id.to_string());
-                let insert = insert.bind(charge.price.minor_units()).bind(charge.price.currency().as_str());
+                let insert = insert.bind(charge.price.minor_units()).bind(charge.price.currency());
                 transaction.execute(insert).await?;
                 Ok(attempt.commit(transaction, response).await?)
             },
@@ -133,7 +133,7 @@ impl Ledger {
 }
 
 fn charge(
-    (id, amount, currency, settled): (String, i64, String, bool),
+    (id, amount, currency, settled): (String, i64, Currency, bool),
 ) -> Result<Charge, Box<dyn Error + Send + Sync>> {
-    Ok(Charge { id: id.parse()?, price: Money::new(amount, currency.parse()?), settled })
+    Ok(Charge { id: id.parse()?, price: Money::new(amount, currency), settled })
 }

@@ -25,6 +25,10 @@
 //! | `idempotency` | idempotent operations, their tower layer and their memory store, on tokio |
 //! | `sqlite`, `postgres` | those idempotency stores, on sqlx |
 //! | `telemetry` | JSON logs and OpenTelemetry |
+//! | `uuid`, `chrono`, `time`, `jiff`, `url`, `rust_decimal` | that crate's types as members of closed objects |
+//! | `schemars`, `utoipa` | that crate's traits for closed types and problems; `utoipa` also gives the module `openapi` |
+//! | `utoipa-axum` | layers that add themselves to the OpenAPI document; implies `axum` and `utoipa` |
+//! | `sqlx` | binding and decoding the generated enums as text |
 //! | `events` | what the types generated from an event registry need |
 
 mod body;
@@ -39,6 +43,8 @@ pub mod http_client;
 pub mod idempotency;
 mod media_type;
 pub mod money;
+#[cfg(feature = "utoipa")]
+pub mod openapi;
 pub mod provenance;
 #[cfg(feature = "telemetry")]
 pub mod telemetry;

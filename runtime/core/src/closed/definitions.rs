@@ -5,7 +5,8 @@ use std::any::type_name;
 use serde_json::Map;
 
 use super::error::Fragment;
-use super::{Schema, Value, json};
+use super::{ClosedValue, Schema, Value, json};
+use crate::Entry;
 
 /// The named schemas that a schema refers to: its `$defs`.
 #[derive(Debug)]
@@ -13,6 +14,10 @@ pub struct Definitions {
     /// The JSON Pointer of the object that will hold them.
     location: String,
     all: Vec<Definition>,
+    /// Names that other schemas in that object have.
+    taken: Vec<String>,
+    /// The codes of the types that have been met and have one of their own.
+    codes: Vec<&'static Entry>,
 }
 
 #[derive(Debug)]
@@ -42,7 +47,7 @@ impl Definitions {
         }
         let mut unique = name.to_owned();
         let mut number = 1;
-        while self.all.iter().any(|known| known.name == unique) {
+        while self.taken.contains(&unique) || self.all.iter().any(|known| known.name == unique) {
             number += 1;
             unique = format!("{name}{number}");
         }
@@ -54,7 +59,56 @@ impl Definitions {
     }
 
     pub(crate) fn at(location: &str) -> Self {
-        Self { location: location.to_owned(), all: Vec::new() }
+        Self { location: location.to_owned(), all: Vec::new(), taken: Vec::new(), codes: Vec::new() }
+    }
+
+    #[cfg(feature = "schemars")]
+    pub(super) fn avoiding(self, taken: Vec<String>) -> Self {
+        Self { taken, ..self }
+    }
+
+    /// Says that the value can be refused with `code`, for OpenAPI to list. Call it if `read` calls `Reader::with_code`.
+    pub fn note_code(&mut self, code: &'static Entry) {
+        self.codes.push(code);
+    }
+
+    #[cfg(feature = "utoipa")]
+    pub(crate) fn codes(&self) -> impl Iterator<Item = &'static Entry> {
+        self.codes.iter().copied()
+    }
+
+    /// A schema with no references, for a place that cannot have definitions. Within itself, a recursive type admits
+    /// anything.
+    #[cfg(feature = "utoipa")]
+    pub(crate) fn inline(schema: fn(&mut Self) -> Value) -> Value {
+        let mut definitions = Self::at("");
+        let mut root = schema(&mut definitions);
+        definitions.expand(&mut root, &mut Vec::new());
+        root
+    }
+
+    /// `open` has the index of each definition that `schema` is within.
+    #[cfg(feature = "utoipa")]
+    fn expand(&self, schema: &mut Value, open: &mut Vec<usize>) {
+        let index = self.referred_to(&json!({"$ref": schema.get("$ref")}));
+        match schema {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.expand(item, open)),
+            Value::Object(keywords) => {
+                keywords.values_mut().for_each(|value| self.expand(value, open));
+                let Some(index) = index else { return };
+                keywords.remove("$ref");
+                if !open.contains(&index) {
+                    let mut defined = self.all[index].schema.clone();
+                    open.push(index);
+                    self.expand(&mut defined, open);
+                    open.pop();
+                    for (keyword, value) in defined.as_object().into_iter().flatten() {
+                        keywords.entry(keyword).or_insert(value.clone());
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     fn reference(&self, index: usize) -> Value {
@@ -68,7 +122,8 @@ impl Definitions {
 
     /// Puts a definition in place of `root`, the reference to it, and gives its name. It stays defined only if it is
     /// referred to from elsewhere.
-    pub(crate) fn unwrap_root(&mut self, root: &mut Value) -> Option<String> {
+    #[doc(hidden)]
+    pub fn unwrap_root(&mut self, root: &mut Value) -> Option<String> {
         let index = self.referred_to(root)?;
         let Definition { name, schema, reused, .. } = &self.all[index];
         root.clone_from(schema);
@@ -94,8 +149,18 @@ impl Definitions {
     }
 }
 
+/// The name that `T` is defined under, or else its name in Rust.
+pub fn schema_name<'a, T: ClosedValue<'a>>() -> String {
+    let mut definitions = Definitions::at("");
+    let mut root = T::schema(&mut definitions);
+    definitions.unwrap_root(&mut root).unwrap_or_else(|| {
+        let path = type_name::<T>().split('<').next().unwrap_or_default();
+        name_with_arguments(path.rsplit(':').next().unwrap_or_default(), type_name::<T>())
+    })
+}
+
 /// `name`, then the last word of each path among the arguments of `rust_type`. utoipa joins them in the same way.
-pub(super) fn name_with_arguments(name: &str, rust_type: &str) -> String {
+pub(crate) fn name_with_arguments(name: &str, rust_type: &str) -> String {
     let arguments = rust_type.split_once('<').map_or("", |(_, arguments)| arguments);
     let paths = arguments.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | ':' | '\''));
     let words =

@@ -22,14 +22,23 @@ mod pattern;
 mod reader;
 mod report;
 mod schema;
+#[cfg(feature = "schemars")]
+mod schemars;
 mod tolerant;
 mod values;
 
+#[cfg(feature = "schemars")]
+#[doc(hidden)]
+pub use self::schemars::schemars_schema;
 pub use bridge::deserialize;
 pub use check::Check;
 #[doc(hidden)]
 pub use constraint::{Length, List, Ranged, Text};
 pub use definitions::Definitions;
+#[cfg(feature = "utoipa")]
+pub(crate) use definitions::name_with_arguments;
+#[doc(hidden)]
+pub use definitions::schema_name;
 #[doc(hidden)]
 pub use derived::{ReadObject, WriteObject, Written, begin_object};
 #[doc(hidden)]

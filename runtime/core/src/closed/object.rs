@@ -78,7 +78,8 @@ impl Member {
             return true;
         }
         let last = text.get(..=name.len()).and_then(<[u8]>::last_chunk);
-        last == Some(&self.tail.to_le_bytes()) && (name.len() < 16 || text.get(8..16) == name.get(8..16))
+        last == Some(&self.tail.to_le_bytes())
+            && (name.len() < 16 || text.get(8..16) == name.get(8..16))
             && (name.len() < 24 || text.starts_with(name))
     }
 }
@@ -148,7 +149,16 @@ impl<'a> Reader<'a> {
         if self.byte() != Some(b'{') {
             return Err(self.refuse(NOT_AN_OBJECT));
         }
-        Ok(Object { members, tag, tag_seen: false, start: self.at, seen: [0; 2], likely: 0, first: true, result: Ok(()) })
+        Ok(Object {
+            members,
+            tag,
+            tag_seen: false,
+            start: self.at,
+            seen: [0; 2],
+            likely: 0,
+            first: true,
+            result: Ok(()),
+        })
     }
 
     /// Looks into the next object for the member `tag`, and gives the index of its value in `names`. The object is

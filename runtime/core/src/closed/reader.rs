@@ -171,7 +171,9 @@ impl<'a> Reader<'a> {
 
     #[inline(never)]
     pub(super) fn owned_text(&mut self) -> Result<String, Refused> {
-        let Some(text) = self.source.get(self.at..).and_then(|rest| rest.strip_prefix('"')) else { return self.copy_text() };
+        let Some(text) = self.source.get(self.at..).and_then(|rest| rest.strip_prefix('"')) else {
+            return self.copy_text();
+        };
         let length = json::plain_end(text.as_bytes(), 0);
         if text.as_bytes().get(length) != Some(&b'"') {
             return self.copy_text();

@@ -32,6 +32,8 @@ impl std::error::Error for InvalidText {}
 #[macro_export]
 macro_rules! __wire_text {
     ($name:ident, $schema:tt $(, $rule:expr)?) => {
+        $crate::__private::impl_text_interop!($name);
+
         impl ::core::fmt::Display for $name {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.pad(self.as_str())

@@ -5,7 +5,11 @@ use std::str::FromStr;
 use compact_str::CompactString;
 
 use super::InvalidText;
-use crate::rfc3339::{Moment, NANOS_PER_SECOND, WHOLE_SECONDS, days_since_epoch};
+use crate::rfc3339;
+
+const NANOS_PER_SECOND: u32 = 1_000_000_000;
+/// Where the tenth digit of a fraction is.
+const FINER_START: usize = "2026-07-30T09:40:00.123456789".len();
 
 /// A day of the calendar, such as `2026-07-30`. Earlier days are less.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +28,7 @@ impl FromStr for Date {
 
     #[inline]
     fn from_str(text: &str) -> Result<Self, InvalidText> {
-        match days_since_epoch(text.as_bytes()) {
+        match rfc3339::Date::parse(text.as_bytes()) {
             Some(_) => Ok(Self(CompactString::new(text))),
             None => Err(InvalidText("must be a day of the calendar, such as `2026-07-30`")),
         }
@@ -50,6 +54,27 @@ pub struct Timestamp {
     moment: Moment,
 }
 
+/// What the text of a [`Timestamp`] says.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Moment {
+    seconds: i64,
+    nanos: u32,
+    /// How many digits of the fraction count beyond the ninth.
+    finer_digits: u32,
+}
+
+impl Moment {
+    #[inline]
+    fn parse(text: &str) -> Option<Self> {
+        let parsed = rfc3339::DateTime::parse(text.as_bytes())?;
+        let leap = if parsed.time.second == 60 { NANOS_PER_SECOND } else { 0 };
+        let zone = if text.ends_with(['Z', 'z']) { "Z" } else { "+02:00" };
+        let finer = text.get(FINER_START..text.len() - zone.len()).unwrap_or_default();
+        let finer_digits = finer.trim_end_matches('0').len().try_into().ok()?;
+        Some(Self { seconds: parsed.unix_seconds(), nanos: parsed.time.nanos + leap, finer_digits })
+    }
+}
+
 /// A [`Timestamp`]'s place in time, with every digit of its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Instant<'a> {
@@ -70,9 +95,8 @@ impl Timestamp {
     /// The moment that it names.
     #[inline]
     pub fn instant(&self) -> Instant<'_> {
-        const START: usize = WHOLE_SECONDS + ".123456789".len();
         let Moment { seconds, nanos, finer_digits } = self.moment;
-        let finer = (finer_digits > 0).then(|| &self.text[START..][..finer_digits as usize]);
+        let finer = (finer_digits > 0).then(|| &self.text[FINER_START..][..finer_digits as usize]);
         Instant { seconds, nanos, finer }
     }
 }

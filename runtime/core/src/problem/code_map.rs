@@ -28,7 +28,7 @@ use crate::{Code, Entry};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct CodeMap {
-    replacements: Vec<(&'static str, &'static Entry)>,
+    pub(crate) replacements: Vec<(&'static str, &'static Entry)>,
     for_statuses: Vec<&'static Entry>,
 }
 

@@ -100,8 +100,8 @@ impl MemberType {
             }
             (Self::Integer, Value::Number(number)) if !number.is_f64() => true,
             (Self::Integer, _) => whole_number(value).map(|whole| *value = whole.into()).is_some(),
-            (Self::Date, Value::String(text)) => rfc3339::days_since_epoch(text.as_bytes()).is_some(),
-            (Self::Timestamp, Value::String(text)) => rfc3339::Moment::parse(text).is_some(),
+            (Self::Date, Value::String(text)) => rfc3339::Date::parse(text.as_bytes()).is_some(),
+            (Self::Timestamp, Value::String(text)) => rfc3339::DateTime::parse(text.as_bytes()).is_some(),
             (Self::Uri, Value::String(text)) => text_forms::is_uri(text),
             (Self::Uuid, Value::String(text)) => text_forms::is_uuid(text),
             (Self::Values(values), Value::String(text)) => values.contains(&text.as_str()),

@@ -19,8 +19,14 @@ fn a_uuid_has_hyphens_and_is_written_in_lower_case() {
 fn a_url_is_absolute_and_is_not_repaired() {
     assert_eq!(rewritten::<Url>("HTTPS://Example.com").unwrap(), "https://example.com/");
     assert_eq!(rewritten::<Url>("mailto:desk@example.com").unwrap(), "mailto:desk@example.com");
-    for other in ["/page", " https://example.com", "https://exam\nple.com", r"https://a.example\@b.example", "https:a", "https:///a"]
-    {
+    for other in [
+        "/page",
+        " https://example.com",
+        "https://exam\nple.com",
+        r"https://a.example\@b.example",
+        "https:a",
+        "https:///a",
+    ] {
         assert!(rewritten::<Url>(other).unwrap_err().starts_with("must be an absolute URL"), "{other}");
     }
     assert_eq!(format_of::<Url>(), "uri");

@@ -9,6 +9,7 @@ mod api;
 mod cluster;
 #[cfg(unix)]
 mod databases;
+mod openapi;
 mod proof;
 mod replica;
 #[path = "../../../kit/tests/database/scratch.rs"]

@@ -120,6 +120,8 @@ impl ClosedValue<'_> for ContentHash {
     }
 }
 
+crate::__private::impl_schemas!(ContentHash);
+
 /// Text that is not a [`ContentHash`]: `HEPH-VAL-422`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a content hash is `sha256:` and 64 lowercase hex digits")]

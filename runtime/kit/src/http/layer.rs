@@ -20,8 +20,8 @@ use super::{CodeMap, ProblemService};
 /// error from this layer.
 #[derive(Clone, Debug)]
 pub struct ProblemLayer {
-    pub(super) codes: Option<Arc<CodeMap>>,
-    pub(super) timeout: Option<Duration>,
+    pub(crate) codes: Option<Arc<CodeMap>>,
+    pub(crate) timeout: Option<Duration>,
 }
 
 impl ProblemLayer {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::{ErrorCode, Problem};
 
-const MAX_LENGTH: usize = 255;
+pub(crate) const MAX_LENGTH: usize = 255;
 
 /// An idempotency key: 1 to 255 characters from `!` to `~`.
 ///

@@ -12,6 +12,8 @@ mod fingerprint;
 mod key;
 
 pub use self::fingerprint::Fingerprint;
+#[cfg(all(feature = "idempotency", feature = "utoipa"))]
+pub(crate) use self::key::MAX_LENGTH as MAX_KEY_LENGTH;
 pub use self::key::{Key, KeyError, KeyPolicy};
 
 #[cfg(feature = "idempotency")]

@@ -16,11 +16,13 @@ mod allocate;
 mod arithmetic;
 mod decimal;
 mod error;
+mod recorded;
 mod rounding;
 mod stored;
 mod wire;
 
 pub use error::MoneyError;
+pub use recorded::RecordedAmount;
 pub use rounding::Rounding;
 pub use stored::StoredAmount;
 

@@ -7,7 +7,8 @@ use crate::{Currency, WithdrawnCurrency};
 /// An amount read back from storage, whose currency may have been withdrawn from ISO 4217 since it was written.
 ///
 /// It can be shown, and turned into [`Money`] while its currency is current. It has no arithmetic and no `Serialize`, so
-/// a withdrawn code cannot reach the wire (heph-spec 3.3).
+/// a withdrawn code cannot reach the wire as money (heph-spec 3.3). For a response, convert it into a
+/// [`RecordedAmount`](super::RecordedAmount).
 ///
 /// ```
 /// use hephkit::money::{MoneyError, StoredAmount};

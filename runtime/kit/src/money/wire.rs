@@ -35,6 +35,8 @@ impl<'a> ClosedValue<'a> for super::Money {
     }
 }
 
+crate::__private::impl_schemas!(super::Money);
+
 impl Closed<'_> for super::Money {
     fn code() -> &'static Entry {
         Wire::code()

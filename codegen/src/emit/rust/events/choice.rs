@@ -55,7 +55,9 @@ fn closed_enum(rust_name: &str, attributes: TokenStream, mut values: Vec<EnumVal
         #attributes
     };
     let refusal = format!("must be one of {}", listed(values.iter().map(|value| value.text)));
-    string_enum::short(&name(rust_name), attributes, values, quote!(InvalidText = InvalidText(#refusal)))
+    let name = name(rust_name);
+    string_enum::short(&name, attributes, values, quote!(InvalidText = InvalidText(#refusal)))
+        + &print::items(quote!(runtime::__private::impl_text_interop!(#name);))
 }
 
 /// Not derived, since the derive's message would offer every value, where only those of one case will do.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::ser::{Error, Serializer};
 
-pub(super) use super::rfc3339::{Date, DateTime, Time};
 use crate::closed::{Value, json};
+pub(super) use crate::rfc3339::{Date, DateTime, Time};
 
 /// A date and a time with no offset.
 pub(super) type LocalDateTime = (Date, Time);

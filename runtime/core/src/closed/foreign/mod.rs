@@ -11,8 +11,6 @@ mod chrono;
 mod decimal;
 #[cfg(feature = "jiff")]
 mod jiff;
-#[cfg(any(feature = "chrono", feature = "jiff", feature = "time"))]
-mod rfc3339;
 #[cfg(feature = "time")]
 mod time;
 #[cfg(feature = "url")]

@@ -120,6 +120,13 @@ impl Policy {
     }
 }
 
+#[cfg(feature = "utoipa")]
+impl Policy {
+    pub(crate) fn requires_key(&self) -> bool {
+        matches!(self.0.keys, KeyPolicy::Required)
+    }
+}
+
 impl fmt::Debug for Policy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Rules { idempotency, keys, .. } = &*self.0;

@@ -39,7 +39,7 @@ use super::http::Policy;
 /// # Ok::<(), hephkit::idempotency::BuildError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct IdempotencyLayer(Policy);
+pub struct IdempotencyLayer(pub(crate) Policy);
 
 impl IdempotencyLayer {
     /// Keeps each tenant's keys apart (heph-spec 2.3).
