@@ -65,6 +65,8 @@ struct Site<'a> {
 /// Every file of the site.
 pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layout) -> Result<Vec<File>, Failure> {
     let mut catalogue = catalogue.clone();
+    // Numbers are looked up by size. Other codes stay in the order that their registry gives them.
+    catalogue.errors.sort_by_key(|entry| entry.code.parse::<i64>().ok().filter(|_| entry.is_number));
     paths::move_aside(&mut catalogue, layout);
     let subject = Subject::new(Arc::new(catalogue));
     let catalogue = &*subject.catalogue;

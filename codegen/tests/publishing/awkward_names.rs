@@ -20,6 +20,8 @@ const WORDS: &str = "\
     option some none result ok err vec clone copy debug into iterator send sized drop format core alloc std serde \
     all blank code codes data date detail entry error_code facts member members member_type money name number object \
     problem promise record received_problem runtime status table timestamp unknown unknown_value uuid value values \
+    array attribute attributes code_key currency entries error_entry exception id i_d key key_error mapping mro omit \
+    path problem_of readonly reg_exp shape to_string value_error with_detail with_members \
     a_b ab a_b_c a_bc x_1 x1 x_1_2 x_12 e1 e_1";
 
 /// What no identifier is made of, and what could end a literal or a comment.

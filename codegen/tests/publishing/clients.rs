@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_yaml::Value;
 
-use crate::names;
+use crate::awkward_names;
 use crate::project::{Project, outcome};
 use crate::support::{WIRE, between, fixture, repository, succeed, tool};
 
@@ -21,8 +21,8 @@ fn catalogues() -> Vec<(Project, String)> {
     };
     let acme = Project::acme();
     acme.append("spec/errors.yaml", &(100..400).map(code).collect::<String>());
-    let projects = [acme, Project::copy_of(&repository("")), Project::awkward(), names::catalogue()];
-    projects.into_iter().chain(WIRE.map(Project::wire)).map(generated).collect()
+    let projects = [acme, Project::copy_of(&repository("")), Project::awkward()];
+    projects.into_iter().chain(WIRE.map(Project::wire)).chain(awkward_names::projects(1, "")).map(generated).collect()
 }
 
 fn generated(catalogue: Project) -> (Project, String) {

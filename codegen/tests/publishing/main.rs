@@ -4,7 +4,6 @@ mod audit;
 mod awkward_names;
 mod clients;
 mod explain;
-mod names;
 #[path = "../project.rs"]
 mod project;
 mod recordings;

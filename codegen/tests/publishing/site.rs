@@ -207,7 +207,7 @@ fn codes_of_any_shape_have_pages_whose_links_resolve() {
     assert_has(&numbers.read("site/docs/errors/-32600/index.html"), &["<h1>Invalid request"]);
     assert_has(&numbers.read("site/index.html"), &["All codes", "application/json", "<code>error.code</code>"]);
     let json: Value = serde_json::from_str(&numbers.read("site/catalogue.json")).unwrap();
-    assert_eq!([&json["errors"][0]["code"], &json["errors"][3]["replaced_by"]], [21211, 0]);
+    assert_eq!([&json["errors"][3]["code"], &json["errors"][2]["replaced_by"]], [21211, 0]);
     assert_has(&wire_site("urns").read("site/errors/badRequest/index.html"), &["urn:problem-type:example:badRequest"]);
 }
 

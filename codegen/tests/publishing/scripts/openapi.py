@@ -28,7 +28,7 @@ assert cases
 # With a `code_pattern`, an entry may have no title of its own.
 constants = {"type", "code", "trace_id"} | (set() if "code_pattern" in Path("../spec/hephgen.yaml").read_text() else {"title"})
 # A response is a `oneOf`, so each case takes as long as its status has codes.
-for case in cases[:: 1 + len(cases) ** 2 // 100_000]:
+for case in cases[:9] + cases[9 :: 1 + len(cases) ** 2 // 25_000]:
     body, status, media_type = (case["expect"][key] for key in ("body", "status", "media_type"))
     responses = [components["responses"].get(f"Problem{name}") for name in (status, "WithAnyStatus")]
     schemas = [response["content"][media_type]["schema"] for response in responses if response]

@@ -12,3 +12,6 @@
 - { code: Assets, name: OtherAssets, title: The same in capitals }
 - { code: own, title: With a type of its own, type: "https://awkward.example/problems/its-own" }
 - { code: with, title: Named like a function, members: [{ name: a, type: string, required: true, description: D }] }
+- { code: code_a, title: With a type named like the next constant, members: [{ name: a, type: string, description: D }] }
+- { code: a_members, title: Named like that type }
+- { code: file_key, title: Named like an attribute's constant }

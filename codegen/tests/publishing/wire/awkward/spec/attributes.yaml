@@ -1,0 +1,1 @@
+- { name: code.file, type: string, description: D, pii: false }
