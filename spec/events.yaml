@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../generated/schemas/events.schema.json
-# The event types of HOS Events 0.1 and the value types that they share. docs/event-registry.md describes the format.
+# The event types of HOS Events 0.1 and the value types that they share.
+# docs/catalogue/event-registry.md describes the format.
 # A member whose name ends in `?` is optional. Every event's data also takes `extensions`.
 
 types:

@@ -68,7 +68,7 @@ fn agrees_with_jiff(time: &Timestamp) {
     }
 }
 
-/// The rules that docs/events.md lists as stricter than the schemas.
+/// The rules that docs/hos/events-in-rust.md lists as stricter than the schemas.
 fn is_stricter_than_the_schema(fault: &Fault, event: &Value) -> bool {
     let is_structured = event.pointer(&fault.path).is_some_and(|value| value.is_array() || value.is_object());
     ["/hospropertytimezone", "/hosmanifestversion"].contains(&fault.path.as_str())

@@ -4,54 +4,54 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
-#[doc = include_str!("../../docs/canonical-json.md")]
+#[doc = include_str!("../../docs/service/canonical-json.md")]
 mod canonical_json {}
 
-#[doc = include_str!("../../docs/money.md")]
+#[doc = include_str!("../../docs/service/money.md")]
 mod money {}
 
-#[doc = include_str!("../../docs/provenance.md")]
+#[doc = include_str!("../../docs/service/provenance.md")]
 mod provenance {}
 
-#[doc = include_str!("../../docs/webhooks.md")]
+#[doc = include_str!("../../docs/service/webhooks.md")]
 mod webhooks {}
 
-#[doc = include_str!("../../docs/idempotency.md")]
+#[doc = include_str!("../../docs/service/idempotency.md")]
 mod idempotency {}
 
-#[doc = include_str!("../../docs/idempotency-stores.md")]
+#[doc = include_str!("../../docs/service/idempotency-stores.md")]
 mod idempotency_stores {}
 
-#[doc = include_str!("../../docs/events.md")]
+#[doc = include_str!("../../docs/hos/events-in-rust.md")]
 mod events {}
 
-#[doc = include_str!("../../docs/closed-objects.md")]
+#[doc = include_str!("../../docs/service/closed-objects.md")]
 mod closed_objects {}
 
-#[doc = include_str!("../../docs/problems.md")]
+#[doc = include_str!("../../docs/service/problems.md")]
 mod problems {}
 
-#[doc = include_str!("../../docs/telemetry.md")]
+#[doc = include_str!("../../docs/service/telemetry.md")]
 mod telemetry {}
 
-#[doc = include_str!("../../docs/hos-consumer.md")]
+#[doc = include_str!("../../docs/hos/consumer.md")]
 mod hos_consumer {}
 
-#[doc = include_str!("../../docs/hos-manifests.md")]
+#[doc = include_str!("../../docs/hos/manifests.md")]
 mod hos_manifests {}
 
-#[doc = include_str!("../../docs/generated-rust.md")]
+#[doc = include_str!("../../docs/catalogue/generated-rust.md")]
 mod generated_rust {}
 
-#[doc = include_str!("../../docs/extractors.md")]
+#[doc = include_str!("../../docs/service/extractors.md")]
 mod extractors {}
 
 /// `.ci/checks/optional-features` runs these.
 #[cfg(feature = "optional")]
 mod optional {
-    #[doc = include_str!("../../docs/other-crates.md")]
+    #[doc = include_str!("../../docs/service/other-crates.md")]
     mod other_crates {}
 
-    #[doc = include_str!("../../docs/service-openapi.md")]
+    #[doc = include_str!("../../docs/service/service-openapi.md")]
     mod service_openapi {}
 }

@@ -11,9 +11,11 @@ fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
 }
 
+/// Every page, by its path from the root.
 fn pages() -> Vec<String> {
-    let names = repository().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
-    let guides = names.map(|name| format!("docs/{}", name.display())).filter(|page| page.ends_with(".md"));
+    let files = WalkDir::new(repository().join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = files.map(|file| file.strip_prefix(repository()).unwrap().display().to_string());
+    let guides = paths.filter(|path| path.ends_with(".md"));
     guides.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(String::from)).collect()
 }
 
@@ -60,10 +62,10 @@ fn every_link_leads_to_a_file_and_a_heading() {
 }
 
 #[test]
-fn the_readme_leads_to_every_page() {
-    let readme = read("README.md");
-    for page in pages().iter().filter(|page| *page != "README.md") {
-        assert!(readme.contains(&format!("]({page})")), "{page}");
+fn the_index_leads_to_every_page() {
+    let index = read("docs/README.md");
+    for page in pages().iter().filter_map(|page| page.strip_prefix("docs/")) {
+        assert!(page == "README.md" || index.contains(&format!("]({page})")), "docs/README.md does not list {page}");
     }
 }
 

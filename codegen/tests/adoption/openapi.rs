@@ -199,5 +199,5 @@ fn a_document_without_codes_or_with_too_many_forms_is_refused() {
 
 #[test]
 fn the_manual_takes_a_live_api_to_a_gate() {
-    Project::empty().follow(Session::of("docs/live-api.md"));
+    Project::empty().follow(Session::of("docs/catalogue/live-api.md"));
 }

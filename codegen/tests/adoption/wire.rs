@@ -355,9 +355,9 @@ fn a_number_is_read_as_written_wherever_it_stands() {
 #[test]
 fn the_examples_in_the_manual_load() {
     let yaml = |page| Vec::from_iter(manual::blocks(page).into_iter().map(|block| block.text));
-    assert_eq!(load("", &yaml("docs/types.md")[0]).member_types[0].type_name(), Some("FieldFaultRule"));
+    assert_eq!(load("", &yaml("docs/catalogue/types.md")[0]).member_types[0].type_name(), Some("FieldFaultRule"));
 
-    let [settings, errors] = &yaml("docs/existing-codes.md")[..] else { panic!("the page has two blocks") };
+    let [settings, errors] = &yaml("docs/catalogue/existing-codes.md")[..] else { panic!("the page has two blocks") };
     let project = in_folder("/nonexistent").with_file("spec/hephgen.yaml", settings).with_file(ERRORS, errors);
     assert_eq!(project.load().unwrap().errors[1].type_url, "urn:acme:problem:21211");
 }

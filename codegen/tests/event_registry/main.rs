@@ -10,7 +10,7 @@ use project::Project;
 
 /// The registry that the manual shows.
 fn documented_registry() -> String {
-    manual::block("docs/event-registry.md", "yaml")
+    manual::block("docs/catalogue/event-registry.md", "yaml")
 }
 
 const SETTINGS: &str = "prefix: ACME\ntype_base: https://acme.example/errors/\nversion: 1.0.0\nkit: true\n";

@@ -70,10 +70,10 @@ fn the_manuals_commands_run_on_the_manuals_registries() {
     let project = Project::empty();
     let row = "<CcyNtry><CcyNm>Euro</CcyNm><Ccy>EUR</Ccy><CcyNbr>978</CcyNbr><CcyMnrUnts>2</CcyMnrUnts></CcyNtry>";
     project.write("list-one.xml", format!("<ISO_4217 Pblshd=\"2026-01-01\">{row}</ISO_4217>"));
-    project.follow(Session::of("docs/registries.md"));
-    project.follow(Session::of("docs/commands.md"));
-    project.follow(Session::of("docs/currency-source.md"));
+    project.follow(Session::of("docs/catalogue/registries.md"));
+    project.follow(Session::of("docs/catalogue/commands.md"));
+    project.follow(Session::of("docs/catalogue/currency-source.md"));
 
     project.edit("spec/errors.yaml", "retryable", "retriable");
-    assert_eq!(project.run("check", 1), manual::block("docs/commands.md", "text"));
+    assert_eq!(project.run("check", 1), manual::block("docs/catalogue/commands.md", "text"));
 }

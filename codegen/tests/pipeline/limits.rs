@@ -1,4 +1,4 @@
-//! The generator's rows of docs/limits.md, each on both sides of its boundary.
+//! The generator's rows of docs/reference/limits.md, each on both sides of its boundary.
 
 use std::fs::File;
 

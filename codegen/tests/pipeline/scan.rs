@@ -150,5 +150,7 @@ fn a_file_gives_the_same_place_however_it_was_saved_and_however_long_it_is() {
 
 #[test]
 fn the_manuals_commands_run() {
-    acme().with("src/main.rs", "f(ErrorCode::Pay402, ErrorCode::Card402)").follow(Session::of("docs/scan.md"));
+    acme()
+        .with("src/main.rs", "f(ErrorCode::Pay402, ErrorCode::Card402)")
+        .follow(Session::of("docs/catalogue/scan.md"));
 }

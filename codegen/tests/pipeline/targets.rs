@@ -188,13 +188,13 @@ fn the_target_docs_writes_the_event_pages_and_every_target_sees_events() {
 #[test]
 fn the_manuals_target_runs() {
     let project = Project::new();
-    project.follow(Session::of("docs/targets.md"));
+    project.follow(Session::of("docs/catalogue/targets.md"));
     assert_has(&project.read("generated/sql/seed.sql"), &["VALUES ('ACME-PAY-402', 402, 'Declined');"]);
 }
 
 #[test]
 fn the_template_reference_is_up_to_date() {
-    let path = repository().join("docs/template-reference.md");
+    let path = repository().join("docs/reference/template-reference.md");
     let reference = hephkit_codegen::emit::template_reference();
     if std::env::var_os("OVERWRITE").is_some() {
         fs::write(&path, &reference).unwrap();

@@ -217,7 +217,7 @@ fn the_documented_commands_run() {
     acme.write("responses.txt", curl(402, PROBLEM, declined()));
     let entry = har_entry("POST", 402, json!({"text": declined().to_string()}));
     acme.write("traffic.har", json!({"log": {"entries": [entry]}}).to_string());
-    assert!(acme.follow(Session::of("docs/audit.md")).contains("2  ACME-CARD-402"));
+    assert!(acme.follow(Session::of("docs/catalogue/audit.md")).contains("2  ACME-CARD-402"));
 }
 
 #[test]

@@ -132,7 +132,7 @@ fn reference_catalogues_pass_their_vectors_in_every_language() {
 fn check_openapi((catalogue, prefix): &(Project, String)) {
     let mut documents = "generated/openapi/components.yaml".to_owned();
     if prefix == "acme" {
-        catalogue.write("api.yaml", manual::block("docs/openapi.md", "yaml"));
+        catalogue.write("api.yaml", manual::block("docs/catalogue/openapi.md", "yaml"));
         documents += " api.yaml";
     }
     run_in(catalogue.path(""), tool("python/bin/openapi-spec-validator"), &documents);
@@ -171,9 +171,10 @@ fn check_typescript((catalogue, prefix): &(Project, String)) {
         ("snippet", format!("{imports}\nconst body = '';\n{snippet}\nconsole.log(problem);"))
     }));
     match prefix.as_str() {
-        "acme" => {
-            programs.extend([("acme", script("acme.ts")), ("manual", manual::block("docs/clients.md", "typescript"))])
-        }
+        "acme" => programs.extend([
+            ("acme", script("acme.ts")),
+            ("manual", manual::block("docs/catalogue/clients.md", "typescript")),
+        ]),
         "typed" => programs.push(("typed", script("typed.ts"))),
         "x9" => {
             let call = "buildProblem('X9-SELF-000', { members: { class: '', retryAfter: [] } })";
@@ -199,9 +200,8 @@ fn check_python((catalogue, prefix): &(Project, String)) {
     let start = format!("from {prefix}_catalogue import *\nbody = '{{}}'");
     programs.extend(snippet(catalogue, prefix, "python").map(|snippet| ("snippet", format!("{start}\n{snippet}"))));
     match prefix.as_str() {
-        "acme" => {
-            programs.extend([("acme", script("acme.py")), ("manual", manual::block("docs/clients.md", "python"))])
-        }
+        "acme" => programs
+            .extend([("acme", script("acme.py")), ("manual", manual::block("docs/catalogue/clients.md", "python"))]),
         "typed" => programs.push(("typed", script("typed.py"))),
         _ => {}
     }
@@ -239,7 +239,7 @@ fn check_go((catalogue, prefix): &(Project, String)) {
         write("own_test.go", script(&format!("{prefix}_test.go")));
     }
     if prefix == "acme" {
-        write("manual/main.go", manual::block("docs/clients.md", "go"));
+        write("manual/main.go", manual::block("docs/catalogue/clients.md", "go"));
         assert_eq!(run_in(folder(), installed("go"), "run -trimpath ./manual"), "30 2\n");
     }
     run_in(folder(), installed("go"), "vet -trimpath ./...");

@@ -15,7 +15,8 @@ struct Server {
 
 impl Server {
     fn start(catalogue: &Project) -> Self {
-        let command = format!("serve {}", Session::of("docs/site.md").replace("4000", "0").take("hephgen serve "));
+        let command =
+            format!("serve {}", Session::of("docs/catalogue/site.md").replace("4000", "0").take("hephgen serve "));
         let mut process = catalogue.command(&command).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         // The pipe then closes, which the server must survive.
         let mut line = String::new();

@@ -34,7 +34,7 @@ fn assert_links_resolve(site: &Path) {
 #[test]
 fn every_type_url_has_its_page_and_every_link_resolves() {
     for catalogue in [Project::acme(), Project::copy_of(&repository(""))] {
-        let mut session = Session::of("docs/site.md");
+        let mut session = Session::of("docs/catalogue/site.md");
         session.take("hephgen serve");
         catalogue.follow(session);
         let json: Value = serde_json::from_str(&catalogue.read("public/catalogue.json")).unwrap();
@@ -50,7 +50,7 @@ fn every_type_url_has_its_page_and_every_link_resolves() {
 #[test]
 fn the_json_catalogue_has_the_event_types() {
     let acme = Project::acme();
-    acme.write("spec/events.yaml", manual::block("docs/event-registry.md", "yaml"));
+    acme.write("spec/events.yaml", manual::block("docs/catalogue/event-registry.md", "yaml"));
     acme.run("site", 0);
     let json: Value = serde_json::from_str(&acme.read("site/catalogue.json")).unwrap();
     let event = &json["events"][0];

@@ -1,4 +1,4 @@
-//! The operation behind each suite. docs/conformance.md describes their inputs and outcomes.
+//! The operation behind each suite. docs/reference/vectors.md describes their inputs and outcomes.
 
 mod errors;
 mod hashing;

@@ -5,7 +5,8 @@ use std::fs;
 use crate::repository;
 
 /// Each page, and how many clauses each section of its standard has.
-const PAGES: [(&str, &[usize]); 2] = [("docs/heph-spec.md", &[8, 8, 8, 3, 6, 3, 2]), ("docs/hos-events.md", &[6, 7])];
+const PAGES: [(&str, &[usize]); 2] =
+    [("docs/reference/heph-spec.md", &[8, 8, 8, 3, 6, 3, 2]), ("docs/reference/hos-clauses.md", &[6, 7])];
 
 fn page(path: &str) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
@@ -20,7 +21,7 @@ fn named_tests(text: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn exists(name: &str, path: &str) -> bool {
-    let Ok(source) = fs::read_to_string(repository().join("docs").join(path)) else { return false };
+    let Ok(source) = fs::read_to_string(repository().join("docs/reference").join(path)) else { return false };
     if path.ends_with(".json") {
         return serde_json::from_str::<serde_json::Value>(&source).is_ok_and(|vectors| vectors["suite"] == name);
     }
@@ -60,11 +61,11 @@ fn every_clause_has_a_test() {
 
 #[test]
 fn a_helper_function_a_missing_file_or_another_suite_does_not_count() {
-    let this_file = "../conformance/tests/conformance/clauses.rs";
+    let this_file = "../../conformance/tests/conformance/clauses.rs";
     assert!(exists("every_clause_has_a_test", this_file));
     assert!(!exists("page", this_file));
     assert!(!exists("every_clause", this_file));
-    assert!(!exists("every_clause_has_a_test", "../conformance/tests/conformance/none.rs"));
-    assert!(!exists("race", "../runtime/hos/tests/hos_consumer/races.rs"));
-    assert!(!exists("money.parse", "../conformance/vectors/money/format.json"));
+    assert!(!exists("every_clause_has_a_test", "../../conformance/tests/conformance/none.rs"));
+    assert!(!exists("race", "../../runtime/hos/tests/hos_consumer/races.rs"));
+    assert!(!exists("money.parse", "../../conformance/vectors/money/format.json"));
 }

@@ -142,6 +142,6 @@ fn no_path_is_wrong_usage() {
 
 #[test]
 fn the_file_that_the_manual_shows_passes() {
-    let folder = folder(&[("example.json", manual::block("docs/conformance.md", "json").as_bytes())]);
+    let folder = folder(&[("example.json", manual::block("docs/reference/vectors.md", "json").as_bytes())]);
     assert_eq!(run(&[folder.path()]), (0, "2 passed, 0 failed\n".to_owned()));
 }

@@ -1,4 +1,4 @@
-//! A small payments service that uses all of hephkit. docs/payments.md walks through it.
+//! A small payments service that uses all of hephkit. docs/service/payments.md walks through it.
 
 mod auth;
 mod charge;

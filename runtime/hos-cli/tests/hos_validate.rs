@@ -30,7 +30,7 @@ fn line() -> String {
 
 impl Folder {
     fn new() -> Self {
-        let manifest = manual::block("docs/hos-manifests.md", "json");
+        let manifest = manual::block("docs/hos/manifests.md", "json");
         Self(TempDir::new().unwrap())
             .with("manifest.json", manifest)
             .with("event.json", EVENT)
@@ -66,7 +66,7 @@ impl Folder {
 fn the_commands_on_the_docs_page_print_what_it_shows() {
     let bad = EVENT.replace(r#""unit_id": "unit_1""#, r#""unit_id": "Room 1""#);
     let folder = Folder::new().with("bad.json", bad).with("events.jsonl", line().repeat(2)).with("again.jsonl", line());
-    manual::Session::of("docs/hos-validate.md").follow(&folder.0, env!("CARGO_BIN_EXE_hos"));
+    manual::Session::of("docs/hos/validate.md").follow(&folder.0, env!("CARGO_BIN_EXE_hos"));
 }
 
 #[test]

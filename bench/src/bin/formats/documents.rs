@@ -118,8 +118,9 @@ pub fn from_repository(path: &str) -> String {
 
 /// Real text, with its quotes and line breaks wherever they fall.
 pub fn manual() -> String {
-    let mut pages =
-        Vec::from_iter(workspace_root().join("docs").read_dir().expect("docs").flatten().map(|it| it.path()));
+    let parts = workspace_root().join("docs").read_dir().expect("docs").flatten();
+    let pages = parts.filter_map(|part| part.path().read_dir().ok()).flatten();
+    let mut pages = Vec::from_iter(pages.map(|page| page.expect("a page").path()));
     pages.sort();
     let text = String::from_iter(pages.iter().filter_map(|page| fs::read_to_string(page).ok()));
     serde_json::Value::from_iter(text.split("\n\n")).to_string()

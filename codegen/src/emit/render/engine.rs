@@ -159,7 +159,9 @@ impl Engine {
                 let fault = Diagnostic::error(format!("{what} was stopped: its recursion goes too deep"));
                 return fault.help("look for a macro or an include that calls itself without end");
             }
-            _ => "docs/template-reference.md lists the variables and filters; an override can also be removed",
+            _ => {
+                "docs/reference/template-reference.md lists the variables and filters; an override can also be removed"
+            }
         };
         Diagnostic::error(format!("cannot render {what}: {}", error.kind())).help(help)
     }

@@ -1,4 +1,6 @@
-//! The catalogue as templates see it. docs/template-reference.md is generated from the fields that are declared here.
+//! The catalogue as templates see it.
+//!
+//! docs/reference/template-reference.md is generated from the fields that are declared here.
 
 mod body;
 mod errors;

@@ -19,7 +19,7 @@ const INTRODUCTION: &str = "\
 
 # Template reference
 
-What the templates of a [target](targets.md) can use. Beside the variables below, each sees its [`target`](#target), the
+What the templates of a [target](../catalogue/targets.md) can use. Beside the variables below, each sees its [`target`](#target), the
 item of its `each` and the variables of its `with`. With `snippets: true` it also sees each [snippet](#snippet) of its
 error, as `snippets`. A member and an attribute also have the fields of their [type](#type).
 ";

@@ -30,7 +30,7 @@ pub(crate) use self::template::fill;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a registered error code",
     label = "write a variant of a generated `ErrorCode`, such as `ErrorCode::Nf404`; \
-             for `?`, see \"Errors from other crates\" in hephkit's docs/problems.md"
+             for `?`, see \"Errors from other crates\" in hephkit's docs/service/problems.md"
 )]
 pub trait Code: Copy {
     /// The facts about this code that go on the wire.

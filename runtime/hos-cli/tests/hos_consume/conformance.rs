@@ -56,7 +56,7 @@ fn the_built_in_scenarios_cover_every_type_disposition_and_reason() {
 #[test]
 fn the_commands_in_the_manual_work() {
     let folder = Folder::new();
-    let printed = folder.follow(Session::of("docs/hos-conformance.md"));
+    let printed = folder.follow(Session::of("docs/hos/scenarios.md"));
     assert!(printed.contains("✓ works-called-off  normative 14/14 · reference 14/14 · situations 6/6"), "{printed}");
     assert_eq!(folder.read("report.xml").matches("<testcase ").count(), 75);
 }

@@ -1,4 +1,4 @@
-//! The rows of docs/limits.md for `hos`, each on both sides of its boundary.
+//! The rows of docs/reference/limits.md for `hos`, each on both sides of its boundary.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;

@@ -88,7 +88,7 @@ impl World {
         new_secret(&folder, "desk");
         folder.write("works.token", "Bearer open-sesame\n");
         folder.write("company-ca.pem", format!("{}{}", floors.server.ca_pem, works.server.ca_pem));
-        let config = manual::block("docs/hos-serve.md", "yaml")
+        let config = manual::block("docs/hos/serve.md", "yaml")
             .replace("https://floors.example.com", &format!("{}\n      ca: company-ca.pem", floors.server.origin))
             .replace("https://works.example.com/hos", &format!("{}/.well-known/hos", works.server.origin))
             .replace("every_seconds: 60", "")
@@ -263,7 +263,7 @@ fn two_producers_can_swap_their_authorities() {
 #[test]
 fn the_commands_in_the_manual_work() {
     let World { folder, .. } = &World::new();
-    let mut session = Session::of("docs/hos-serve.md");
+    let mut session = Session::of("docs/hos/serve.md");
     let arguments = session.take("hos serve ");
     folder.follow(session);
     let server = Server::start(folder, &arguments);

@@ -35,7 +35,7 @@ fn sorted_lines(text: &str) -> Vec<&str> {
 fn the_manual_delivers_the_desks_events() {
     let folder = Folder::new();
     let server = consumer(&folder, "");
-    folder.follow(Session::of("docs/hos-journal.md").replace("$CONSUMER", &format!("http://{}", server.address)));
+    folder.follow(Session::of("docs/hos/journal.md").replace("$CONSUMER", &format!("http://{}", server.address)));
     assert_eq!(sorted_lines(&folder.ok("hos export").stdout), sorted_lines(&folder.read("desk.jsonl")));
 }
 
@@ -56,7 +56,8 @@ fn bad_lines_are_reported_and_hold_up_no_other() {
     let run = folder.run(&format!("{SEND} {} - < mixed.jsonl", to(&server)));
     let totals = json!({ "appended": 1, "repeated": 1, "invalid": 4, "acknowledged": 1, "set_aside": 0, "waiting": 0 });
     assert_eq!((run.code, run.json()), (1, totals), "{run:?}");
-    for report in [":3: the journal holds another event", ":4: its source is not", ":5: the manifest does not", ":6: "] {
+    for report in [":3: the journal holds another event", ":4: its source is not", ":5: the manifest does not", ":6: "]
+    {
         assert!(run.stderr.contains(report), "{run:?}");
     }
     assert_eq!(folder.ok("hos export").stdout.trim(), first);

@@ -12,7 +12,7 @@ use crate::support::{ALL, Folder};
 #[test]
 fn the_commands_in_the_manual_work() {
     let folder = Folder::new();
-    let printed = folder.follow(Session::of("docs/hos-stores.md"));
+    let printed = folder.follow(Session::of("docs/hos/stores.md"));
     assert!(printed.contains("expected, ready, situation resolved"), "{printed}");
     assert_eq!(folder.read("morning.jsonl").lines().count(), 7);
 }

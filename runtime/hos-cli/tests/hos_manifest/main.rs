@@ -55,7 +55,7 @@ impl Folder {
 #[test]
 fn the_commands_of_the_manual_work_in_order() {
     let folder = Folder::new();
-    manual::Session::of("docs/hos-signing.md").follow(&folder.0, env!("CARGO_BIN_EXE_hos"));
+    manual::Session::of("docs/hos/signing.md").follow(&folder.0, env!("CARGO_BIN_EXE_hos"));
     folder.hos(VERIFY, 0);
     assert!(!folder.read("jwks.json").contains(r#""2027""#));
 }

@@ -61,7 +61,7 @@ fn published(name: &str) -> Validator {
     jsonschema::options().should_validate_formats(true).with_registry(&registry).build(&schema).unwrap()
 }
 
-/// Whether `fault` comes from one of the rules that docs/events.md lists as stricter than the schemas.
+/// Whether `fault` comes from one of the rules that docs/hos/events-in-rust.md lists as stricter than the schemas.
 fn is_stricter(fault: &Fault, document: &Value) -> bool {
     let value = document.pointer(&fault.path).unwrap_or(&Value::Null);
     let is_unknown_zone = fault.path == "/hospropertytimezone"
