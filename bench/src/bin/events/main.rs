@@ -1,16 +1,14 @@
 //! HOS events and their consumer, beside `jsonschema` and the bare databases.
 
 mod consumer;
-mod hotels;
 mod ingest;
 mod reports;
-#[path = "../../../../runtime/kit/tests/database/scratch.rs"]
-mod scratch;
 mod serve;
 mod signing;
 mod validation;
 mod workplace;
 
+use test_support::{hotels, scratch};
 use tokio::runtime::Runtime;
 
 fn main() {

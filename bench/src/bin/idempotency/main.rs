@@ -2,12 +2,11 @@
 
 mod growth;
 mod layer;
-#[path = "../../../../runtime/kit/tests/database/scratch.rs"]
-mod scratch;
 mod statements;
 mod workload;
 
 use hephkit_bench::{has_postgres, run_parts};
+use test_support::scratch;
 use tokio::runtime::Runtime;
 
 fn main() {

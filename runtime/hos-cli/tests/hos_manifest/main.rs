@@ -1,8 +1,5 @@
 //! `hos manifest`, run as a user runs it.
 
-#[path = "../../../hos/tests/hos_signing/tls.rs"]
-mod tls;
-
 use std::fs;
 use std::process::Command;
 use std::time::{Duration, SystemTime};
@@ -10,6 +7,7 @@ use std::time::{Duration, SystemTime};
 use hephkit_hos::signing::{Header, KeySet, PrivateKey, Publication, SignedManifest};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use test_support::tls;
 
 const MANIFEST: &str = include_str!("../../../hos/tests/hos_signing/manifest.json");
 const VERIFY: &str = "verify manifest.json --jwks jwks.json";

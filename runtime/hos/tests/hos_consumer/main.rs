@@ -10,8 +10,6 @@ mod order;
 mod projections;
 mod races;
 mod random;
-#[path = "../../../kit/tests/database/relay.rs"]
-mod relay;
-#[path = "../../../kit/tests/database/scratch.rs"]
-mod scratch;
 mod suite;
+
+use test_support::{relay, scratch};

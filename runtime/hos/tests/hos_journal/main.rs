@@ -5,5 +5,5 @@ mod support;
 
 mod delivery;
 mod replay;
-#[path = "../../../kit/tests/database/scratch.rs"]
-mod scratch;
+
+use test_support::scratch;

@@ -4,5 +4,6 @@ mod keys;
 mod producer;
 mod reference_signatures;
 mod retrieval;
-mod tls;
 mod verification;
+
+use test_support::tls;

@@ -1,10 +1,9 @@
 //! Store URLs, and tables that several processes set up at once.
 
-mod scratch;
-
 use futures_util::future::try_join_all;
 use hephkit::database::Migration::{self, ForWriters, Required};
 use hephkit::database::{Access, Database, OpenError, Schema, StoreUrl, postgres};
+use test_support::scratch;
 
 const FIRST: Schema = notes(&[CREATE]);
 const SECOND: Schema = notes(&[CREATE, Required("ALTER TABLE notes ADD COLUMN author TEXT")]);

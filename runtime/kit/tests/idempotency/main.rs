@@ -3,14 +3,12 @@
 mod faults;
 mod leases;
 mod plain;
-#[path = "../database/relay.rs"]
-mod relay;
 mod requests;
 mod responses;
-#[path = "../database/scratch.rs"]
-mod scratch;
 mod statements;
 mod steps;
 mod stores;
 mod support;
 mod transactions;
+
+use test_support::{relay, scratch};

@@ -1,5 +1,4 @@
 //! An address in front of a [`Cluster`] that can be moved, as a DNS name or a virtual IP is, and can lose its packets.
-#![allow(dead_code, reason = "each test binary uses a part")]
 
 use std::io::{Read, Write};
 use std::net::Shutdown;

@@ -1,5 +1,4 @@
 //! A PostgreSQL server of a test's own, which the test may restart, copy to a standby, or put behind PgBouncer.
-#![allow(dead_code, reason = "each test binary uses a part")]
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
