@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use manual::{Session, blocks, repository};
+use proc_macro2::{TokenStream, TokenTree};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use walkdir::WalkDir;
 
@@ -19,23 +20,83 @@ fn pages() -> Vec<String> {
     guides.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(String::from)).collect()
 }
 
+/// The text of each call of `callee` in `source` whose only argument is a string, such as the page in
+/// `Session::of("page")`. Comments and other strings do not count.
+fn string_arguments(source: &str, callee: &str) -> Vec<String> {
+    fn collect(tokens: TokenStream, callee: &str, found: &mut Vec<String>) {
+        let mut before = String::new();
+        for token in tokens {
+            let TokenTree::Group(group) = token else {
+                before += &token.to_string();
+                continue;
+            };
+            if before.ends_with(callee) {
+                found.push(group.stream().to_string().trim_matches('"').to_owned());
+            }
+            before.clear();
+            collect(group.stream(), callee, found);
+        }
+    }
+    let mut found = Vec::new();
+    collect(source.parse().unwrap_or_default(), callee, &mut found);
+    found
+}
+
+/// The page of each `follow` command in a shell script.
+fn followed_in_script(script: &str) -> impl Iterator<Item = String> {
+    script.lines().filter_map(|line| Some(line.trim_start().strip_prefix("follow ")?.split(' ').next()?.to_owned()))
+}
+
+/// The pages whose commands a test or a check runs.
+fn followed_pages() -> Vec<String> {
+    let folders = [".ci/checks", "codegen/tests", "conformance/tests", "runtime"].map(|it| repository().join(it));
+    let mut pages = Vec::new();
+    for path in folders.iter().flat_map(WalkDir::new).map(|entry| entry.unwrap().into_path()) {
+        match path.extension() {
+            Some(extension) if extension == "rs" => pages.extend(string_arguments(&read(path), "Session::of")),
+            None if path.starts_with(&folders[0]) && path.is_file() => pages.extend(followed_in_script(&read(path))),
+            _ => {}
+        }
+    }
+    pages
+}
+
+#[test]
+fn a_page_that_is_only_mentioned_is_not_followed() {
+    let source = r#"
+        // Session::of("comment.md")
+        /// Session::of("rustdoc.md")
+        fn test() { println!("Session::of(\"string.md\")"); run(manual::Session::of("called.md")); }
+    "#;
+    assert_eq!(string_arguments(source, "Session::of"), ["called.md"]);
+    assert!(followed_in_script("# follow comment.md\n  follow run.md A B").eq(["run.md"]));
+}
+
 #[test]
 fn something_runs_every_block_of_commands_or_rust() {
-    let folders = [".ci/checks", "codegen/tests", "conformance/tests", "runtime"].map(|it| repository().join(it));
-    let files = folders.iter().flat_map(WalkDir::new).filter_map(|it| fs::read_to_string(it.unwrap().path()).ok());
-    let (tests, doctests) = (String::from_iter(files), read("manual/src/doctests.rs"));
+    let followed = followed_pages();
+    let doctests = string_arguments(&read("manual/src/doctests.rs"), "include_str!");
     for page in pages() {
-        let is_followed =
-            tests.contains(&format!("Session::of(\"{page}\")")) || tests.contains(&format!("follow {page}"));
         for block in blocks(&page) {
             let is_run = match block.language.as_str() {
-                _ if block.is_shell() || block.file().is_some() => is_followed,
-                "rust" => doctests.contains(&format!("\"../../{page}\"")),
+                _ if block.is_shell() || block.file().is_some() => followed.contains(&page),
+                "rust" => doctests.contains(&format!("../../{page}")),
                 "go" | "json" | "python" | "toml" | "typescript" | "yaml" => true,
                 "text" => !["$ ", "cargo ", "hephgen ", "hos "].iter().any(|command| block.text.starts_with(command)),
                 _ => false,
             };
             assert!(is_run, "nothing runs this block of {page}; see manual/src/lib.rs:\n{}", block.text);
+        }
+    }
+}
+
+/// Only rustdoc hides them. In a page that is read as Markdown they are noise.
+#[test]
+fn no_rust_block_has_a_hidden_line() {
+    for page in pages() {
+        for block in blocks(&page).iter().filter(|block| block.language == "rust") {
+            let hidden = block.text.lines().find(|line| line.split_whitespace().next() == Some("#"));
+            assert_eq!(hidden, None, "{page}: show the line, inside a `fn main` if need be");
         }
     }
 }

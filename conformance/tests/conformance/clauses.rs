@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use syn::Item;
+
 use crate::repository;
 
 /// Each page, and how many clauses each section of its standard has.
@@ -12,27 +14,45 @@ fn page(path: &str) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
 }
 
-/// The name and the path of each link of the form ``[`name`](path)``.
+/// The name and the path of each link of the form ``[`name`](path)`` that does not lead to a page.
 fn named_tests(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.split("[`").skip(1).map(|link| {
+    let links = text.split("[`").skip(1).map(|link| {
         let (name, rest) = link.split_once("`](").expect("a link's text ends with its backtick");
         (name, rest.split_once(')').expect("a link's path ends with a parenthesis").0)
-    })
+    });
+    links.filter(|(_, path)| !path.contains(".md"))
 }
 
-fn exists(name: &str, path: &str) -> bool {
-    let Ok(source) = fs::read_to_string(repository().join("docs/reference").join(path)) else { return false };
+/// When a named test runs.
+#[derive(Debug, PartialEq)]
+enum Runs {
+    Always,
+    /// It is `#[ignore]`d, because it needs a server or published data.
+    OnlyInCi,
+}
+
+/// When the test `name` of the file at `path` runs, or `None` if there is no such test.
+fn find_test(name: &str, path: &str) -> Option<Runs> {
+    let source = fs::read_to_string(repository().join("docs/reference").join(path)).ok()?;
     if path.ends_with(".json") {
-        return serde_json::from_str::<serde_json::Value>(&source).is_ok_and(|vectors| vectors["suite"] == name);
+        let vectors: serde_json::Value = serde_json::from_str(&source).ok()?;
+        return (vectors["suite"] == name).then_some(Runs::Always);
     }
-    let on_every_store = source.split_once("on_every_store!(").and_then(|(_, rest)| rest.split_once(')'));
-    if on_every_store.is_some_and(|(tests, _)| tests.split(',').any(|test| test.trim() == name)) {
-        return true;
-    }
-    // An item's attributes lie between the blank line before it and its name.
-    source.match_indices(&format!("fn {name}(")).any(|(at, _)| {
-        let attributes = source[..at].rsplit("\n\n").next().unwrap_or_default();
-        attributes.contains("#[test]") || attributes.contains("#[tokio::test")
+    find_among(name, &syn::parse_file(&source).ok()?.items)
+}
+
+fn find_among(name: &str, items: &[Item]) -> Option<Runs> {
+    items.iter().find_map(|item| match item {
+        Item::Fn(function) if function.sig.ident == name => {
+            let has = |word| function.attrs.iter().any(|it| it.path().segments.last().unwrap().ident == word);
+            has("test").then_some(if has("ignore") { Runs::OnlyInCi } else { Runs::Always })
+        }
+        Item::Mod(module) => find_among(name, &module.content.as_ref()?.1),
+        // Both make a test of each function that they name.
+        Item::Macro(call) if call.mac.path.is_ident("on_every_store") || call.mac.path.is_ident("proptest") => {
+            call.mac.tokens.clone().into_iter().any(|token| token.to_string() == name).then_some(Runs::Always)
+        }
+        _ => None,
     })
 }
 
@@ -40,32 +60,39 @@ fn exists(name: &str, path: &str) -> bool {
 fn every_test_that_the_page_names_exists() {
     for (file, _) in PAGES {
         let page = page(file);
-        let missing: Vec<_> = named_tests(&page).filter(|&(name, path)| !exists(name, path)).collect();
+        let missing: Vec<_> = named_tests(&page).filter(|&(name, path)| find_test(name, path).is_none()).collect();
         assert!(missing.is_empty(), "{file} names tests that are not in these files: {missing:#?}");
     }
 }
 
 #[test]
-fn every_clause_has_a_test() {
+fn every_clause_has_a_test_that_always_runs() {
     for (file, sections) in PAGES {
         let page = page(file);
         for (section, &clauses) in (1..).zip(sections) {
             for clause in (1..=clauses).map(|clause| format!("{section}.{clause}")) {
                 let text =
                     page.split("\n#").find(|text| text.starts_with(&format!("## {clause} "))).unwrap_or_default();
-                assert!(named_tests(text).next().is_some(), "{file} names no test for {clause}");
+                let is_covered = named_tests(text).any(|(name, path)| find_test(name, path) == Some(Runs::Always));
+                assert!(is_covered, "{file} names no test for {clause} that a plain `cargo test` runs");
             }
         }
     }
 }
 
 #[test]
-fn a_helper_function_a_missing_file_or_another_suite_does_not_count() {
-    let this_file = "../../conformance/tests/conformance/clauses.rs";
-    assert!(exists("every_clause_has_a_test", this_file));
-    assert!(!exists("page", this_file));
-    assert!(!exists("every_clause", this_file));
-    assert!(!exists("every_clause_has_a_test", "../../conformance/tests/conformance/none.rs"));
-    assert!(!exists("race", "../../runtime/hos/tests/hos_consumer/races.rs"));
-    assert!(!exists("money.parse", "../../conformance/vectors/money/format.json"));
+fn only_a_real_test_counts() {
+    let source = "
+        #[test] fn plain() {}
+        #[tokio::test] #[ignore = \"needs PostgreSQL\"] async fn ignored() {}
+        // #[test] fn commented() {}
+        fn helper() {}
+    ";
+    let items = syn::parse_file(source).unwrap().items;
+    assert_eq!(find_among("plain", &items), Some(Runs::Always));
+    assert_eq!(find_among("ignored", &items), Some(Runs::OnlyInCi));
+    assert_eq!(find_among("commented", &items), None);
+    assert_eq!(find_among("helper", &items), None);
+    assert_eq!(find_test("plain", "../../conformance/tests/conformance/none.rs"), None);
+    assert_eq!(find_test("money.parse", "../../conformance/vectors/money/format.json"), None);
 }
