@@ -124,6 +124,8 @@ fn only_the_first_schema_of_the_search_path_is_used() {
     let on = |path: &str| format!("{}&options=-c%20search_path%3D{path}", cluster.url());
 
     assert_refused(&ingest(&folder, &on("staging,public"), "upland"), "the schema staging, which does not exist");
+    let after_user = on("%22%24user%22,staging,public");
+    assert_refused(&ingest(&folder, &after_user, "upland"), "the schema staging, which does not exist");
     cluster.sql(r#"CREATE SCHEMA staging; CREATE SCHEMA "Blue-1""#);
     let both = "set `search_path=public` to keep that store, or `search_path=staging` to start a new one";
     assert_refused(&ingest(&folder, &on("staging,public"), "upland"), both);

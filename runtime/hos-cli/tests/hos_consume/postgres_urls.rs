@@ -47,6 +47,8 @@ fn a_certificate_is_checked_at_least_as_strictly_as_by_psql() {
     folder.write("other.crt", authority("Other").pem());
     folder.write("namesake.crt", authority("Ours").pem());
     folder.write("empty.crt", "");
+    folder.write("marked.crt", format!("\u{feff}{}", ours.pem().replace('\n', "\r\n")));
+    folder.write("key.crt", ours.key().serialize_pem());
     let key = KeyPair::generate().unwrap();
     let mut certificate = CertificateParams::new(["db.test".to_owned()]).unwrap();
     let cluster = Cluster::with_tls(&certificate.signed_by(&key, &ours).unwrap().pem(), &key.serialize_pem());
@@ -59,14 +61,17 @@ fn a_certificate_is_checked_at_least_as_strictly_as_by_psql() {
         ("", "sslmode=verify-ca&sslrootcert=ours.crt", BothConnect),
         ("", "sslmode=verify-full&sslrootcert=ours.crt", BothConnect),
         ("", "sslmode=disable&sslrootcert=other.crt", BothConnect),
-        ("", "sslmode=verify-full", BothRefuse(UNTRUSTED)),
+        ("", "sslmode=verify-full", BothRefuse("there is no root certificate")),
+        ("", "sslmode=verify-ca", BothRefuse("there is no root certificate")),
+        ("", "sslmode=verify-full&sslrootcert=marked.crt", BothConnect),
+        ("", "sslmode=require&sslrootcert=key.crt", BothRefuse("no certificate in PEM format")),
         ("", "sslmode=require&sslrootcert=other.crt", BothRefuse(UNTRUSTED)),
         ("", "sslmode=require&sslrootcert=namesake.crt", BothRefuse(UNTRUSTED)),
         ("", "ssl=true&sslrootcert=other.crt", BothRefuse(UNTRUSTED)),
         ("", "sslmode=verify-ca&sslrootcert=other.crt", BothRefuse(UNTRUSTED)),
         ("", "sslmode=verify-full&sslrootcert=system", BothRefuse(UNTRUSTED)),
         ("", "sslmode=verify-full&sslrootcert=hunter2", BothRefuse("`sslrootcert`")),
-        ("", "sslmode=require&sslrootcert=empty.crt", BothRefuse("not in PEM format")),
+        ("", "sslmode=require&sslrootcert=empty.crt", BothRefuse("no certificate in PEM format")),
         ("", "sslmode=require&channel_binding=require", BothRefuse("`channel_binding`")),
         ("", "sslrootcert=other.crt", OnlyPsqlConnects(UNTRUSTED)),
         ("", "sslmode=require&sslcert=hunter2&sslkey=hunter2", OnlyPsqlConnects("`sslcert`")),
@@ -127,6 +132,15 @@ fn a_parameter_is_honoured_or_refused_by_name_and_never_shown() {
         ("", "password=a#hunter2&sslmode=require", BothRefuse("percent-encode")),
         ("", "gssencmode=require", BothRefuse("`gssencmode`")),
         ("", "service=hunter2", BothRefuse("`service`")),
+        ("", "target_session_attrs=read-write", BothConnect),
+        ("", "target_session_attrs=primary", BothConnect),
+        ("", "target_session_attrs=prefer-standby", BothConnect),
+        ("", "target_session_attrs=hunter2", BothRefuse("`target_session_attrs`")),
+        (
+            "PGTARGETSESSIONATTRS=read-write",
+            "options=-c%20default_transaction_read_only%3Don",
+            BothRefuse("`PGTARGETSESSIONATTRS`"),
+        ),
         ("", "target_session_attrs=standby", BothRefuse("`target_session_attrs`")),
         ("", "sslpassword=hunter2", OnlyPsqlConnects("`sslpassword`")),
         ("", "sslcrl=hunter2", OnlyPsqlConnects("`sslcrl`")),

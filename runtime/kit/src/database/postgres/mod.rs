@@ -8,7 +8,7 @@ mod server;
 mod tls;
 
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgPool, Row};
 use tracing::dispatcher::{Dispatch, with_default};
 
 pub use self::checkout::Checkout;
@@ -31,7 +31,16 @@ pub async fn connect(url: &PostgresUrl, max_connections: u32) -> Result<PgPool, 
     // A pool would retry a refused connection until its timeout, and then report only the timeout.
     let timeout = parameters.connect_timeout();
     within(timeout, visit(&options)).await.map_err(tls::explained).map_err(failed)?;
-    Ok(PgPoolOptions::new().max_connections(max_connections).acquire_timeout(timeout).connect_lazy_with(options))
+    let pool =
+        PgPoolOptions::new().max_connections(max_connections).acquire_timeout(timeout).connect_lazy_with(options);
+
+    if let Some((wanted, test)) = parameters.session_test() {
+        let answer = within(timeout, pool.fetch_one(test)).await.map_err(failed)?;
+        if !answer.try_get::<bool, _>(0).map_err(failed)? {
+            return Err(wanted.refused("the server is not of that kind"));
+        }
+    }
+    Ok(pool)
 }
 
 /// Opens a connection beside any pool, and closes it again.

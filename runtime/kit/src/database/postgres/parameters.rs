@@ -30,6 +30,7 @@ enum Accepts {
 use Accepts::{Any, Nothing, OnlyDefaults, Valid};
 
 const SSL_MODES: &str = "it must be disable, allow, prefer, require, verify-ca or verify-full";
+const SESSION_KINDS: &str = "it must be any, read-write, read-only, primary, standby or prefer-standby";
 const NO_REVOCATION: Accepts = Nothing("revocation lists are not supported");
 const UNSUPPORTED: Accepts = Nothing("it is not supported");
 
@@ -66,8 +67,21 @@ const PARAMETERS: &[(&str, Option<&str>, Accepts)] = &[
     ("sslrootcert", Some("PGSSLROOTCERT"), Any),
     ("sslsni", Some("PGSSLSNI"), OnlyDefaults(&["1"])),
     ("statement-cache-capacity", None, Valid(parses_as::<usize>, "it must be a whole number")),
-    ("target_session_attrs", Some("PGTARGETSESSIONATTRS"), OnlyDefaults(&["any"])),
+    ("target_session_attrs", Some("PGTARGETSESSIONATTRS"), Valid(is_session_kind, SESSION_KINDS)),
     ("user", None, Any),
+];
+
+/// Those that the kit acts on itself.
+const NOT_FOR_SQLX: [&str; 4] = ["connect_timeout", "sslmode", "sslrootcert", "target_session_attrs"];
+
+/// Each value of `target_session_attrs`, with the SQL that says whether a server is of that kind.
+const SESSION_TESTS: [(&str, Option<&str>); 6] = [
+    ("any", None),
+    ("prefer-standby", None),
+    ("primary", Some("SELECT NOT pg_is_in_recovery()")),
+    ("standby", Some("SELECT pg_is_in_recovery()")),
+    ("read-write", Some("SELECT current_setting('transaction_read_only') = 'off'")),
+    ("read-only", Some("SELECT current_setting('transaction_read_only') = 'on'")),
 ];
 
 /// A URL and an environment in which every parameter can be honoured.
@@ -139,6 +153,12 @@ impl Parameters {
         }
     }
 
+    /// The parameter that asks for a kind of server, if one does, and the SQL that tests for that kind.
+    pub fn session_test(&self) -> Option<(&Parameter, &'static str)> {
+        let wanted = self.get("target_session_attrs")?;
+        Some((wanted, SESSION_TESTS.iter().find(|(kind, _)| *kind == wanted.value)?.1?))
+    }
+
     /// Those before the `?` go to sqlx as they are, but they too must be valid, and they override their variables.
     fn add_host_and_port(&mut self, url: &PostgresUrl) {
         let shown = url.to_string();
@@ -176,7 +196,7 @@ impl Parameters {
             return Err(OpenError::Parameter { name: name.escape_debug().to_string(), reason });
         };
         self.set(name, written_as, value, true);
-        if matches!(accepts, Any | Valid(..)) && !["connect_timeout", "sslmode", "sslrootcert"].contains(&name) {
+        if matches!(accepts, Any | Valid(..)) && !NOT_FOR_SQLX.contains(&name) {
             self.for_sqlx.push((name.into(), value.into()));
         }
         Ok(())
@@ -201,6 +221,10 @@ impl Parameters {
         }
         Ok(())
     }
+}
+
+fn is_session_kind(text: &str) -> bool {
+    SESSION_TESTS.iter().any(|(kind, _)| *kind == text)
 }
 
 fn parses_as<T: std::str::FromStr>(text: &str) -> bool {

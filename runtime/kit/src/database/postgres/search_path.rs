@@ -12,9 +12,12 @@ const SCHEMAS: &str = "
     FROM unnest(current_schemas(false)) WITH ORDINALITY AS path (nspname, position) JOIN pg_namespace USING (nspname)
     ORDER BY position";
 
-/// The path's first name, if PostgreSQL skips it. The default path starts with `$user`, which is meant to be skipped.
+/// The path's first name, if PostgreSQL skips it. A missing `$user` is meant to be skipped, so then it is the second.
 const SKIPPED: &str = r#"
-    SELECT written FROM btrim(substring(current_setting('search_path') FROM '^\s*("[^"]*"|[^,]*)')) AS written,
+    SELECT written FROM
+        regexp_replace(current_setting('search_path'),
+            CASE WHEN current_schema() = current_user THEN '^' ELSE '^\s*"*\$user"*\s*,' END, '') AS path,
+        btrim(substring(path FROM '^\s*("[^"]*"|[^,]*)')) AS written,
         LATERAL (SELECT CASE WHEN written LIKE '"%' THEN btrim(written, '"') ELSE lower(written) END) AS first (name)
     WHERE first.name NOT IN ('$user', '') AND first.name::name IS DISTINCT FROM current_schema()"#;
 

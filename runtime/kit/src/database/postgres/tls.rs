@@ -1,13 +1,20 @@
 //! Making sqlx check a server at least as strictly as libpq would (PostgreSQL manual, "SSL Support").
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use rustls::CertificateError;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
-use super::parameters::{Parameter, Parameters};
+use super::parameters::Parameters;
 use crate::database::OpenError;
+
+/// How the first line of each kind of PEM section ends (RFC 7468).
+const CERTIFICATE: &str = "CERTIFICATE-----";
+const PRIVATE_KEY: &str = "PRIVATE KEY-----";
+
+const NO_ROOT: &str = "there is no root certificate to check the server by; name its file in `sslrootcert`, \
+    or trust the public authorities with `sslrootcert=system`";
 
 /// Sets the mode and the root certificate.
 ///
@@ -35,9 +42,9 @@ pub(super) fn configure(options: PgConnectOptions, parameters: &Parameters) -> R
         }
         _ => {
             let roots = match (root, default_root) {
-                (Some(root), _) => read_pem(root)?,
-                (None, Some(path)) => fs::read(path).map_err(|error| in_home("root.crt", error))?,
-                (None, None) => Vec::new(),
+                (Some(root), _) => read_pem(&root.value, CERTIFICATE).map_err(|reason| root.refused(reason))?,
+                (None, Some(path)) => read_pem(path, CERTIFICATE).map_err(|reason| in_home("root.crt", reason))?,
+                (None, None) => return Err(OpenError::Parameter { name: "sslmode".into(), reason: NO_ROOT.into() }),
             };
             verifying(options, roots, parameters)
         }
@@ -58,21 +65,28 @@ fn verifying(
 
 /// sqlx would report a missing file without saying which.
 fn check_client_files(parameters: &Parameters) -> Result<(), OpenError> {
-    ["sslcert", "sslkey"].iter().filter_map(|name| parameters.get(name)).try_for_each(|file| read_pem(file).map(drop))
+    for (name, section) in [("sslcert", CERTIFICATE), ("sslkey", PRIVATE_KEY)] {
+        if let Some(file) = parameters.get(name) {
+            read_pem(&file.value, section).map_err(|reason| file.refused(reason))?;
+        }
+    }
+    Ok(())
 }
 
-/// The file that a parameter names. sqlx also lets a variable hold the PEM text itself.
-fn read_pem(parameter: &Parameter) -> Result<Vec<u8>, OpenError> {
-    const START: &str = "-----BEGIN";
-    if parameter.value.trim_start().starts_with(START) {
-        return Ok(parameter.value.clone().into());
+/// A file with a `section` in it. sqlx also lets a variable hold the PEM text itself.
+///
+/// sqlx would pass over a root that it cannot find in the file, and go on with the public authorities alone.
+fn read_pem(source: impl AsRef<Path>, section: &str) -> Result<Vec<u8>, String> {
+    let source = source.as_ref();
+    let pem = match source.to_str().filter(|text| text.trim_start().starts_with("-----BEGIN")) {
+        Some(text) => text.into(),
+        None => fs::read(source).map_err(|error| format!("cannot read its file: {error}"))?,
+    };
+    let pem = String::from_utf8_lossy(&pem);
+    if !pem.contains(section) {
+        return Err(format!("its file has no {} in PEM format", section.trim_end_matches('-').to_lowercase()));
     }
-    let pem =
-        fs::read(&parameter.value).map_err(|error| parameter.refused(format!("cannot read its file: {error}")))?;
-    if !String::from_utf8_lossy(&pem).contains(START) {
-        return Err(parameter.refused("its file is not in PEM format"));
-    }
-    Ok(pem)
+    Ok(pem.trim_start_matches('\u{feff}').into())
 }
 
 /// A file that libpq uses without being told to, if it exists.
