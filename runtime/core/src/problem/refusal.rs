@@ -50,7 +50,9 @@ impl Refusal {
 
     /// Whether `text` reports this refusal, as the rejection of an extractor does.
     pub fn is_reported_in(&self, text: &str) -> bool {
-        text.contains(&self.message)
+        // An application's own rejection may hold the message in JSON, which escapes its quotes.
+        let unescaped = |text: &str| text.replace('\\', "");
+        unescaped(text).contains(&unescaped(&self.message))
     }
 
     pub(crate) fn note(code: &'static Entry, message: &impl Display) {

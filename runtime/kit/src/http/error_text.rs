@@ -1,5 +1,6 @@
 //! What an error that is not a problem had to say. Its body is about to be replaced, and may be the only record of why.
 
+use std::io::{self, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::task::{Context, Poll};
@@ -36,24 +37,13 @@ impl ErrorText {
     pub fn decode(headers: &HeaderMap, start: &[u8]) -> Self {
         let start = &start[..start.len().min(READ_BYTES)];
         let coding = headers.get(header::CONTENT_ENCODING).map_or(&b"identity"[..], |coding| coding.as_bytes());
-        match &*String::from_utf8_lossy(coding).to_ascii_lowercase() {
-            "identity" => Self::Readable(String::from_utf8_lossy(start).into_owned()),
-            #[cfg(feature = "axum")]
-            "gzip" => Self::decompress(flate2::bufread::GzDecoder::new(start)),
-            #[cfg(feature = "axum")]
-            "deflate" => Self::decompress(flate2::bufread::ZlibDecoder::new(start)),
-            other => Self::Encoded { coding: other.to_owned() },
-        }
-    }
-
-    #[cfg(feature = "axum")]
-    fn decompress(decoder: impl std::io::Read) -> Self {
-        use std::io::Read;
-
+        let coding = String::from_utf8_lossy(coding).to_ascii_lowercase();
         let mut text = Vec::new();
         // The input may be cut short. What was decoded before that is kept.
-        let _ = decoder.take(READ_BYTES as u64).read_to_end(&mut text);
-        Self::Readable(String::from_utf8_lossy(&text).into_owned())
+        match decoder(&coding, start).and_then(|decoder| decoder.take(READ_BYTES as u64).read_to_end(&mut text)) {
+            Err(_) if text.is_empty() => Self::Encoded { coding },
+            _ => Self::Readable(String::from_utf8_lossy(&text).into_owned()),
+        }
     }
 
     /// Whether the error is about something else than `refusal`, as far as can be seen.
@@ -80,6 +70,22 @@ impl ErrorText {
             tracing::error!(target: TARGET, { exception.message = cause }, "cause of {code}");
         }
     }
+}
+
+/// These are the codings of tower-http's `CompressionLayer`. A browser asks for the last two.
+fn decoder<'a>(coding: &str, bytes: &'a [u8]) -> io::Result<Box<dyn Read + 'a>> {
+    Ok(match coding {
+        "identity" => Box::new(bytes),
+        #[cfg(feature = "axum")]
+        "gzip" => Box::new(flate2::bufread::GzDecoder::new(bytes)),
+        #[cfg(feature = "axum")]
+        "deflate" => Box::new(flate2::bufread::ZlibDecoder::new(bytes)),
+        #[cfg(feature = "axum")]
+        "br" => Box::new(brotli_decompressor::Decompressor::new(bytes, READ_BYTES)),
+        #[cfg(feature = "axum")]
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(bytes).map_err(io::Error::other)?),
+        _ => return Err(io::ErrorKind::Unsupported.into()),
+    })
 }
 
 /// Reads the start of a body that is then thrown away. However the body behaves, this ends soon.

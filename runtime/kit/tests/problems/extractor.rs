@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
+use axum::extract::rejection::JsonRejection;
 use axum::routing::{get, post};
 use hephkit::http::{Json, ProblemLayer};
 use hephkit::idempotency::{Idempotency, IdempotencyLayer, MemoryStore};
@@ -87,13 +88,18 @@ async fn bad_money_keeps_its_code_through_serde_and_the_json_of_axum() {
         tokio::task::yield_now().await;
         response
     });
+    let own_rejection = async |order: Result<axum::Json<Order>, JsonRejection>| {
+        let rejection = order.err().unwrap();
+        (rejection.status(), axum::Json(serde_json::json!({ "message": rejection.body_text() })))
+    };
     let app = Router::new()
+        .route("/wrapped", post(own_rejection))
         .route("/gzip", post(order).layer(CompressionLayer::new()))
         .route("/slow", post(order).layer(dawdle))
         .route("/keyed", post(order).layer(IdempotencyLayer::single_tenant(&idempotency)));
     let server = Server::start(app.layer(ProblemLayer::new())).await;
 
-    for path in ["/gzip", "/slow", "/keyed", "/keyed"] {
+    for path in ["/wrapped", "/gzip", "/slow", "/keyed", "/keyed"] {
         for (amount, count, code) in [("1999", 1, "HEPH-MONEY-422"), (r#""1999""#, -1, "HEPH-VAL-422")] {
             let body = format!(r#"{{"price":{{"amount":{amount},"currency":"USD"}},"count":{count}}}"#);
             let request = server.request(Method::POST, path).header("content-type", "application/json");

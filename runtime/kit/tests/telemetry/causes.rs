@@ -53,6 +53,18 @@ async fn that_of_a_5xx_is_logged_once_as_its_cause() {
 }
 
 #[tokio::test]
+async fn it_is_read_in_the_codings_that_browsers_ask_for() {
+    // `REASON`, as Node's zlib and the zstd program compress it.
+    const BROTLI: &[u8] =
+        b"\x1b\x2c\x00\xf8\xc5\x6d\x6c\x5d\xc7\xac\xdb\x7b\x8e\xa0\x21\x14\x44\x50\x6b\xb2\x0b\x30\xf8\xc8\
+        \x69\xdc\xd9\xc8\xd3\x2d\xe4\x17\x89\x0d\x50\x82\x5b\x90\x2c\x3d\xb7\x09";
+    const ZSTD: &[u8] = b"\x28\xb5\x2f\xfd\x00\x58\x69\x01\x00pool exhausted: all 10 connections are in use";
+    for (coding, body) in [("br", BROTLI), ("zstd", ZSTD)] {
+        assert_eq!(causes("error", any((FAILED, [("content-encoding", coding)], body))).await, [REASON]);
+    }
+}
+
+#[tokio::test]
 async fn only_its_start_is_logged_and_only_as_text() {
     assert_eq!(causes("error", any((FAILED, "€".repeat(9000)))).await, ["€".repeat(341)]);
     assert!(causes("error", any((FAILED, [("content-encoding", "br")], "\x1b"))).await[0].starts_with("a body in br"));
