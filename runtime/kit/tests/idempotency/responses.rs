@@ -4,6 +4,7 @@ use std::io;
 
 use axum::Router;
 use axum::body::Body;
+use axum::middleware::{Next, from_fn};
 use axum::routing::post;
 use futures_util::{StreamExt, stream};
 use hephkit::http::ProblemLayer;
@@ -12,7 +13,7 @@ use hephkit::{ErrorCode, Problem};
 use http::{HeaderMap, HeaderName, Request, Response, StatusCode, header};
 use http_body::Frame;
 use http_body_util::{BodyExt, Full, Limited, StreamBody};
-use tower::{Layer, ServiceExt};
+use tower::{Layer, ServiceBuilder, ServiceExt};
 use tower_http::compression::CompressionLayer;
 
 use crate::support::*;
@@ -185,6 +186,29 @@ async fn the_layer_takes_bodies_of_any_type() {
         let request = keyed("k").body(Limited::new(String::from("one towel"), 100)).unwrap();
         let response = service.clone().oneshot(request).await.unwrap();
         assert_eq!((response.into_body().collect().await.unwrap().to_bytes(), runs.count()), ("one towel".into(), 1));
+    }
+}
+
+#[tokio::test]
+async fn axums_middleware_goes_inside_and_outside() {
+    let mark = |name| {
+        from_fn(move |request: Request<Body>, next: Next| async move { ([(name, "1")], next.run(request).await) })
+    };
+    let route = || post(async || "done");
+    let stack = ServiceBuilder::new()
+        .layer(mark("outside"))
+        .layer(layer())
+        .map_request(|request: Request<_>| request.map(Body::new))
+        .layer(mark("etag"));
+    let one_by_one = route().route_layer(mark("etag")).route_layer(layer()).route_layer(mark("outside"));
+    let app = Router::new().route("/stack", route().layer(stack)).route("/one-by-one", one_by_one);
+
+    for path in ["/stack", "/one-by-one"] {
+        for gist in ["done", "done replayed"] {
+            let answer = send(&app, keyed("k").uri(path), Body::empty()).await;
+            assert_eq!(answer.gist(), gist);
+            assert!(answer.headers.contains_key("etag") && answer.headers.contains_key("outside"));
+        }
     }
 }
 
