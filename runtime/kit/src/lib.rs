@@ -25,6 +25,7 @@
 //! | `idempotency` | idempotent operations, their tower layer and their memory store, on tokio |
 //! | `sqlite`, `postgres` | those idempotency stores, on sqlx |
 //! | `telemetry` | JSON logs and OpenTelemetry |
+//! | `env-filter` | directives about spans in `RUST_LOG`; implies `telemetry` |
 //! | `uuid`, `chrono`, `time`, `jiff`, `url`, `rust_decimal` | that crate's types as members of closed objects |
 //! | `schemars`, `utoipa` | that crate's traits for closed types and problems; `utoipa` also gives the module `openapi` |
 //! | `utoipa-axum` | layers that add themselves to the OpenAPI document; implies `axum` and `utoipa` |

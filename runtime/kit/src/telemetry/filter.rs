@@ -1,21 +1,37 @@
 //! The filter that `RUST_LOG` asks for.
 //!
-//! This is not tracing-subscriber's `EnvFilter`. Turning that feature on would change the program's own
-//! `tracing_subscriber::fmt::init()`, which would then log only errors by default.
+//! Only tracing-subscriber's `EnvFilter` knows directives about spans. It is left to the program to ask for, because
+//! its feature also changes the program's own `tracing_subscriber::fmt::init()`, which then logs only errors by default.
 
 use std::env;
 
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
+#[cfg(feature = "env-filter")]
+use tracing_subscriber::filter::EnvFilter as Filter;
+#[cfg(not(feature = "env-filter"))]
+use tracing_subscriber::filter::Targets as Filter;
 
-/// The filter, which is `info` by default, and the directives that had to be ignored.
-pub(super) fn from_env() -> (Targets, Vec<String>) {
+use super::TARGET;
+
+const DEFAULT: &str = "info";
+
+/// Warns of each directive that has to be ignored.
+pub(super) fn from_env() -> Filter {
     let text = env::var("RUST_LOG").unwrap_or_default();
-    let directives = text.split(',').map(str::trim).filter(|directive| !directive.is_empty());
-    let is_usable = |directive: &&str| !directive.contains(['[', ']']) && directive.parse::<Targets>().is_ok();
-    let (usable, ignored): (Vec<_>, Vec<_>) = directives.partition(is_usable);
+    // `orders=` means all that `orders` logs, where `Targets` would take it for `orders=error`.
+    let directives = text.split(',').map(|directive| directive.trim().trim_end_matches('='));
+    let usable: Vec<_> = directives.filter(|directive| !directive.is_empty() && is_usable(directive)).collect();
+    let text = if usable.is_empty() { DEFAULT } else { &usable.join(",") };
+    text.parse().expect("each directive has been parsed by itself")
+}
 
-    let filter = usable.join(",").parse().ok().filter(|_| !usable.is_empty());
-    let filter = filter.unwrap_or_else(|| Targets::new().with_default(Level::INFO));
-    (filter, ignored.into_iter().map(str::to_owned).collect())
+fn is_usable(directive: &str) -> bool {
+    let advice = if directive.contains(['[', ']']) && !cfg!(feature = "env-filter") {
+        "a directive about spans needs hephkit's feature `env-filter`"
+    } else if directive.parse::<Filter>().is_err() {
+        "write `level` or `target=level`"
+    } else {
+        return true;
+    };
+    tracing::warn!(target: TARGET, "{directive:?} in RUST_LOG is ignored; {advice}");
+    false
 }

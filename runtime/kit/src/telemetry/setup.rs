@@ -5,12 +5,13 @@ use opentelemetry::trace::TracerProvider;
 use opentelemetry_sdk::metrics::SdkMeterProvider;
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use opentelemetry_sdk::trace::SdkTracerProvider;
+use tracing::dispatcher::with_default;
 use tracing::{Dispatch, Level};
 use tracing_log::{AsLog, LogTracer};
 use tracing_subscriber::filter::{FilterExt, LevelFilter, filter_fn};
 use tracing_subscriber::layer::{Layer, SubscriberExt};
 
-use super::{JsonLogs, Redaction, TARGET, filter, otlp, panics, stdout, trace_problems};
+use super::{JsonLogs, Redaction, filter, otlp, panics, stdout, trace_problems};
 use crate::AttributeKey;
 
 /// Sets up JSON logs on standard output, traces and metrics for the whole process.
@@ -36,16 +37,12 @@ pub fn init(service: &str, attributes: &[impl AttributeKey]) -> Result<Telemetry
 ///
 /// As for [`init`].
 pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitError> {
-    let (wanted, ignored) = filter::from_env();
-
-    // The subscriber is made from the providers, so warnings about their settings need one of their own.
+    // The subscriber is made from the filter and the providers, so warnings about their settings need one of their own.
     let warnings = tracing_subscriber::registry().with(JsonLogs::new(redaction.clone())).with(LevelFilter::WARN);
-    let telemetry = tracing::subscriber::with_default(warnings, || {
-        for directive in ignored {
-            tracing::warn!(target: TARGET, "{directive:?} in RUST_LOG is ignored; write `level` or `target=level`");
-        }
-        Telemetry::start(service, &redaction)
-    });
+    let warnings = Dispatch::new(warnings);
+    let wanted = with_default(&warnings, filter::from_env);
+    let telemetry = with_default(&warnings, || Telemetry::start(service, &redaction));
+    drop(warnings);
 
     // A quiet log must not thin the traces, nor lose the fields of the spans around the lines that remain.
     let spans = filter_fn(|site| site.is_span() && *site.level() <= Level::INFO).with_max_level_hint(Level::INFO);
@@ -63,7 +60,7 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
 
     global::set_text_map_propagator(TraceContextPropagator::new());
     // OpenTelemetry announces each of these at `info`, which is no news to the service's log.
-    tracing::dispatcher::with_default(&Dispatch::none(), || {
+    with_default(&Dispatch::none(), || {
         global::set_meter_provider(redaction.wrap(telemetry.metrics.clone()));
         global::set_tracer_provider(telemetry.traces.clone());
     });

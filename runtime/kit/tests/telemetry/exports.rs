@@ -132,6 +132,13 @@ async fn a_collector_that_never_answers_is_given_up_on() {
 }
 
 #[tokio::test]
+async fn a_timeout_of_zero_is_no_limit() {
+    let collector = Collector::start(StatusCode::OK).await;
+    assert_eq!(warnings(&[(ENDPOINT, &collector.url), ("OTEL_EXPORTER_OTLP_TIMEOUT", "0")]).await, "");
+    assert_eq!(collector.paths(), BOTH);
+}
+
+#[tokio::test]
 async fn plain_exports_are_forwarded_by_a_proxy() {
     let collector = Collector::start(StatusCode::OK).await;
     let proxy = Collector::start(StatusCode::OK).await;

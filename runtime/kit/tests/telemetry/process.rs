@@ -65,7 +65,9 @@ pub async fn command(service: impl Future<Output = Result<(), InitError>>) -> to
         std::process::exit(0);
     }
     let mut command = tokio::process::Command::new(std::env::current_exe().unwrap());
-    command.args([std::thread::current().name().unwrap(), "--exact", "--nocapture"]).env(AS_SERVICE, "1");
+    command
+        .args([std::thread::current().name().unwrap(), "--exact", "--include-ignored", "--nocapture"])
+        .env(AS_SERVICE, "1");
     for (name, _) in std::env::vars_os() {
         let upper = name.to_string_lossy().to_uppercase();
         if upper.starts_with("OTEL_") || upper.ends_with("_PROXY") || ["RUST_LOG", SHOW_PANICS].contains(&&*upper) {
@@ -154,14 +156,34 @@ async fn an_export_that_fails_is_reported_in_the_log() {
 
 #[tokio::test]
 async fn rust_log_filters_by_target_and_level_and_a_directive_that_cannot_be_used_is_named() {
-    let output = run_service(&[("RUST_LOG", "off, hephkit::problem=error,,a=loud,[request]=debug")]).await;
+    let output = run_service(&[("RUST_LOG", "off, hephkit::problem=error,,a=loud")]).await;
     let messages: Vec<_> = log_lines(&output).iter().map(|line| line["message"].as_str().unwrap().to_owned()).collect();
     // The service calls `init` twice.
-    let [level, span, _, _, cause] = messages.try_into().expect(&output);
+    let [level, _, cause] = messages.try_into().expect(&output);
 
     assert!(level.starts_with(r#""a=loud" in RUST_LOG is ignored"#), "{level}");
-    assert!(span.starts_with(r#""[request]=debug" in RUST_LOG is ignored"#), "{span}");
     assert_eq!(cause, "cause of HEPH-DB-503");
+}
+
+#[tokio::test]
+async fn a_target_with_an_empty_level_logs_everything() {
+    assert!(run_service(&[("RUST_LOG", "telemetry=")]).await.contains(r#""message":"late""#));
+}
+
+#[cfg(not(feature = "env-filter"))]
+#[tokio::test]
+async fn a_directive_about_spans_names_the_feature_that_it_needs() {
+    let output = run_service(&[("RUST_LOG", "[request]=debug")]).await;
+    assert!(output.contains("needs hephkit's feature `env-filter`") && output.contains(r#""late""#), "{output}");
+}
+
+#[cfg(feature = "env-filter")]
+#[tokio::test]
+#[ignore = "needs the feature `env-filter`"]
+async fn rust_log_filters_by_span() {
+    let output = run_service(&[("RUST_LOG", "off,[check_in{room.number=101}]=warn")]).await;
+    let [line] = log_lines(&output).try_into().expect(&output);
+    assert_eq!(line["message"], "late");
 }
 
 #[tokio::test]

@@ -28,13 +28,15 @@ pub(super) fn resource(service: &str) -> Resource {
 
 pub(super) fn span_exporter() -> Option<SpanExporter> {
     exporter(Signal::Traces, |transport| {
-        SpanExporter::builder().with_http().with_protocol(Protocol::HttpBinary).with_http_client(transport).build()
+        let builder = SpanExporter::builder().with_http().with_protocol(Protocol::HttpBinary);
+        builder.with_timeout(Signal::Traces.timeout()).with_http_client(transport).build()
     })
 }
 
 pub(super) fn metric_exporter() -> Option<MetricExporter> {
     exporter(Signal::Metrics, |transport| {
-        MetricExporter::builder().with_http().with_protocol(Protocol::HttpBinary).with_http_client(transport).build()
+        let builder = MetricExporter::builder().with_http().with_protocol(Protocol::HttpBinary);
+        builder.with_timeout(Signal::Metrics.timeout()).with_http_client(transport).build()
     })
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The SDK calls an exporter on a thread that has no tokio runtime, so the requests go to a thread that has one.
 
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use async_trait::async_trait;
@@ -17,6 +18,8 @@ use crate::telemetry::TARGET;
 
 /// As for OpenTelemetry's own clients.
 const MAX_ANSWER_BYTES: usize = 4 << 20;
+/// Firewalls and load balancers forget an idle connection without telling, and an export on it would be lost.
+const LONGEST_IDLE: Duration = Duration::from_secs(90);
 
 type Answer = Result<Response<Bytes>, ClientError>;
 type Export = (Request<Bytes>, oneshot::Sender<Answer>);
@@ -51,7 +54,12 @@ async fn deliver(signal: Signal, connector: Connector, mut waiting: mpsc::Receiv
     let timeout = signal.timeout();
     let mut idle = None;
     let mut last_failure = None;
+    let mut last_export = Instant::now();
     while let Some((request, reply)) = waiting.recv().await {
+        if last_export.elapsed() > LONGEST_IDLE {
+            idle = None;
+        }
+        last_export = Instant::now();
         let answer = tokio::time::timeout(timeout, send(&connector, &mut idle, request)).await;
         let answer = answer.unwrap_or_else(|_| Err(format!("no answer within {timeout:?}").into()));
 

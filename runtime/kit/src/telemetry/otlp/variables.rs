@@ -9,6 +9,9 @@ use opentelemetry_otlp::OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT;
 use crate::http_client::{Authorities, ClientError, Identity, Tls};
 use crate::telemetry::TARGET;
 
+/// What stands in for "no limit", which is how OpenTelemetry reads a timeout of 0.
+const NO_TIMEOUT: Duration = Duration::from_hours(24);
+
 /// A kind of telemetry, which can have settings of its own.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Signal {
@@ -46,7 +49,11 @@ impl Signal {
 
     pub fn timeout(self) -> Duration {
         let milliseconds = self.setting("TIMEOUT").and_then(|timeout| timeout.value.parse().ok());
-        milliseconds.map_or(OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT, Duration::from_millis)
+        match milliseconds {
+            None => OTEL_EXPORTER_OTLP_TIMEOUT_DEFAULT,
+            Some(0) => NO_TIMEOUT,
+            Some(milliseconds) => Duration::from_millis(milliseconds),
+        }
     }
 
     /// A certificate file that cannot be used is an error, and never a reason to trust the system's in its place.
