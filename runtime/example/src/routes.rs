@@ -27,20 +27,18 @@ use crate::ledger::Ledger;
 /// A scope that is no tenant's, so that the bank's message ids never meet a caller's keys.
 const BANK: &str = "webhook:bank";
 
-/// Each layer wraps the routes above it, and adds its headers and problems to their operations in the document.
+/// Each layer adds its headers and problems to the document, for the operations that it wraps.
 pub fn router(ledger: Ledger, idempotency: Idempotency, bank: Verifier) -> Router {
     let keyed = IdempotencyLayer::per_tenant(&idempotency, |tenant: &Tenant| tenant.0.to_owned());
     let charges = OpenApiRouter::new()
-        .routes(routes!(create_charge, list_charges))
+        .routes(routes!(create_charge, list_charges).documented_route_layer(keyed))
         .routes(routes!(show_charge))
-        .documented_route_layer(keyed)
         // Outside idempotency, so that a refused caller never gets a replay.
         .route_layer(middleware::from_fn(authenticate))
         .with_problems::<Unauthenticated>()
         .with_state(ledger.clone());
     let webhooks = OpenApiRouter::new()
-        .routes(routes!(receive_bank_event))
-        .documented_route_layer(VerifyLayer::new(bank))
+        .routes(routes!(receive_bank_event).documented_route_layer(VerifyLayer::new(bank)))
         .with_state((ledger, idempotency));
     let problems = ProblemLayer::new().with_timeout(Duration::from_secs(20));
     let (router, mut document) =

@@ -16,6 +16,8 @@ pub struct Definitions {
     all: Vec<Definition>,
     /// Names that other schemas in that object have.
     taken: Vec<String>,
+    /// Asks for a name on behalf of a Rust type, where other `Definitions` fill the same object.
+    claim: fn(name: &str, rust_type: &'static str) -> bool,
     /// The codes of the types that have been met and have one of their own.
     codes: Vec<&'static Entry>,
 }
@@ -47,7 +49,7 @@ impl Definitions {
         }
         let mut unique = name.to_owned();
         let mut number = 1;
-        while self.taken.contains(&unique) || self.all.iter().any(|known| known.name == unique) {
+        while self.has(&unique) || !(self.claim)(&unique, rust_type) {
             number += 1;
             unique = format!("{name}{number}");
         }
@@ -58,8 +60,23 @@ impl Definitions {
         self.reference(index)
     }
 
+    fn has(&self, name: &str) -> bool {
+        self.taken.iter().chain(self.all.iter().map(|known| &known.name)).any(|other| other == name)
+    }
+
     pub(crate) fn at(location: &str) -> Self {
-        Self { location: location.to_owned(), all: Vec::new(), taken: Vec::new(), codes: Vec::new() }
+        Self {
+            location: location.to_owned(),
+            all: Vec::new(),
+            taken: Vec::new(),
+            claim: |_, _| true,
+            codes: Vec::new(),
+        }
+    }
+
+    #[cfg(feature = "utoipa")]
+    pub(crate) fn claiming(self, claim: fn(&str, &'static str) -> bool) -> Self {
+        Self { claim, ..self }
     }
 
     #[cfg(feature = "schemars")]
@@ -130,6 +147,14 @@ impl Definitions {
         Some(if *reused { name.clone() } else { self.all.remove(index).name })
     }
 
+    pub(crate) fn name_of<'a, T: ClosedValue<'a>>(mut self) -> String {
+        let mut root = T::schema(&mut self);
+        self.unwrap_root(&mut root).unwrap_or_else(|| {
+            let path = type_name::<T>().split('<').next().unwrap_or_default();
+            name_with_arguments(path.rsplit(':').next().unwrap_or_default(), type_name::<T>())
+        })
+    }
+
     pub(crate) fn into_schemas(self) -> impl Iterator<Item = (String, Value)> {
         self.all.into_iter().map(|known| (known.name, known.schema))
     }
@@ -151,12 +176,7 @@ impl Definitions {
 
 /// The name that `T` is defined under, or else its name in Rust.
 pub fn schema_name<'a, T: ClosedValue<'a>>() -> String {
-    let mut definitions = Definitions::at("");
-    let mut root = T::schema(&mut definitions);
-    definitions.unwrap_root(&mut root).unwrap_or_else(|| {
-        let path = type_name::<T>().split('<').next().unwrap_or_default();
-        name_with_arguments(path.rsplit(':').next().unwrap_or_default(), type_name::<T>())
-    })
+    Definitions::at("").name_of::<T>()
 }
 
 /// `name`, then the last word of each path among the arguments of `rust_type`. utoipa joins them in the same way.

@@ -2,13 +2,15 @@
 #![allow(missing_docs)]
 
 use std::any::type_name;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::openapi::{RefOr, Required, Schema};
 
 use super::to_utoipa;
-use crate::closed::{ClosedValue, Definitions, name_with_arguments, schema_name};
+use crate::closed::{ClosedValue, Definitions, name_with_arguments};
 
 pub type SchemaOrRef = RefOr<Schema>;
 pub type SchemaList = Vec<SchemaOrRef>;
@@ -18,7 +20,18 @@ type MakeSchema = fn(&mut Definitions) -> Value;
 
 /// Definitions that will be an OpenAPI document's components.
 pub fn components() -> Definitions {
-    Definitions::at("/components/schemas")
+    Definitions::at("/components/schemas").claiming(claim)
+}
+
+/// Gives each name to the first type that asks for it.
+///
+/// utoipa describes each operation alone, with no way to see the document, and then keeps one schema for each name.
+/// So the names are remembered here. A document is built on one thread, and tests on other threads do not affect it.
+fn claim(name: &str, rust_type: &'static str) -> bool {
+    thread_local! {
+        static OWNERS: RefCell<BTreeMap<String, &'static str>> = const { RefCell::new(BTreeMap::new()) };
+    }
+    OWNERS.with_borrow_mut(|owners| *owners.entry(name.to_owned()).or_insert(rust_type) == rust_type)
 }
 
 pub fn add_components(definitions: Definitions, components: &mut Components) {
@@ -42,7 +55,7 @@ pub fn nested_schemas(make: MakeSchema, components: &mut Components) {
 
 /// utoipa appends the arguments itself.
 pub fn name_without_arguments<'a, T: ClosedValue<'a>>() -> String {
-    let name = schema_name::<T>();
+    let name = components().name_of::<T>();
     name.strip_suffix(&name_with_arguments("", type_name::<T>())).unwrap_or(&name).to_owned()
 }
 

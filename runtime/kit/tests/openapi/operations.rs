@@ -62,8 +62,7 @@ fn service() -> (Router, Value) {
     let idempotency = Idempotency::builder(MemoryStore::new()).build().unwrap();
     let verifier = Verifier::new("whsec_c2VjcmV0".parse().unwrap());
     let (router, document) = OpenApiRouter::new()
-        .routes(routes!(book, list))
-        .documented_route_layer(IdempotencyLayer::single_tenant(&idempotency))
+        .routes(routes!(book, list).documented_route_layer(IdempotencyLayer::single_tenant(&idempotency)))
         .routes(routes!(note))
         .merge(OpenApiRouter::new().routes(routes!(hook)).documented_route_layer(VerifyLayer::new(verifier)))
         .documented_layer(ProblemLayer::new().with_codes(acme::ErrorCode::code_map()))
@@ -128,4 +127,39 @@ async fn each_real_response_is_one_that_the_document_declares() {
         let schema = &declared["content"][head.headers["content-type"].to_str().unwrap()]["schema"];
         assert!(is_valid(&document, schema, &body), "{body}");
     }
+}
+
+#[tokio::test]
+async fn a_wrong_method_does_not_meet_the_layer_of_a_route() {
+    let request = Request::delete("/hotels/1/bookings").body(Body::empty()).unwrap();
+    assert_eq!(service().0.oneshot(request).await.unwrap().status(), 405);
+}
+
+#[test]
+fn types_of_one_name_each_keep_their_schema() {
+    mod spa {
+        #[derive(hephkit::Closed)]
+        #[closed(utoipa)]
+        pub struct Booking {
+            minutes: u8,
+        }
+    }
+
+    #[operation(post, path = "/spa")]
+    async fn book_spa(_: Json<spa::Booking>) {}
+
+    #[utoipa::path(put, path = "/spa", request_body = spa::Booking)]
+    async fn change_spa() {}
+
+    let api = OpenApiRouter::<()>::new().routes(routes!(book)).routes(routes!(book_spa, change_spa));
+    let document = json!(api.into_openapi());
+    let room = json!({"price": {"amount": "1", "currency": "EUR"}});
+    let spa = json!({"minutes": 30});
+    for (path, method, right, wrong) in
+        [("/hotels/{hotel}/bookings", "post", &room, &spa), ("/spa", "post", &spa, &room), ("/spa", "put", &spa, &room)]
+    {
+        let schema = &document["paths"][path][method]["requestBody"]["content"]["application/json"]["schema"];
+        assert!(is_valid(&document, schema, right) && !is_valid(&document, schema, wrong), "{method} {path}");
+    }
+    assert_eq!(keys(&document["components"]["schemas"]), ["Booking", "Booking2", "Money"]);
 }
