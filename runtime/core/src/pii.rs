@@ -149,3 +149,39 @@ impl<T: utoipa::ToSchema> utoipa::ToSchema for Pii<T> {
         T::schemas(components);
     }
 }
+
+/// A column has the type and the value that it has for `T`.
+#[cfg(feature = "sqlx")]
+mod sql {
+    use sqlx::encode::IsNull;
+    use sqlx::error::BoxDynError;
+    use sqlx::{Database, Decode, Encode, Type};
+
+    use super::Pii;
+
+    impl<DB: Database, T: Type<DB>> Type<DB> for Pii<T> {
+        fn type_info() -> DB::TypeInfo {
+            T::type_info()
+        }
+
+        fn compatible(column: &DB::TypeInfo) -> bool {
+            T::compatible(column)
+        }
+    }
+
+    impl<'q, DB: Database, T: Encode<'q, DB>> Encode<'q, DB> for Pii<T> {
+        fn encode_by_ref(&self, arguments: &mut DB::ArgumentBuffer) -> Result<IsNull, BoxDynError> {
+            self.0.encode_by_ref(arguments)
+        }
+
+        fn produces(&self) -> Option<DB::TypeInfo> {
+            self.0.produces()
+        }
+    }
+
+    impl<'r, DB: Database, T: Decode<'r, DB>> Decode<'r, DB> for Pii<T> {
+        fn decode(value: DB::ValueRef<'r>) -> Result<Self, BoxDynError> {
+            T::decode(value).map(Self)
+        }
+    }
+}

@@ -29,7 +29,7 @@
 //! | `uuid`, `chrono`, `time`, `jiff`, `url`, `rust_decimal` | that crate's types as members of closed objects |
 //! | `schemars`, `utoipa` | that crate's traits for closed types and problems; `utoipa` also gives the module `openapi` |
 //! | `utoipa-axum` | layers that add themselves to the OpenAPI document; implies `axum` and `utoipa` |
-//! | `sqlx` | binding and decoding the generated enums as text |
+//! | `sqlx` | the generated enums and [`Pii`] as columns, and amounts from rows |
 //! | `events` | what the types generated from an event registry need |
 
 mod body;

@@ -1,7 +1,8 @@
-//! sqlx binds and decodes the generated enums as text.
+//! sqlx binds and decodes the generated enums, personal data and amounts.
 #![allow(missing_docs)]
 
-use hephkit::Currency;
+use hephkit::money::RecordedAmount;
+use hephkit::{Currency, Money, Pii};
 use sqlx::{Connection, PgConnection, SqliteConnection};
 
 macro_rules! round_trip {
@@ -13,6 +14,18 @@ macro_rules! round_trip {
 
         let withdrawn = sqlx::query_scalar::<_, Currency>("SELECT 'BGN'").fetch_one(&mut database).await;
         assert!(matches!(withdrawn, Err(sqlx::Error::ColumnDecode { .. })), "{withdrawn:?}");
+
+        let email = Pii("ada@example.com".to_owned());
+        let read: Pii<String> = sqlx::query_scalar("SELECT $1").bind(&email).fetch_one(&mut database).await.unwrap();
+        assert_eq!(read.0, email.0);
+
+        const AMOUNT: &str = "SELECT $1 AS currency, $2 AS amount";
+        let money = |code| sqlx::query_as::<_, Money>(AMOUNT).bind(code).bind(i64::MIN);
+        assert_eq!(money("JPY").fetch_one(&mut database).await.unwrap(), Money::new(i64::MIN, Currency::Jpy));
+        let withdrawn = money("BGN").fetch_one(&mut database).await.unwrap_err().to_string();
+        assert!(withdrawn.contains("column currency") && withdrawn.contains("withdrawn"), "{withdrawn}");
+        let recorded = sqlx::query_as::<_, RecordedAmount>(AMOUNT).bind("BGN").bind(1999_i64);
+        assert_eq!(recorded.fetch_one(&mut database).await.unwrap().decimal, "19.99");
     };
 }
 

@@ -4,8 +4,10 @@ use std::num::NonZero;
 
 /// A type whose text can hold no stack trace, SQL, path, secret or personal data.
 ///
-/// `#[derive(Problem)]` interpolates only such fields into `detail`. Numbers, money and generated codes qualify;
-/// strings, paths and errors do not. A type of your own opts in with an empty impl:
+/// `#[derive(Problem)]` interpolates only such fields into `detail`. Numbers, money, generated codes and, with
+/// their crate's feature, UUIDs and times qualify. Strings, paths and errors do not.
+///
+/// A type of your own opts in with an empty impl:
 ///
 /// ```
 /// struct InvoiceNumber(u64);

@@ -1,4 +1,4 @@
-use hephkit::Closed;
+use hephkit::{Closed, ErrorCode, Problem};
 use rust_decimal::Decimal;
 use url::Url;
 use uuid::Uuid;
@@ -64,4 +64,17 @@ fn they_take_the_constraints_that_suit_them() {
         "/discount must be 0 to 100; /page must have a length of at most 20; \
          /hook must match the pattern `^https:`; /rooms must have a length of at least 1",
     );
+}
+
+#[test]
+fn ids_days_and_decimals_can_be_in_a_detail() {
+    #[derive(Debug, Problem)]
+    #[problem(code = ErrorCode::Nf404, detail = "{id} had no rate of {rate} on {day}.")]
+    struct NoRate {
+        id: Uuid,
+        rate: Decimal,
+        day: chrono::NaiveDate,
+    }
+    let problem = Problem::from(NoRate { id: Uuid::nil(), rate: Decimal::new(1990, 2), day: Default::default() });
+    assert_eq!(problem.detail(), "00000000-0000-0000-0000-000000000000 had no rate of 19.90 on 1970-01-01.");
 }

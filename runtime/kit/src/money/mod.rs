@@ -18,6 +18,8 @@ mod decimal;
 mod error;
 mod recorded;
 mod rounding;
+#[cfg(feature = "sqlx")]
+mod row;
 mod stored;
 mod wire;
 

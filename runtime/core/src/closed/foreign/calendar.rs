@@ -205,6 +205,9 @@ macro_rules! calendar_values {
         }
 
         $crate::closed::constraint::ranged_text!($type);
+
+        #[diagnostic::do_not_recommend]
+        impl $crate::CallerSafe for $type {}
     )*};
 }
 

@@ -27,3 +27,6 @@ impl ClosedValue<'_> for Decimal {
 }
 
 ranged_text!(Decimal);
+
+#[diagnostic::do_not_recommend]
+impl crate::CallerSafe for Decimal {}

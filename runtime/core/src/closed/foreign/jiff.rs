@@ -27,6 +27,9 @@ impl ClosedValue<'_> for ZonedDateTime {
 
 ranged_text!(ZonedDateTime);
 
+#[diagnostic::do_not_recommend]
+impl crate::CallerSafe for ZonedDateTime {}
+
 #[inline]
 fn read_date(Date { year, month, day }: Date) -> Option<civil::Date> {
     civil::Date::new(year as i16, month as i8, day as i8).ok()

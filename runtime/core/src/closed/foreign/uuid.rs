@@ -24,3 +24,6 @@ impl ClosedValue<'_> for Uuid {
 }
 
 ranged_text!(Uuid);
+
+#[diagnostic::do_not_recommend]
+impl crate::CallerSafe for Uuid {}
