@@ -1,5 +1,6 @@
 //! Holds the extension members of a body against the types that its code declares.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,6 +9,14 @@ use serde_json::Value;
 use super::verdict::Verdict;
 use crate::diagnostic::listed;
 use crate::model::{Catalogue, Member, Scalar, ValueType};
+
+/// JavaScript rounds a greater one, so no generated client reads it (RFC 7493, 2.2).
+const LARGEST_INTEGER: i128 = (1 << 53) - 1;
+
+static FORMS: LazyLock<HashMap<Scalar, Regex>> = LazyLock::new(|| {
+    let whole = |pattern| Regex::new(&format!("^(?:{pattern})$")).expect("the pattern is valid");
+    Scalar::WITH_PATTERN.into_iter().filter_map(|scalar| Some((scalar, whole(scalar.pattern()?)))).collect()
+});
 
 pub(super) struct MemberCheck<'a> {
     pub catalogue: &'a Catalogue,
@@ -49,17 +58,12 @@ impl MemberCheck<'_> {
     }
 
     fn is_scalar(&self, scalar: Scalar, value: &Value) -> bool {
-        let text = |is_valid: fn(&str) -> bool| value.as_str().is_some_and(is_valid);
         match scalar {
-            Scalar::Integer => whole_number(value).is_some(),
-            Scalar::Number => value.is_number(),
+            Scalar::Integer => whole_number(value).is_some_and(|number| number.abs() <= LARGEST_INTEGER),
+            Scalar::Number => value.as_f64().is_some(),
             Scalar::Boolean => value.is_boolean(),
-            Scalar::Date => text(is_date),
-            Scalar::Timestamp => text(is_timestamp),
-            Scalar::Uri => text(|text| URI.is_match(text)),
-            Scalar::Uuid => text(|text| UUID.is_match(text)),
             Scalar::Money => self.is_money(value),
-            _ => value.is_string(),
+            _ => value.as_str().is_some_and(|text| FORMS.get(&scalar).is_none_or(|form| form.is_match(text))),
         }
     }
 
@@ -87,37 +91,7 @@ pub(super) fn whole_number(value: &Value) -> Option<i128> {
 fn advice(expected: &ValueType, path: &str) -> String {
     match expected {
         ValueType::Choice(choice) => format!("send one of {}", listed(choice.values.iter().map(|it| &*it.value))),
+        ValueType::Scalar(Scalar::Integer) => format!("send `{path}` as integer, of at most 2^53-1 either way"),
         _ => format!("send `{path}` as {expected}"),
     }
-}
-
-static URI: LazyLock<Regex> =
-    LazyLock::new(|| whole(r"[A-Za-z][A-Za-z0-9+.-]*:(?:[A-Za-z0-9._~:/?#\[\]@!$&'()*+,;=-]|%[0-9A-Fa-f]{2})*"));
-static UUID: LazyLock<Regex> = LazyLock::new(|| whole("[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"));
-
-fn whole(pattern: &str) -> Regex {
-    Regex::new(&format!("^(?:{pattern})$")).expect("the pattern is valid")
-}
-
-/// RFC 3339's `full-date`.
-fn is_date(text: &str) -> bool {
-    static DATE: LazyLock<Regex> = LazyLock::new(|| whole("([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})"));
-    let Some(parts) = DATE.captures(text) else { return false };
-    let [year, month, day] = parts.extract().1.map(|digits| digits.parse::<u16>().unwrap_or_default());
-    let days = match month {
-        2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
-        2 => 28,
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    };
-    (1..=days).contains(&day)
-}
-
-/// RFC 3339's `date-time`.
-fn is_timestamp(text: &str) -> bool {
-    static TIME: LazyLock<Regex> = LazyLock::new(|| {
-        let hour_and_minute = "(?:[01][0-9]|2[0-3]):[0-5][0-9]";
-        whole(&format!(r"[Tt]{hour_and_minute}:(?:[0-5][0-9]|60)(?:\.[0-9]+)?(?:[Zz]|[+-]{hour_and_minute})"))
-    });
-    text.split_at_checked("2000-01-01".len()).is_some_and(|(date, time)| is_date(date) && TIME.is_match(time))
 }

@@ -124,6 +124,13 @@ impl<'a> Rules<'a> {
         {
             verdict.fail(Some(name), format!("`{name}` is blank or not text (1.7)"), "send the `detail_hint`");
         }
+        for Sent { name, value } in
+            [&layout.title, &layout.instance].into_iter().filter_map(|it| sent(body, it.as_ref()))
+        {
+            if !value.is_string() {
+                verdict.fail(Some(name), format!("`{name}` is {}, not text (1.2)", quoted(value)), "send it as text");
+            }
+        }
         if let Some(Sent { name, value }) = sent(body, layout.trace_id.as_ref())
             && !value.as_str().is_some_and(is_trace_id)
         {
@@ -219,7 +226,7 @@ impl<'a> Rules<'a> {
         }
         if let Some(title) = sent(body, self.layout.title.as_ref())
             && entry.has_title
-            && *title.value != entry.title
+            && title.value.as_str().is_some_and(|title| title != entry.title)
         {
             differs(title, &entry.title, "1.5");
         }

@@ -17,6 +17,7 @@ pub(crate) struct Example<'a> {
     pub entry: &'a ErrorEntry,
     pub status: Option<u16>,
     pub detail: Option<&'a str>,
+    pub instance: Option<&'a str>,
     pub trace_id: Option<&'a str>,
     pub has_optional_members: bool,
     /// The value that each member has.
@@ -26,7 +27,15 @@ pub(crate) struct Example<'a> {
 impl<'a> Example<'a> {
     /// The one that a code's page shows: the default status and detail, a trace id and every member.
     pub fn of(entry: &'a ErrorEntry) -> Self {
-        Self { entry, status: entry.status, detail: None, trace_id: Some(TRACE_ID), has_optional_members: true, sample }
+        Self {
+            entry,
+            status: entry.status,
+            detail: None,
+            instance: None,
+            trace_id: Some(TRACE_ID),
+            has_optional_members: true,
+            sample,
+        }
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&'a str, Value)> {
@@ -47,26 +56,33 @@ impl<'a> Example<'a> {
                 other => other.map(|(_, value)| value.compact()).unwrap_or_default(),
             },
         };
-        match (self.detail, &self.entry.detail_template) {
+        match (self.detail.filter(|detail| !detail.trim().is_empty()), &self.entry.detail_template) {
             (Some(detail), _) => detail.into(),
             (None, Some(template)) => template.parts.iter().map(fill).collect(),
             (None, None) => self.entry.detail_hint.as_str().into(),
         }
     }
 
-    /// Its body in the shape of `layout`, with the members in the order that the runtime writes them.
-    pub fn body(&self, layout: &'a Body) -> Json<'a> {
-        let standard = [
-            (&layout.type_url, Some(Json::text(&self.entry.type_url))),
-            (&layout.title, Some(Json::text(&self.entry.title))),
-            (&layout.status, self.status.map(|status| Json::Scalar(status.into()))),
-            (&layout.detail, Some(Json::text(self.sent_detail()))),
-            (&layout.code, Some(Json::Scalar(self.entry.code_json()))),
-            (&layout.trace_id, self.trace_id.map(Json::text)),
+    /// Those that it has, in the order that the runtime writes them.
+    pub fn standard_members(&self) -> impl Iterator<Item = (&'static str, Json<'a>)> {
+        let members = [
+            ("type", Some(Json::text(&self.entry.type_url))),
+            ("title", Some(Json::text(&self.entry.title))),
+            ("status", self.status.map(|status| Json::Scalar(status.into()))),
+            ("detail", Some(Json::text(self.sent_detail()))),
+            ("instance", self.instance.map(Json::text)),
+            ("code", Some(Json::Scalar(self.entry.code_json()))),
+            ("trace_id", self.trace_id.map(Json::text)),
         ];
-        let mut body = Json::Object(Vec::with_capacity(standard.len() + self.entry.members.len()));
-        for (pointer, value) in standard {
-            if let Some(((name, parent), value)) = pointer.as_ref().and_then(|it| it.segments.split_last()).zip(value) {
+        members.into_iter().filter_map(|(name, value)| Some((name, value?)))
+    }
+
+    /// Its body in the shape of `layout`.
+    pub fn body(&self, layout: &'a Body) -> Json<'a> {
+        let mut body = Json::Object(Vec::with_capacity(Body::STANDARD_MEMBERS.len() + self.entry.members.len()));
+        for (member, value) in self.standard_members() {
+            let pointer = layout.pointers().find(|(placed, _)| *placed == member);
+            if let Some((name, parent)) = pointer.and_then(|(_, pointer)| pointer.segments.split_last()) {
                 body.put(parent, name, value);
             }
         }

@@ -40,6 +40,29 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The member at `path`, which must be there. A list stands for its first item, with or without the step `0`.
+    pub fn member_mut(&mut self, path: &[&str]) -> &mut (&'a str, Self) {
+        let (members, position) = self.locate(path);
+        &mut members[position]
+    }
+
+    /// Removes [the member](Self::member_mut) at `path`.
+    pub fn remove(&mut self, path: &[&str]) {
+        let (members, position) = self.locate(path);
+        members.remove(position);
+    }
+
+    fn locate(&mut self, path: &[&str]) -> (&mut Vec<(&'a str, Self)>, usize) {
+        match (self, path) {
+            (Self::List(items), ["0", rest @ ..] | rest) => items[0].locate(rest),
+            (Self::Object(members), [step, rest @ ..]) => {
+                let position = members.iter().position(|(name, _)| name == step).expect("the path leads to a member");
+                if rest.is_empty() { (members, position) } else { members[position].1.locate(rest) }
+            }
+            _ => unreachable!("the path leads to a member"),
+        }
+    }
+
     pub fn compact(&self) -> String {
         serde_json::to_string(self).expect("names are text")
     }

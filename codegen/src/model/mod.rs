@@ -1,6 +1,7 @@
 //! The validated catalogue that emitters read, and the keys that it is read from. It serialises, for templates.
 
 mod attribute;
+mod bare_status;
 mod body;
 pub(crate) mod code;
 mod code_index;
@@ -16,6 +17,7 @@ mod scalar;
 pub(crate) mod settings;
 mod status;
 mod target;
+pub(crate) mod text_forms;
 pub(crate) mod type_keys;
 mod value_type;
 mod version;

@@ -4,10 +4,15 @@ mod audit;
 mod awkward_names;
 mod clients;
 mod explain;
+mod go;
+mod openapi;
 #[path = "../project.rs"]
 mod project;
+mod python;
 mod recordings;
 mod rust;
 mod serve;
 mod site;
 mod support;
+mod typescript;
+mod vectors;

@@ -12,14 +12,18 @@ pub fn problem(input: &Value) -> Outcome {
     struct Input {
         code: ErrorCode,
         detail: Option<String>,
+        instance: Option<String>,
         trace_id: Option<String>,
         #[serde(default)]
         members: Map<String, Value>,
     }
-    let Input { code, detail, trace_id, members } = read(input)?;
+    let Input { code, detail, instance, trace_id, members } = read(input)?;
     let mut problem = Problem::new(code);
     if let Some(detail) = detail {
         problem = problem.with_detail(detail);
+    }
+    if let Some(instance) = instance {
+        problem = problem.with_instance(instance);
     }
     if let Some(trace_id) = trace_id {
         problem = problem.with_trace_id(trace_id.parse().map_err(Stop::bad_input)?);

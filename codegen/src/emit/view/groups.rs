@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use minijinja::Value;
+use minijinja::{Value, context};
 
 use super::record::{Field, View, fields};
 use super::{Scope, errors};
@@ -81,4 +81,10 @@ impl View for StatusView {
 
 pub(super) fn status(scope: &Arc<Scope>, index: usize) -> Value {
     StatusView { scope: Arc::clone(scope), index }.into_value()
+}
+
+/// The first of `statuses` that has a code of its own, with that code, or none.
+pub(super) fn bare_status(scope: &Arc<Scope>, statuses: &[u16]) -> Value {
+    let found = statuses.iter().find_map(|status| scope.subject.bare_statuses.get_key_value(status));
+    found.map(|(status, index)| context! { status => *status, error => scope.error(*index) }).into()
 }

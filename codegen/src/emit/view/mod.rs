@@ -11,11 +11,12 @@ mod registries;
 mod types;
 mod uses;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub(super) use errors::{example_body, example_members};
-use minijinja::Value;
 use minijinja::value::Serde;
+use minijinja::{Value, context};
 use record::{Field, View, fields, lazy_list};
 
 use super::notice;
@@ -29,6 +30,7 @@ pub(crate) struct Subject {
     /// About how many entries there are, long prose counting as more.
     pub size: u64,
     statuses: Vec<groups::StatusGroup>,
+    bare_statuses: BTreeMap<u16, usize>,
     /// Each alias as the index of its error, and its own index there.
     aliases: Vec<(usize, usize)>,
     uses: Arc<uses::Uses>,
@@ -43,6 +45,7 @@ impl Subject {
             related: Related::new(&catalogue),
             size: size(&catalogue) as u64,
             statuses: groups::by_status(&catalogue),
+            bare_statuses: catalogue.codes_for_bare_statuses(),
             aliases: aliases.collect(),
             uses: Arc::new(uses::Uses::of(&catalogue)),
             body: Arc::new(body::BodyView::new(&catalogue.settings.body)),
@@ -133,6 +136,10 @@ const GLOBALS: &[Field<Arc<Scope>>] = fields! { scope =>
     event_types: types::all(scope, event_types(scope.catalogue())),
     /// The errors of each [status](#status), sorted, and last those that have none.
     statuses: scope.list(scope.subject.statuses.len(), groups::status),
+    /// The `status` and the `error` for each status that has [a code of its own](../catalogue/adapters.md#the-code-for-a-status), sorted.
+    bare_statuses: scope.subject.bare_statuses.keys().map(|status| groups::bare_status(scope, &[*status])).collect::<Value>(),
+    /// The items of `bare_statuses` that serve any other status: `client` for a 4xx, `server` for a 5xx. Each may be none.
+    fallbacks: context! { client => groups::bare_status(scope, &[400, 422]), server => groups::bare_status(scope, &[500]) },
     /// Every [alias](#alias) of any error.
     aliases: scope.list(scope.subject.aliases.len(), |scope, at| errors::alias(scope, scope.subject.aliases[at])),
     /// What the catalogue [uses](#uses), so that a template can leave out code that it has no need of.

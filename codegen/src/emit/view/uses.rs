@@ -6,16 +6,7 @@ use std::sync::Arc;
 use minijinja::{Value, context};
 
 use super::record::{Field, View, fields};
-use crate::model::{Catalogue, Scalar, ValueType};
-
-/// A day that exists, leap years included.
-const DATE: &str = "([0-9]{4}-((0[13578]|1[02])-(0[1-9]|[12][0-9]|3[01])|(0[469]|11)-(0[1-9]|[12][0-9]|30)|\
-    02-(0[1-9]|1[0-9]|2[0-8]))|([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)-02-29)";
-/// RFC 3339, 5.6.
-const TIME: &str = "([01][0-9]|2[0-3]):[0-5][0-9]:([0-5][0-9]|60)([.][0-9]+)?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])";
-/// The characters of RFC 3986, after a scheme.
-const URI: &str = "[A-Za-z][A-Za-z0-9+.-]*:[!#-;=?-\\[\\]_a-z~]*";
-const UUID: &str = "[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}";
+use crate::model::{Catalogue, Scalar, ValueType, text_forms};
 
 pub(super) struct Uses {
     text_codes: bool,
@@ -47,17 +38,14 @@ impl Uses {
         }
     }
 
-    /// Every language checks text against the same patterns, so that all agree on what a date is.
     fn formats(&self) -> Value {
-        let formats = [
-            (Scalar::Date, "date", DATE.to_owned()),
-            (Scalar::Timestamp, "timestamp", format!("{DATE}[Tt]{TIME}")),
-            (Scalar::Uri, "uri", URI.to_owned()),
-            (Scalar::Uuid, "uuid", UUID.to_owned()),
-            (Scalar::Money, "minor_units", "0|-?[1-9][0-9]{0,18}".to_owned()),
-            (Scalar::Money, "currency", "[A-Z]{3}".to_owned()),
+        let texts =
+            Scalar::WITH_PATTERN.into_iter().filter_map(|scalar| Some((scalar, scalar.name(), scalar.pattern()?)));
+        let money = [
+            (Scalar::Money, "minor_units", text_forms::minor_units()),
+            (Scalar::Money, "currency", text_forms::CURRENCY.to_owned()),
         ];
-        let used = formats.into_iter().filter(|(scalar, ..)| self.scalars.contains(scalar));
+        let used = texts.chain(money).filter(|(scalar, ..)| self.scalars.contains(scalar));
         used.map(|(_, name, pattern)| context! { name, pattern }).collect()
     }
 }

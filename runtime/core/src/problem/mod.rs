@@ -76,13 +76,13 @@ impl Problem {
         Self { entry: code.entry(), detail: None, trace_id: None, extras: None }
     }
 
-    /// Replaces the hint with more specific text.
+    /// Replaces the hint with more specific text, unless that is blank.
     ///
     /// The caller reads it, so it must hold no stack trace, SQL, path, secret or personal data (heph-spec 1.7).
     #[inline]
     #[must_use]
     pub fn with_detail(mut self, detail: impl Into<Cow<'static, str>>) -> Self {
-        self.detail = Some(detail.into());
+        self.detail = Some(detail.into()).filter(|detail| !detail.trim_start().is_empty());
         self
     }
 

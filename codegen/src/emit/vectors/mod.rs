@@ -1,5 +1,8 @@
 //! vectors/: cases that an implementation in any language can run, in the format of heph-spec's own vectors.
 
+mod parsing;
+mod probes;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -11,15 +14,22 @@ use crate::model::{Body, Catalogue, ErrorEntry, Role, Scalar, ValueType};
 /// A detail that every JSON writer has to escape.
 pub(super) const OWN_DETAIL: &str = "A \"quoted\" \\ d\u{e9}tail\non two lines.";
 
+const INSTANCE: &str = "/requests/7?at=noon%20sharp";
+
 /// The status that cases give to a code which has none of its own.
 const CHOSEN_STATUS: u16 = 400;
 
 pub(super) fn emit(catalogue: &Catalogue) -> Vec<File> {
     let body = &catalogue.settings.body;
-    let errors = || catalogue.all_errors();
+    let errors = catalogue.all_errors().enumerate();
     let files = [
-        file(catalogue, "errors", "errors.problem", errors().flat_map(|entry| problem_cases(entry, body))),
-        file(catalogue, "parsing", "errors.parse", errors().flat_map(|entry| parsing_cases(entry, body))),
+        file(
+            catalogue,
+            "errors",
+            "errors.problem",
+            errors.flat_map(|(index, entry)| problem_cases(entry, body, index == 0)),
+        ),
+        file(catalogue, "parsing", "errors.parse", parsing::cases(catalogue).into_iter()),
         file(catalogue, "currencies", "money.currency", currency_cases(catalogue).into_iter()),
     ];
     files.into_iter().flatten().collect()
@@ -45,7 +55,12 @@ fn case(name: String, input: impl Serialize, expect: impl Serialize) -> String {
     serde_json::to_string(&Case { name, input, expect }).expect("a case has only text keys")
 }
 
-fn problem_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
+fn documented(entry: &ErrorEntry) -> Example<'_> {
+    Example { status: entry.status.or(Some(CHOSEN_STATUS)), ..Example::of(entry) }
+}
+
+/// What is the same for every code is tried only on the first.
+fn problem_cases(entry: &ErrorEntry, body: &Body, is_first: bool) -> Vec<String> {
     #[derive(Serialize)]
     struct Input<'a> {
         code: Value,
@@ -53,6 +68,8 @@ fn problem_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
         status: Option<u16>,
         #[serde(skip_serializing_if = "Option::is_none")]
         detail: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        instance: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         trace_id: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,7 +81,7 @@ fn problem_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
         media_type: &'a str,
         body: Json<'a>,
     }
-    let as_documented = Example { status: entry.status.or(Some(CHOSEN_STATUS)), ..Example::of(entry) };
+    let as_documented = documented(entry);
     let bare = Example { trace_id: None, has_optional_members: false, ..as_documented };
     let mut examples = vec![
         ("bare", bare),
@@ -77,42 +94,24 @@ fn problem_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
     if entry.detail_template.is_some() {
         examples.push(("filled-as-text", Example { sample: awkward_sample, ..bare }));
     }
+    let empty = Example { sample: empty_sample, has_optional_members: true, ..bare };
+    if !entry.members.is_empty() && !empty.sent_detail().trim().is_empty() {
+        examples.push(("empty-values", empty));
+    }
+    if is_first {
+        examples.push(("blank-detail", Example { detail: Some(" \n"), ..bare }));
+        examples.push(("with-instance", Example { instance: Some(INSTANCE), ..bare }));
+    }
 
     let to_case = |(name, example): (&str, Example<'_>)| {
-        let Example { status, detail, trace_id, .. } = example;
+        let Example { status, detail, instance, trace_id, .. } = example;
         let asked = status.filter(|_| status != entry.status);
-        let input = Input { code: entry.code_json(), status: asked, detail, trace_id, members: members(&example) };
+        let input =
+            Input { code: entry.code_json(), status: asked, detail, instance, trace_id, members: members(&example) };
         let expect = Expect { status, media_type: &body.media_type, body: example.body(body) };
         case(format!("{}-{name}", entry.page), input, expect)
     };
     examples.into_iter().map(to_case).collect()
-}
-
-/// Bodies that differ from what a builder writes, and must read as the same problem.
-fn parsing_cases(entry: &ErrorEntry, body: &Body) -> Vec<String> {
-    #[derive(Serialize)]
-    struct Expect<'a> {
-        code: Value,
-        members: Json<'a>,
-    }
-    let to_case = |name: &str, sent: Example<'_>| {
-        let members = members(&Example::of(entry)).unwrap_or(Json::Object(Vec::new()));
-        // As text, since a runner that parsed the file first might lose the difference between 42.0 and 42.
-        let input = json!({"body": sent.body(body).compact()});
-        case(format!("{}-{name}", entry.page), input, Expect { code: entry.code_json(), members })
-    };
-    let mut cases = Vec::new();
-    for alias in &entry.aliases {
-        let mut earlier = entry.clone();
-        earlier.code.clone_from(&alias.code);
-        earlier.is_number = alias.is_number;
-        earlier.type_url.clone_from(&alias.type_url);
-        cases.push(to_case(&format!("alias-{}", alias.page), Example::of(&earlier)));
-    }
-    if entry.members.iter().any(|member| matches!(member.value_type, ValueType::Scalar(Scalar::Integer))) {
-        cases.push(to_case("whole-float", Example { sample: sample_with_fraction, ..Example::of(entry) }));
-    }
-    cases
 }
 
 fn members<'a>(example: &Example<'a>) -> Option<Json<'a>> {
@@ -131,10 +130,14 @@ fn awkward_sample(value_type: &ValueType) -> Json<'_> {
     }
 }
 
-fn sample_with_fraction(value_type: &ValueType) -> Json<'_> {
-    match (value_type, sample(value_type)) {
-        (ValueType::Scalar(Scalar::Integer), Json::Scalar(whole)) => Json::Scalar(json!(whole.as_f64())),
-        (_, other) => other,
+/// Values that a careless writer would take for absent ones.
+fn empty_sample(value_type: &ValueType) -> Json<'_> {
+    match value_type {
+        ValueType::Scalar(Scalar::String) => Json::text(""),
+        ValueType::Scalar(Scalar::Integer) => Json::Scalar(json!(0)),
+        ValueType::Scalar(Scalar::Boolean) => Json::Scalar(json!(false)),
+        ValueType::List(_) => Json::List(Vec::new()),
+        other => sample(other),
     }
 }
 
