@@ -4,6 +4,8 @@ info:
   title: "hephkit catalogue"
   version: "0.3.0"
   description: Components for other descriptions to refer to.
+servers:
+  - url: /
 paths: {}
 components:
   responses:
@@ -12,14 +14,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Idemp400Problem"
-              - $ref: "#/components/schemas/Http400Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-IDEMP-400": "#/components/schemas/Idemp400Problem"
-                "HEPH-HTTP-400": "#/components/schemas/Http400Problem"
+            $ref: "#/components/schemas/Problem400"
           examples:
             "HEPH-IDEMP-400":
               $ref: "#/components/examples/HEPH-IDEMP-400"
@@ -30,14 +25,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Auth401Problem"
-              - $ref: "#/components/schemas/Wh401Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-AUTH-401": "#/components/schemas/Auth401Problem"
-                "HEPH-WH-401": "#/components/schemas/Wh401Problem"
+            $ref: "#/components/schemas/Problem401"
           examples:
             "HEPH-AUTH-401":
               $ref: "#/components/examples/HEPH-AUTH-401"
@@ -48,12 +36,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http402Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-402": "#/components/schemas/Http402Problem"
+            $ref: "#/components/schemas/Problem402"
           examples:
             "HEPH-HTTP-402":
               $ref: "#/components/examples/HEPH-HTTP-402"
@@ -62,12 +45,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Auth403Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-AUTH-403": "#/components/schemas/Auth403Problem"
+            $ref: "#/components/schemas/Problem403"
           examples:
             "HEPH-AUTH-403":
               $ref: "#/components/examples/HEPH-AUTH-403"
@@ -76,12 +54,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Nf404Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-NF-404": "#/components/schemas/Nf404Problem"
+            $ref: "#/components/schemas/Problem404"
           examples:
             "HEPH-NF-404":
               $ref: "#/components/examples/HEPH-NF-404"
@@ -90,12 +63,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http405Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-405": "#/components/schemas/Http405Problem"
+            $ref: "#/components/schemas/Problem405"
           examples:
             "HEPH-HTTP-405":
               $ref: "#/components/examples/HEPH-HTTP-405"
@@ -104,12 +72,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http406Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-406": "#/components/schemas/Http406Problem"
+            $ref: "#/components/schemas/Problem406"
           examples:
             "HEPH-HTTP-406":
               $ref: "#/components/examples/HEPH-HTTP-406"
@@ -118,12 +81,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http407Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-407": "#/components/schemas/Http407Problem"
+            $ref: "#/components/schemas/Problem407"
           examples:
             "HEPH-HTTP-407":
               $ref: "#/components/examples/HEPH-HTTP-407"
@@ -132,12 +90,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http408Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-408": "#/components/schemas/Http408Problem"
+            $ref: "#/components/schemas/Problem408"
           examples:
             "HEPH-HTTP-408":
               $ref: "#/components/examples/HEPH-HTTP-408"
@@ -146,16 +99,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Idemp409Problem"
-              - $ref: "#/components/schemas/Money409Problem"
-              - $ref: "#/components/schemas/Http409Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-IDEMP-409": "#/components/schemas/Idemp409Problem"
-                "HEPH-MONEY-409": "#/components/schemas/Money409Problem"
-                "HEPH-HTTP-409": "#/components/schemas/Http409Problem"
+            $ref: "#/components/schemas/Problem409"
           examples:
             "HEPH-IDEMP-409":
               $ref: "#/components/examples/HEPH-IDEMP-409"
@@ -168,12 +112,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http410Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-410": "#/components/schemas/Http410Problem"
+            $ref: "#/components/schemas/Problem410"
           examples:
             "HEPH-HTTP-410":
               $ref: "#/components/examples/HEPH-HTTP-410"
@@ -182,12 +121,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http411Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-411": "#/components/schemas/Http411Problem"
+            $ref: "#/components/schemas/Problem411"
           examples:
             "HEPH-HTTP-411":
               $ref: "#/components/examples/HEPH-HTTP-411"
@@ -196,12 +130,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http412Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-412": "#/components/schemas/Http412Problem"
+            $ref: "#/components/schemas/Problem412"
           examples:
             "HEPH-HTTP-412":
               $ref: "#/components/examples/HEPH-HTTP-412"
@@ -210,12 +139,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http413Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-413": "#/components/schemas/Http413Problem"
+            $ref: "#/components/schemas/Problem413"
           examples:
             "HEPH-HTTP-413":
               $ref: "#/components/examples/HEPH-HTTP-413"
@@ -224,12 +148,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http414Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-414": "#/components/schemas/Http414Problem"
+            $ref: "#/components/schemas/Problem414"
           examples:
             "HEPH-HTTP-414":
               $ref: "#/components/examples/HEPH-HTTP-414"
@@ -238,12 +157,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http415Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-415": "#/components/schemas/Http415Problem"
+            $ref: "#/components/schemas/Problem415"
           examples:
             "HEPH-HTTP-415":
               $ref: "#/components/examples/HEPH-HTTP-415"
@@ -252,12 +166,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http416Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-416": "#/components/schemas/Http416Problem"
+            $ref: "#/components/schemas/Problem416"
           examples:
             "HEPH-HTTP-416":
               $ref: "#/components/examples/HEPH-HTTP-416"
@@ -266,12 +175,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http417Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-417": "#/components/schemas/Http417Problem"
+            $ref: "#/components/schemas/Problem417"
           examples:
             "HEPH-HTTP-417":
               $ref: "#/components/examples/HEPH-HTTP-417"
@@ -280,12 +184,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http421Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-421": "#/components/schemas/Http421Problem"
+            $ref: "#/components/schemas/Problem421"
           examples:
             "HEPH-HTTP-421":
               $ref: "#/components/examples/HEPH-HTTP-421"
@@ -294,16 +193,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Val422Problem"
-              - $ref: "#/components/schemas/Idemp422Problem"
-              - $ref: "#/components/schemas/Money422Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-VAL-422": "#/components/schemas/Val422Problem"
-                "HEPH-IDEMP-422": "#/components/schemas/Idemp422Problem"
-                "HEPH-MONEY-422": "#/components/schemas/Money422Problem"
+            $ref: "#/components/schemas/Problem422"
           examples:
             "HEPH-VAL-422":
               $ref: "#/components/examples/HEPH-VAL-422"
@@ -316,12 +206,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http423Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-423": "#/components/schemas/Http423Problem"
+            $ref: "#/components/schemas/Problem423"
           examples:
             "HEPH-HTTP-423":
               $ref: "#/components/examples/HEPH-HTTP-423"
@@ -330,12 +215,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http424Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-424": "#/components/schemas/Http424Problem"
+            $ref: "#/components/schemas/Problem424"
           examples:
             "HEPH-HTTP-424":
               $ref: "#/components/examples/HEPH-HTTP-424"
@@ -344,12 +224,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http425Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-425": "#/components/schemas/Http425Problem"
+            $ref: "#/components/schemas/Problem425"
           examples:
             "HEPH-HTTP-425":
               $ref: "#/components/examples/HEPH-HTTP-425"
@@ -358,12 +233,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http426Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-426": "#/components/schemas/Http426Problem"
+            $ref: "#/components/schemas/Problem426"
           examples:
             "HEPH-HTTP-426":
               $ref: "#/components/examples/HEPH-HTTP-426"
@@ -372,12 +242,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http428Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-428": "#/components/schemas/Http428Problem"
+            $ref: "#/components/schemas/Problem428"
           examples:
             "HEPH-HTTP-428":
               $ref: "#/components/examples/HEPH-HTTP-428"
@@ -386,12 +251,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Rate429Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-RATE-429": "#/components/schemas/Rate429Problem"
+            $ref: "#/components/schemas/Problem429"
           examples:
             "HEPH-RATE-429":
               $ref: "#/components/examples/HEPH-RATE-429"
@@ -400,12 +260,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http431Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-431": "#/components/schemas/Http431Problem"
+            $ref: "#/components/schemas/Problem431"
           examples:
             "HEPH-HTTP-431":
               $ref: "#/components/examples/HEPH-HTTP-431"
@@ -414,12 +269,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http451Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-451": "#/components/schemas/Http451Problem"
+            $ref: "#/components/schemas/Problem451"
           examples:
             "HEPH-HTTP-451":
               $ref: "#/components/examples/HEPH-HTTP-451"
@@ -428,12 +278,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Gen500Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-GEN-500": "#/components/schemas/Gen500Problem"
+            $ref: "#/components/schemas/Problem500"
           examples:
             "HEPH-GEN-500":
               $ref: "#/components/examples/HEPH-GEN-500"
@@ -442,12 +287,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http501Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-501": "#/components/schemas/Http501Problem"
+            $ref: "#/components/schemas/Problem501"
           examples:
             "HEPH-HTTP-501":
               $ref: "#/components/examples/HEPH-HTTP-501"
@@ -456,12 +296,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http502Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-502": "#/components/schemas/Http502Problem"
+            $ref: "#/components/schemas/Problem502"
           examples:
             "HEPH-HTTP-502":
               $ref: "#/components/examples/HEPH-HTTP-502"
@@ -470,14 +305,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Db503Problem"
-              - $ref: "#/components/schemas/Http503Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-DB-503": "#/components/schemas/Db503Problem"
-                "HEPH-HTTP-503": "#/components/schemas/Http503Problem"
+            $ref: "#/components/schemas/Problem503"
           examples:
             "HEPH-DB-503":
               $ref: "#/components/examples/HEPH-DB-503"
@@ -488,12 +316,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http504Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-504": "#/components/schemas/Http504Problem"
+            $ref: "#/components/schemas/Problem504"
           examples:
             "HEPH-HTTP-504":
               $ref: "#/components/examples/HEPH-HTTP-504"
@@ -502,12 +325,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http505Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-505": "#/components/schemas/Http505Problem"
+            $ref: "#/components/schemas/Problem505"
           examples:
             "HEPH-HTTP-505":
               $ref: "#/components/examples/HEPH-HTTP-505"
@@ -516,12 +334,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http506Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-506": "#/components/schemas/Http506Problem"
+            $ref: "#/components/schemas/Problem506"
           examples:
             "HEPH-HTTP-506":
               $ref: "#/components/examples/HEPH-HTTP-506"
@@ -530,12 +343,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http507Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-507": "#/components/schemas/Http507Problem"
+            $ref: "#/components/schemas/Problem507"
           examples:
             "HEPH-HTTP-507":
               $ref: "#/components/examples/HEPH-HTTP-507"
@@ -544,12 +352,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http508Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-508": "#/components/schemas/Http508Problem"
+            $ref: "#/components/schemas/Problem508"
           examples:
             "HEPH-HTTP-508":
               $ref: "#/components/examples/HEPH-HTTP-508"
@@ -558,12 +361,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http510Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-510": "#/components/schemas/Http510Problem"
+            $ref: "#/components/schemas/Problem510"
           examples:
             "HEPH-HTTP-510":
               $ref: "#/components/examples/HEPH-HTTP-510"
@@ -572,12 +370,7 @@ components:
       content:
         application/problem+json:
           schema:
-            oneOf:
-              - $ref: "#/components/schemas/Http511Problem"
-            discriminator:
-              propertyName: "code"
-              mapping:
-                "HEPH-HTTP-511": "#/components/schemas/Http511Problem"
+            $ref: "#/components/schemas/Problem511"
           examples:
             "HEPH-HTTP-511":
               $ref: "#/components/examples/HEPH-HTTP-511"
@@ -724,6 +517,7 @@ components:
     Problem:
       description: A problem (RFC 9457) with any code, so also with one that is newer than this description.
       type: object
+      additionalProperties: true
       required: ["type", "title", "status", "detail", "code"]
       properties:
         "type":
@@ -798,30 +592,748 @@ components:
         - "HEPH-HTTP-508"
         - "HEPH-HTTP-510"
         - "HEPH-HTTP-511"
+    Problem400:
+      title: Problem400
+      oneOf:
+        - $ref: "#/components/schemas/Idemp400Problem"
+        - $ref: "#/components/schemas/Http400Problem"
+        - $ref: "#/components/schemas/Problem400Other"
+    Problem400Other:
+      title: Problem400Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-IDEMP-400"
+                  - "HEPH-HTTP-400"
+    Problem401:
+      title: Problem401
+      oneOf:
+        - $ref: "#/components/schemas/Auth401Problem"
+        - $ref: "#/components/schemas/Wh401Problem"
+        - $ref: "#/components/schemas/Problem401Other"
+    Problem401Other:
+      title: Problem401Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-AUTH-401"
+                  - "HEPH-WH-401"
+    Problem402:
+      title: Problem402
+      oneOf:
+        - $ref: "#/components/schemas/Http402Problem"
+        - $ref: "#/components/schemas/Problem402Other"
+    Problem402Other:
+      title: Problem402Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-402"
+    Problem403:
+      title: Problem403
+      oneOf:
+        - $ref: "#/components/schemas/Auth403Problem"
+        - $ref: "#/components/schemas/Problem403Other"
+    Problem403Other:
+      title: Problem403Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-AUTH-403"
+    Problem404:
+      title: Problem404
+      oneOf:
+        - $ref: "#/components/schemas/Nf404Problem"
+        - $ref: "#/components/schemas/Problem404Other"
+    Problem404Other:
+      title: Problem404Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-NF-404"
+    Problem405:
+      title: Problem405
+      oneOf:
+        - $ref: "#/components/schemas/Http405Problem"
+        - $ref: "#/components/schemas/Problem405Other"
+    Problem405Other:
+      title: Problem405Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-405"
+    Problem406:
+      title: Problem406
+      oneOf:
+        - $ref: "#/components/schemas/Http406Problem"
+        - $ref: "#/components/schemas/Problem406Other"
+    Problem406Other:
+      title: Problem406Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-406"
+    Problem407:
+      title: Problem407
+      oneOf:
+        - $ref: "#/components/schemas/Http407Problem"
+        - $ref: "#/components/schemas/Problem407Other"
+    Problem407Other:
+      title: Problem407Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-407"
+    Problem408:
+      title: Problem408
+      oneOf:
+        - $ref: "#/components/schemas/Http408Problem"
+        - $ref: "#/components/schemas/Problem408Other"
+    Problem408Other:
+      title: Problem408Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-408"
+    Problem409:
+      title: Problem409
+      oneOf:
+        - $ref: "#/components/schemas/Idemp409Problem"
+        - $ref: "#/components/schemas/Money409Problem"
+        - $ref: "#/components/schemas/Http409Problem"
+        - $ref: "#/components/schemas/Problem409Other"
+    Problem409Other:
+      title: Problem409Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-IDEMP-409"
+                  - "HEPH-MONEY-409"
+                  - "HEPH-HTTP-409"
+    Problem410:
+      title: Problem410
+      oneOf:
+        - $ref: "#/components/schemas/Http410Problem"
+        - $ref: "#/components/schemas/Problem410Other"
+    Problem410Other:
+      title: Problem410Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-410"
+    Problem411:
+      title: Problem411
+      oneOf:
+        - $ref: "#/components/schemas/Http411Problem"
+        - $ref: "#/components/schemas/Problem411Other"
+    Problem411Other:
+      title: Problem411Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-411"
+    Problem412:
+      title: Problem412
+      oneOf:
+        - $ref: "#/components/schemas/Http412Problem"
+        - $ref: "#/components/schemas/Problem412Other"
+    Problem412Other:
+      title: Problem412Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-412"
+    Problem413:
+      title: Problem413
+      oneOf:
+        - $ref: "#/components/schemas/Http413Problem"
+        - $ref: "#/components/schemas/Problem413Other"
+    Problem413Other:
+      title: Problem413Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-413"
+    Problem414:
+      title: Problem414
+      oneOf:
+        - $ref: "#/components/schemas/Http414Problem"
+        - $ref: "#/components/schemas/Problem414Other"
+    Problem414Other:
+      title: Problem414Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-414"
+    Problem415:
+      title: Problem415
+      oneOf:
+        - $ref: "#/components/schemas/Http415Problem"
+        - $ref: "#/components/schemas/Problem415Other"
+    Problem415Other:
+      title: Problem415Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-415"
+    Problem416:
+      title: Problem416
+      oneOf:
+        - $ref: "#/components/schemas/Http416Problem"
+        - $ref: "#/components/schemas/Problem416Other"
+    Problem416Other:
+      title: Problem416Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-416"
+    Problem417:
+      title: Problem417
+      oneOf:
+        - $ref: "#/components/schemas/Http417Problem"
+        - $ref: "#/components/schemas/Problem417Other"
+    Problem417Other:
+      title: Problem417Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-417"
+    Problem421:
+      title: Problem421
+      oneOf:
+        - $ref: "#/components/schemas/Http421Problem"
+        - $ref: "#/components/schemas/Problem421Other"
+    Problem421Other:
+      title: Problem421Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-421"
+    Problem422:
+      title: Problem422
+      oneOf:
+        - $ref: "#/components/schemas/Val422Problem"
+        - $ref: "#/components/schemas/Idemp422Problem"
+        - $ref: "#/components/schemas/Money422Problem"
+        - $ref: "#/components/schemas/Problem422Other"
+    Problem422Other:
+      title: Problem422Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-VAL-422"
+                  - "HEPH-IDEMP-422"
+                  - "HEPH-MONEY-422"
+    Problem423:
+      title: Problem423
+      oneOf:
+        - $ref: "#/components/schemas/Http423Problem"
+        - $ref: "#/components/schemas/Problem423Other"
+    Problem423Other:
+      title: Problem423Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-423"
+    Problem424:
+      title: Problem424
+      oneOf:
+        - $ref: "#/components/schemas/Http424Problem"
+        - $ref: "#/components/schemas/Problem424Other"
+    Problem424Other:
+      title: Problem424Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-424"
+    Problem425:
+      title: Problem425
+      oneOf:
+        - $ref: "#/components/schemas/Http425Problem"
+        - $ref: "#/components/schemas/Problem425Other"
+    Problem425Other:
+      title: Problem425Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-425"
+    Problem426:
+      title: Problem426
+      oneOf:
+        - $ref: "#/components/schemas/Http426Problem"
+        - $ref: "#/components/schemas/Problem426Other"
+    Problem426Other:
+      title: Problem426Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-426"
+    Problem428:
+      title: Problem428
+      oneOf:
+        - $ref: "#/components/schemas/Http428Problem"
+        - $ref: "#/components/schemas/Problem428Other"
+    Problem428Other:
+      title: Problem428Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-428"
+    Problem429:
+      title: Problem429
+      oneOf:
+        - $ref: "#/components/schemas/Rate429Problem"
+        - $ref: "#/components/schemas/Problem429Other"
+    Problem429Other:
+      title: Problem429Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-RATE-429"
+    Problem431:
+      title: Problem431
+      oneOf:
+        - $ref: "#/components/schemas/Http431Problem"
+        - $ref: "#/components/schemas/Problem431Other"
+    Problem431Other:
+      title: Problem431Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-431"
+    Problem451:
+      title: Problem451
+      oneOf:
+        - $ref: "#/components/schemas/Http451Problem"
+        - $ref: "#/components/schemas/Problem451Other"
+    Problem451Other:
+      title: Problem451Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-451"
+    Problem500:
+      title: Problem500
+      oneOf:
+        - $ref: "#/components/schemas/Gen500Problem"
+        - $ref: "#/components/schemas/Problem500Other"
+    Problem500Other:
+      title: Problem500Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-GEN-500"
+    Problem501:
+      title: Problem501
+      oneOf:
+        - $ref: "#/components/schemas/Http501Problem"
+        - $ref: "#/components/schemas/Problem501Other"
+    Problem501Other:
+      title: Problem501Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-501"
+    Problem502:
+      title: Problem502
+      oneOf:
+        - $ref: "#/components/schemas/Http502Problem"
+        - $ref: "#/components/schemas/Problem502Other"
+    Problem502Other:
+      title: Problem502Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-502"
+    Problem503:
+      title: Problem503
+      oneOf:
+        - $ref: "#/components/schemas/Db503Problem"
+        - $ref: "#/components/schemas/Http503Problem"
+        - $ref: "#/components/schemas/Problem503Other"
+    Problem503Other:
+      title: Problem503Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-DB-503"
+                  - "HEPH-HTTP-503"
+    Problem504:
+      title: Problem504
+      oneOf:
+        - $ref: "#/components/schemas/Http504Problem"
+        - $ref: "#/components/schemas/Problem504Other"
+    Problem504Other:
+      title: Problem504Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-504"
+    Problem505:
+      title: Problem505
+      oneOf:
+        - $ref: "#/components/schemas/Http505Problem"
+        - $ref: "#/components/schemas/Problem505Other"
+    Problem505Other:
+      title: Problem505Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-505"
+    Problem506:
+      title: Problem506
+      oneOf:
+        - $ref: "#/components/schemas/Http506Problem"
+        - $ref: "#/components/schemas/Problem506Other"
+    Problem506Other:
+      title: Problem506Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-506"
+    Problem507:
+      title: Problem507
+      oneOf:
+        - $ref: "#/components/schemas/Http507Problem"
+        - $ref: "#/components/schemas/Problem507Other"
+    Problem507Other:
+      title: Problem507Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-507"
+    Problem508:
+      title: Problem508
+      oneOf:
+        - $ref: "#/components/schemas/Http508Problem"
+        - $ref: "#/components/schemas/Problem508Other"
+    Problem508Other:
+      title: Problem508Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-508"
+    Problem510:
+      title: Problem510
+      oneOf:
+        - $ref: "#/components/schemas/Http510Problem"
+        - $ref: "#/components/schemas/Problem510Other"
+    Problem510Other:
+      title: Problem510Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-510"
+    Problem511:
+      title: Problem511
+      oneOf:
+        - $ref: "#/components/schemas/Http511Problem"
+        - $ref: "#/components/schemas/Problem511Other"
+    Problem511Other:
+      title: Problem511Other
+      description: A problem with another code, such as one that is newer than this description.
+      additionalProperties: true
+      allOf:
+        - $ref: "#/components/schemas/Problem"
+        - type: object
+          properties:
+            "code":
+              type: string
+              not:
+                enum:
+                  - "HEPH-HTTP-511"
     Gen500Problem:
+      title: Gen500Problem
       description: "Internal error"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-GEN-500"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-GEN-500" }
-            "title": { type: string, const: "Internal error" }
             "status": { type: integer, const: 500 }
             "code": { type: string, const: "HEPH-GEN-500" }
     Val422Problem:
+      title: Val422Problem
       description: "Validation failed"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-VAL-422"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-VAL-422" }
-            "title": { type: string, const: "Validation failed" }
             "status": { type: integer, const: 422 }
             "code": { type: string, const: "HEPH-VAL-422" }
             "errors":
@@ -830,107 +1342,115 @@ components:
               items:
                 $ref: "#/components/schemas/Val422Errors"
     Nf404Problem:
+      title: Nf404Problem
       description: "Resource not found"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-NF-404"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-NF-404" }
-            "title": { type: string, const: "Resource not found" }
             "status": { type: integer, const: 404 }
             "code": { type: string, const: "HEPH-NF-404" }
     Auth401Problem:
+      title: Auth401Problem
       description: "Authentication required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-AUTH-401"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-AUTH-401" }
-            "title": { type: string, const: "Authentication required" }
             "status": { type: integer, const: 401 }
             "code": { type: string, const: "HEPH-AUTH-401" }
     Auth403Problem:
+      title: Auth403Problem
       description: "Permission denied"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-AUTH-403"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-AUTH-403" }
-            "title": { type: string, const: "Permission denied" }
             "status": { type: integer, const: 403 }
             "code": { type: string, const: "HEPH-AUTH-403" }
     Rate429Problem:
+      title: Rate429Problem
       description: "Rate limit exceeded"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-RATE-429"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-RATE-429" }
-            "title": { type: string, const: "Rate limit exceeded" }
             "status": { type: integer, const: 429 }
             "code": { type: string, const: "HEPH-RATE-429" }
     Idemp400Problem:
+      title: Idemp400Problem
       description: "Idempotency key missing or malformed"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-IDEMP-400"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-400" }
-            "title": { type: string, const: "Idempotency key missing or malformed" }
             "status": { type: integer, const: 400 }
             "code": { type: string, const: "HEPH-IDEMP-400" }
     Idemp409Problem:
+      title: Idemp409Problem
       description: "Original request still in flight"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-IDEMP-409"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-409" }
-            "title": { type: string, const: "Original request still in flight" }
             "status": { type: integer, const: 409 }
             "code": { type: string, const: "HEPH-IDEMP-409" }
     Idemp422Problem:
+      title: Idemp422Problem
       description: "Idempotency key reused with a different payload"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-IDEMP-422"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-IDEMP-422" }
-            "title": { type: string, const: "Idempotency key reused with a different payload" }
             "status": { type: integer, const: 422 }
             "code": { type: string, const: "HEPH-IDEMP-422" }
     Money422Problem:
+      title: Money422Problem
       description: "Invalid money amount"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-MONEY-422"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-MONEY-422" }
-            "title": { type: string, const: "Invalid money amount" }
             "status": { type: integer, const: 422 }
             "code": { type: string, const: "HEPH-MONEY-422" }
             "errors":
@@ -939,476 +1459,513 @@ components:
               items:
                 $ref: "#/components/schemas/Money422Errors"
     Money409Problem:
+      title: Money409Problem
       description: "Currency mismatch"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-MONEY-409"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-MONEY-409" }
-            "title": { type: string, const: "Currency mismatch" }
             "status": { type: integer, const: 409 }
             "code": { type: string, const: "HEPH-MONEY-409" }
     Wh401Problem:
+      title: Wh401Problem
       description: "Webhook signature invalid or expired"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-WH-401"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-WH-401" }
-            "title": { type: string, const: "Webhook signature invalid or expired" }
             "status": { type: integer, const: 401 }
             "code": { type: string, const: "HEPH-WH-401" }
     Db503Problem:
+      title: Db503Problem
       description: "Database connection unavailable"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-DB-503"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-DB-503" }
-            "title": { type: string, const: "Database connection unavailable" }
             "status": { type: integer, const: 503 }
             "code": { type: string, const: "HEPH-DB-503" }
     Http400Problem:
+      title: Http400Problem
       description: "Bad request"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-400"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-400" }
-            "title": { type: string, const: "Bad request" }
             "status": { type: integer, const: 400 }
             "code": { type: string, const: "HEPH-HTTP-400" }
     Http402Problem:
+      title: Http402Problem
       description: "Payment required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-402"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-402" }
-            "title": { type: string, const: "Payment required" }
             "status": { type: integer, const: 402 }
             "code": { type: string, const: "HEPH-HTTP-402" }
     Http405Problem:
+      title: Http405Problem
       description: "Method not allowed"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-405"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-405" }
-            "title": { type: string, const: "Method not allowed" }
             "status": { type: integer, const: 405 }
             "code": { type: string, const: "HEPH-HTTP-405" }
     Http406Problem:
+      title: Http406Problem
       description: "Not acceptable"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-406"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-406" }
-            "title": { type: string, const: "Not acceptable" }
             "status": { type: integer, const: 406 }
             "code": { type: string, const: "HEPH-HTTP-406" }
     Http407Problem:
+      title: Http407Problem
       description: "Proxy authentication required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-407"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-407" }
-            "title": { type: string, const: "Proxy authentication required" }
             "status": { type: integer, const: 407 }
             "code": { type: string, const: "HEPH-HTTP-407" }
     Http408Problem:
+      title: Http408Problem
       description: "Request timeout"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-408"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-408" }
-            "title": { type: string, const: "Request timeout" }
             "status": { type: integer, const: 408 }
             "code": { type: string, const: "HEPH-HTTP-408" }
     Http409Problem:
+      title: Http409Problem
       description: "Conflict"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-409"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-409" }
-            "title": { type: string, const: "Conflict" }
             "status": { type: integer, const: 409 }
             "code": { type: string, const: "HEPH-HTTP-409" }
     Http410Problem:
+      title: Http410Problem
       description: "Gone"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-410"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-410" }
-            "title": { type: string, const: "Gone" }
             "status": { type: integer, const: 410 }
             "code": { type: string, const: "HEPH-HTTP-410" }
     Http411Problem:
+      title: Http411Problem
       description: "Length required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-411"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-411" }
-            "title": { type: string, const: "Length required" }
             "status": { type: integer, const: 411 }
             "code": { type: string, const: "HEPH-HTTP-411" }
     Http412Problem:
+      title: Http412Problem
       description: "Precondition failed"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-412"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-412" }
-            "title": { type: string, const: "Precondition failed" }
             "status": { type: integer, const: 412 }
             "code": { type: string, const: "HEPH-HTTP-412" }
     Http413Problem:
+      title: Http413Problem
       description: "Content too large"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-413"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-413" }
-            "title": { type: string, const: "Content too large" }
             "status": { type: integer, const: 413 }
             "code": { type: string, const: "HEPH-HTTP-413" }
     Http414Problem:
+      title: Http414Problem
       description: "URI too long"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-414"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-414" }
-            "title": { type: string, const: "URI too long" }
             "status": { type: integer, const: 414 }
             "code": { type: string, const: "HEPH-HTTP-414" }
     Http415Problem:
+      title: Http415Problem
       description: "Unsupported media type"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-415"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-415" }
-            "title": { type: string, const: "Unsupported media type" }
             "status": { type: integer, const: 415 }
             "code": { type: string, const: "HEPH-HTTP-415" }
     Http416Problem:
+      title: Http416Problem
       description: "Range not satisfiable"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-416"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-416" }
-            "title": { type: string, const: "Range not satisfiable" }
             "status": { type: integer, const: 416 }
             "code": { type: string, const: "HEPH-HTTP-416" }
     Http417Problem:
+      title: Http417Problem
       description: "Expectation failed"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-417"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-417" }
-            "title": { type: string, const: "Expectation failed" }
             "status": { type: integer, const: 417 }
             "code": { type: string, const: "HEPH-HTTP-417" }
     Http421Problem:
+      title: Http421Problem
       description: "Misdirected request"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-421"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-421" }
-            "title": { type: string, const: "Misdirected request" }
             "status": { type: integer, const: 421 }
             "code": { type: string, const: "HEPH-HTTP-421" }
     Http423Problem:
+      title: Http423Problem
       description: "Locked"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-423"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-423" }
-            "title": { type: string, const: "Locked" }
             "status": { type: integer, const: 423 }
             "code": { type: string, const: "HEPH-HTTP-423" }
     Http424Problem:
+      title: Http424Problem
       description: "Failed dependency"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-424"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-424" }
-            "title": { type: string, const: "Failed dependency" }
             "status": { type: integer, const: 424 }
             "code": { type: string, const: "HEPH-HTTP-424" }
     Http425Problem:
+      title: Http425Problem
       description: "Too early"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-425"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-425" }
-            "title": { type: string, const: "Too early" }
             "status": { type: integer, const: 425 }
             "code": { type: string, const: "HEPH-HTTP-425" }
     Http426Problem:
+      title: Http426Problem
       description: "Upgrade required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-426"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-426" }
-            "title": { type: string, const: "Upgrade required" }
             "status": { type: integer, const: 426 }
             "code": { type: string, const: "HEPH-HTTP-426" }
     Http428Problem:
+      title: Http428Problem
       description: "Precondition required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-428"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-428" }
-            "title": { type: string, const: "Precondition required" }
             "status": { type: integer, const: 428 }
             "code": { type: string, const: "HEPH-HTTP-428" }
     Http431Problem:
+      title: Http431Problem
       description: "Request header fields too large"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-431"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-431" }
-            "title": { type: string, const: "Request header fields too large" }
             "status": { type: integer, const: 431 }
             "code": { type: string, const: "HEPH-HTTP-431" }
     Http451Problem:
+      title: Http451Problem
       description: "Unavailable for legal reasons"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-451"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-451" }
-            "title": { type: string, const: "Unavailable for legal reasons" }
             "status": { type: integer, const: 451 }
             "code": { type: string, const: "HEPH-HTTP-451" }
     Http501Problem:
+      title: Http501Problem
       description: "Not implemented"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-501"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-501" }
-            "title": { type: string, const: "Not implemented" }
             "status": { type: integer, const: 501 }
             "code": { type: string, const: "HEPH-HTTP-501" }
     Http502Problem:
+      title: Http502Problem
       description: "Bad gateway"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-502"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-502" }
-            "title": { type: string, const: "Bad gateway" }
             "status": { type: integer, const: 502 }
             "code": { type: string, const: "HEPH-HTTP-502" }
     Http503Problem:
+      title: Http503Problem
       description: "Service unavailable"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-503"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-503" }
-            "title": { type: string, const: "Service unavailable" }
             "status": { type: integer, const: 503 }
             "code": { type: string, const: "HEPH-HTTP-503" }
     Http504Problem:
+      title: Http504Problem
       description: "Gateway timeout"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-504"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-504" }
-            "title": { type: string, const: "Gateway timeout" }
             "status": { type: integer, const: 504 }
             "code": { type: string, const: "HEPH-HTTP-504" }
     Http505Problem:
+      title: Http505Problem
       description: "HTTP version not supported"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-505"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-505" }
-            "title": { type: string, const: "HTTP version not supported" }
             "status": { type: integer, const: 505 }
             "code": { type: string, const: "HEPH-HTTP-505" }
     Http506Problem:
+      title: Http506Problem
       description: "Variant also negotiates"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-506"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-506" }
-            "title": { type: string, const: "Variant also negotiates" }
             "status": { type: integer, const: 506 }
             "code": { type: string, const: "HEPH-HTTP-506" }
     Http507Problem:
+      title: Http507Problem
       description: "Insufficient storage"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-507"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-507" }
-            "title": { type: string, const: "Insufficient storage" }
             "status": { type: integer, const: 507 }
             "code": { type: string, const: "HEPH-HTTP-507" }
     Http508Problem:
+      title: Http508Problem
       description: "Loop detected"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-508"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-508" }
-            "title": { type: string, const: "Loop detected" }
             "status": { type: integer, const: 508 }
             "code": { type: string, const: "HEPH-HTTP-508" }
     Http510Problem:
+      title: Http510Problem
       description: "Not extended"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-510"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-510" }
-            "title": { type: string, const: "Not extended" }
             "status": { type: integer, const: 510 }
             "code": { type: string, const: "HEPH-HTTP-510" }
     Http511Problem:
+      title: Http511Problem
       description: "Network authentication required"
       externalDocs:
         url: "https://hephkit.dev/errors/HEPH-HTTP-511"
+      additionalProperties: true
       allOf:
         - $ref: "#/components/schemas/Problem"
         - type: object
           required: ["code"]
           properties:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-511" }
-            "title": { type: string, const: "Network authentication required" }
             "status": { type: integer, const: 511 }
             "code": { type: string, const: "HEPH-HTTP-511" }
     "Val422Errors":
       description: "One thing that is wrong with the request."
       type: object
+      additionalProperties: true
       required: ["pointer", "detail"]
       properties:
         "pointer":
@@ -1420,6 +1977,7 @@ components:
     "Money422Errors":
       description: "One thing that is wrong with the request."
       type: object
+      additionalProperties: true
       required: ["pointer", "detail"]
       properties:
         "pointer":
@@ -1607,4 +2165,6 @@ components:
           type: string
           pattern: "^(0|-?[1-9][0-9]{0,18})$"
         currency:
-          $ref: "#/components/schemas/Currency"
+          description: An ISO 4217 code. A later release may accept more of them.
+          type: string
+          pattern: "^[A-Z]{3}$"

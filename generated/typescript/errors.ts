@@ -126,6 +126,10 @@ export interface ProblemMembers {
   };
 }
 
+/** The response headers of each code that promises any. */
+export interface ProblemHeaders {
+}
+
 /** What the registry says of a code. */
 export interface ErrorEntry {
   readonly status: number;
@@ -146,6 +150,8 @@ export interface ErrorEntry {
   readonly replacedBy?: ErrorCode;
   /** The HEPH codes in place of which this one is sent. */
   readonly replaces?: readonly string[];
+  /** The earlier codes that are read as this one. */
+  readonly aliases?: readonly { readonly code: string | number; readonly type: string }[];
   readonly members?: readonly Member[];
 }
 
@@ -155,383 +161,500 @@ export interface Member {
   /** Such as `integer`, `date` or the name of a type, with `[]` after it for a list. */
   readonly type: string;
   readonly required: boolean;
+  readonly shape: Shape;
 }
 
+/** What a value must be: of a JSON type, text of a form, one of a set, a list or an object. */
+export type Shape =
+  | ("string" | "integer" | "number" | "boolean")
+  | { readonly pattern: RegExp }
+  | { readonly values: readonly string[] }
+  | { readonly item: Shape }
+  | { readonly members: readonly Member[]; readonly isClosed?: true };
+
+// Each shape and entry is a constant of its own, so that a bundler can drop those of the codes that are not used.
+
+const SHAPE_Val422Errors: Shape = {
+  members: [
+    { name: "pointer", type: "string", required: true, shape: "string" },
+    { name: "detail", type: "string", required: true, shape: "string" },
+  ],
+};
+
+const SHAPE_Money422Errors: Shape = {
+  members: [
+    { name: "pointer", type: "string", required: true, shape: "string" },
+    { name: "detail", type: "string", required: true, shape: "string" },
+  ],
+};
+
+const ENTRY_GEN_500: ErrorEntry = {
+  status: 500,
+  title: "Internal error",
+  area: "GEN",
+  type: "https://hephkit.dev/errors/HEPH-GEN-500",
+  detailHint: "The server could not complete the request. Quote the trace id if you report this.",
+  retryable: false,
+};
+
+const ENTRY_VAL_422: ErrorEntry = {
+  status: 422,
+  title: "Validation failed",
+  area: "VAL",
+  type: "https://hephkit.dev/errors/HEPH-VAL-422",
+  detailHint: "The request is not valid. Correct it and send it again.",
+  retryable: false,
+  members: [
+    { name: "errors", type: "Val422Errors[]", required: false, shape: { item: SHAPE_Val422Errors } },
+  ],
+};
+
+const ENTRY_NF_404: ErrorEntry = {
+  status: 404,
+  title: "Resource not found",
+  area: "NF",
+  type: "https://hephkit.dev/errors/HEPH-NF-404",
+  detailHint: "Nothing exists at this address.",
+  retryable: false,
+};
+
+const ENTRY_AUTH_401: ErrorEntry = {
+  status: 401,
+  title: "Authentication required",
+  area: "AUTH",
+  type: "https://hephkit.dev/errors/HEPH-AUTH-401",
+  detailHint: "Send valid credentials with the request.",
+  retryable: false,
+};
+
+const ENTRY_AUTH_403: ErrorEntry = {
+  status: 403,
+  title: "Permission denied",
+  area: "AUTH",
+  type: "https://hephkit.dev/errors/HEPH-AUTH-403",
+  detailHint: "You do not have permission to do this.",
+  retryable: false,
+};
+
+const ENTRY_RATE_429: ErrorEntry = {
+  status: 429,
+  title: "Rate limit exceeded",
+  area: "RATE",
+  type: "https://hephkit.dev/errors/HEPH-RATE-429",
+  detailHint: "Too many requests. Wait, then try again.",
+  retryable: true,
+};
+
+const ENTRY_IDEMP_400: ErrorEntry = {
+  status: 400,
+  title: "Idempotency key missing or malformed",
+  area: "IDEMP",
+  type: "https://hephkit.dev/errors/HEPH-IDEMP-400",
+  detailHint: "Send one Idempotency-Key header of 1 to 255 printable ASCII characters, with no spaces.",
+  retryable: false,
+};
+
+const ENTRY_IDEMP_409: ErrorEntry = {
+  status: 409,
+  title: "Original request still in flight",
+  area: "IDEMP",
+  type: "https://hephkit.dev/errors/HEPH-IDEMP-409",
+  detailHint: "The first request with this key has not finished. Wait, then retry with the same key.",
+  retryable: true,
+};
+
+const ENTRY_IDEMP_422: ErrorEntry = {
+  status: 422,
+  title: "Idempotency key reused with a different payload",
+  area: "IDEMP",
+  type: "https://hephkit.dev/errors/HEPH-IDEMP-422",
+  detailHint: "This Idempotency-Key was first used with a different request. Use a new key for a new request.",
+  retryable: false,
+};
+
+const ENTRY_MONEY_422: ErrorEntry = {
+  status: 422,
+  title: "Invalid money amount",
+  area: "MONEY",
+  type: "https://hephkit.dev/errors/HEPH-MONEY-422",
+  detailHint: "The amount or its currency is not valid.",
+  retryable: false,
+  members: [
+    { name: "errors", type: "Money422Errors[]", required: false, shape: { item: SHAPE_Money422Errors } },
+  ],
+};
+
+const ENTRY_MONEY_409: ErrorEntry = {
+  status: 409,
+  title: "Currency mismatch",
+  area: "MONEY",
+  type: "https://hephkit.dev/errors/HEPH-MONEY-409",
+  detailHint: "The amounts are in different currencies.",
+  retryable: false,
+};
+
+const ENTRY_WH_401: ErrorEntry = {
+  status: 401,
+  title: "Webhook signature invalid or expired",
+  area: "WH",
+  type: "https://hephkit.dev/errors/HEPH-WH-401",
+  detailHint: "The webhook could not be verified.",
+  retryable: false,
+};
+
+const ENTRY_DB_503: ErrorEntry = {
+  status: 503,
+  title: "Database connection unavailable",
+  area: "DB",
+  type: "https://hephkit.dev/errors/HEPH-DB-503",
+  detailHint: "The service is unavailable for the moment. Try again shortly.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_400: ErrorEntry = {
+  status: 400,
+  title: "Bad request",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-400",
+  detailHint: "The request could not be understood.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_402: ErrorEntry = {
+  status: 402,
+  title: "Payment required",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-402",
+  detailHint: "Payment is required before this request can be served.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_405: ErrorEntry = {
+  status: 405,
+  title: "Method not allowed",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-405",
+  detailHint: "This address does not support the request's method.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_406: ErrorEntry = {
+  status: 406,
+  title: "Not acceptable",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-406",
+  detailHint: "The response is not available in a form that the request accepts.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_407: ErrorEntry = {
+  status: 407,
+  title: "Proxy authentication required",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-407",
+  detailHint: "Send valid credentials for the proxy.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_408: ErrorEntry = {
+  status: 408,
+  title: "Request timeout",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-408",
+  detailHint: "The request took too long. Try again.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_409: ErrorEntry = {
+  status: 409,
+  title: "Conflict",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-409",
+  detailHint: "The request conflicts with the current state of the resource.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_410: ErrorEntry = {
+  status: 410,
+  title: "Gone",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-410",
+  detailHint: "This resource has been removed for good.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_411: ErrorEntry = {
+  status: 411,
+  title: "Length required",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-411",
+  detailHint: "Send a Content-Length header with the request.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_412: ErrorEntry = {
+  status: 412,
+  title: "Precondition failed",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-412",
+  detailHint: "A condition in the request's headers does not hold.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_413: ErrorEntry = {
+  status: 413,
+  title: "Content too large",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-413",
+  detailHint: "The request body is too large.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_414: ErrorEntry = {
+  status: 414,
+  title: "URI too long",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-414",
+  detailHint: "The request's address is too long.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_415: ErrorEntry = {
+  status: 415,
+  title: "Unsupported media type",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-415",
+  detailHint: "The request body's media type is not supported.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_416: ErrorEntry = {
+  status: 416,
+  title: "Range not satisfiable",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-416",
+  detailHint: "The requested range is outside the resource.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_417: ErrorEntry = {
+  status: 417,
+  title: "Expectation failed",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-417",
+  detailHint: "The request's Expect header cannot be met.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_421: ErrorEntry = {
+  status: 421,
+  title: "Misdirected request",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-421",
+  detailHint: "This server does not answer for the requested host.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_423: ErrorEntry = {
+  status: 423,
+  title: "Locked",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-423",
+  detailHint: "The resource is locked.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_424: ErrorEntry = {
+  status: 424,
+  title: "Failed dependency",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-424",
+  detailHint: "An action that this request depends on failed.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_425: ErrorEntry = {
+  status: 425,
+  title: "Too early",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-425",
+  detailHint: "Send the request again once the connection is established.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_426: ErrorEntry = {
+  status: 426,
+  title: "Upgrade required",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-426",
+  detailHint: "This request needs another protocol.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_428: ErrorEntry = {
+  status: 428,
+  title: "Precondition required",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-428",
+  detailHint: "Send a conditional request, such as one with If-Match.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_431: ErrorEntry = {
+  status: 431,
+  title: "Request header fields too large",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-431",
+  detailHint: "The request's headers are too large.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_451: ErrorEntry = {
+  status: 451,
+  title: "Unavailable for legal reasons",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-451",
+  detailHint: "This resource is unavailable for legal reasons.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_501: ErrorEntry = {
+  status: 501,
+  title: "Not implemented",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-501",
+  detailHint: "The server does not support what the request needs.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_502: ErrorEntry = {
+  status: 502,
+  title: "Bad gateway",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-502",
+  detailHint: "A service that this one depends on gave an invalid response.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_503: ErrorEntry = {
+  status: 503,
+  title: "Service unavailable",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-503",
+  detailHint: "The service is unavailable for the moment. Try again shortly.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_504: ErrorEntry = {
+  status: 504,
+  title: "Gateway timeout",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-504",
+  detailHint: "A service that this one depends on did not answer in time.",
+  retryable: true,
+};
+
+const ENTRY_HTTP_505: ErrorEntry = {
+  status: 505,
+  title: "HTTP version not supported",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-505",
+  detailHint: "The request's HTTP version is not supported.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_506: ErrorEntry = {
+  status: 506,
+  title: "Variant also negotiates",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-506",
+  detailHint: "The server is misconfigured for this resource.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_507: ErrorEntry = {
+  status: 507,
+  title: "Insufficient storage",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-507",
+  detailHint: "The server has no room to store this.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_508: ErrorEntry = {
+  status: 508,
+  title: "Loop detected",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-508",
+  detailHint: "The server found a loop while processing the request.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_510: ErrorEntry = {
+  status: 510,
+  title: "Not extended",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-510",
+  detailHint: "The request lacks an extension that the server requires.",
+  retryable: false,
+};
+
+const ENTRY_HTTP_511: ErrorEntry = {
+  status: 511,
+  title: "Network authentication required",
+  area: "HTTP",
+  type: "https://hephkit.dev/errors/HEPH-HTTP-511",
+  detailHint: "Sign in to the network first.",
+  retryable: false,
+};
+
 export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = {
-  "HEPH-GEN-500": {
-    status: 500,
-    title: "Internal error",
-    area: "GEN",
-    type: "https://hephkit.dev/errors/HEPH-GEN-500",
-    detailHint: "The server could not complete the request. Quote the trace id if you report this.",
-    retryable: false,
-  },
-  "HEPH-VAL-422": {
-    status: 422,
-    title: "Validation failed",
-    area: "VAL",
-    type: "https://hephkit.dev/errors/HEPH-VAL-422",
-    detailHint: "The request is not valid. Correct it and send it again.",
-    retryable: false,
-    members: [
-      { name: "errors", type: "Val422Errors[]", required: false },
-    ],
-  },
-  "HEPH-NF-404": {
-    status: 404,
-    title: "Resource not found",
-    area: "NF",
-    type: "https://hephkit.dev/errors/HEPH-NF-404",
-    detailHint: "Nothing exists at this address.",
-    retryable: false,
-  },
-  "HEPH-AUTH-401": {
-    status: 401,
-    title: "Authentication required",
-    area: "AUTH",
-    type: "https://hephkit.dev/errors/HEPH-AUTH-401",
-    detailHint: "Send valid credentials with the request.",
-    retryable: false,
-  },
-  "HEPH-AUTH-403": {
-    status: 403,
-    title: "Permission denied",
-    area: "AUTH",
-    type: "https://hephkit.dev/errors/HEPH-AUTH-403",
-    detailHint: "You do not have permission to do this.",
-    retryable: false,
-  },
-  "HEPH-RATE-429": {
-    status: 429,
-    title: "Rate limit exceeded",
-    area: "RATE",
-    type: "https://hephkit.dev/errors/HEPH-RATE-429",
-    detailHint: "Too many requests. Wait, then try again.",
-    retryable: true,
-  },
-  "HEPH-IDEMP-400": {
-    status: 400,
-    title: "Idempotency key missing or malformed",
-    area: "IDEMP",
-    type: "https://hephkit.dev/errors/HEPH-IDEMP-400",
-    detailHint: "Send one Idempotency-Key header of 1 to 255 printable ASCII characters, with no spaces.",
-    retryable: false,
-  },
-  "HEPH-IDEMP-409": {
-    status: 409,
-    title: "Original request still in flight",
-    area: "IDEMP",
-    type: "https://hephkit.dev/errors/HEPH-IDEMP-409",
-    detailHint: "The first request with this key has not finished. Wait, then retry with the same key.",
-    retryable: true,
-  },
-  "HEPH-IDEMP-422": {
-    status: 422,
-    title: "Idempotency key reused with a different payload",
-    area: "IDEMP",
-    type: "https://hephkit.dev/errors/HEPH-IDEMP-422",
-    detailHint: "This Idempotency-Key was first used with a different request. Use a new key for a new request.",
-    retryable: false,
-  },
-  "HEPH-MONEY-422": {
-    status: 422,
-    title: "Invalid money amount",
-    area: "MONEY",
-    type: "https://hephkit.dev/errors/HEPH-MONEY-422",
-    detailHint: "The amount or its currency is not valid.",
-    retryable: false,
-    members: [
-      { name: "errors", type: "Money422Errors[]", required: false },
-    ],
-  },
-  "HEPH-MONEY-409": {
-    status: 409,
-    title: "Currency mismatch",
-    area: "MONEY",
-    type: "https://hephkit.dev/errors/HEPH-MONEY-409",
-    detailHint: "The amounts are in different currencies.",
-    retryable: false,
-  },
-  "HEPH-WH-401": {
-    status: 401,
-    title: "Webhook signature invalid or expired",
-    area: "WH",
-    type: "https://hephkit.dev/errors/HEPH-WH-401",
-    detailHint: "The webhook could not be verified.",
-    retryable: false,
-  },
-  "HEPH-DB-503": {
-    status: 503,
-    title: "Database connection unavailable",
-    area: "DB",
-    type: "https://hephkit.dev/errors/HEPH-DB-503",
-    detailHint: "The service is unavailable for the moment. Try again shortly.",
-    retryable: true,
-  },
-  "HEPH-HTTP-400": {
-    status: 400,
-    title: "Bad request",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-400",
-    detailHint: "The request could not be understood.",
-    retryable: false,
-  },
-  "HEPH-HTTP-402": {
-    status: 402,
-    title: "Payment required",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-402",
-    detailHint: "Payment is required before this request can be served.",
-    retryable: false,
-  },
-  "HEPH-HTTP-405": {
-    status: 405,
-    title: "Method not allowed",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-405",
-    detailHint: "This address does not support the request's method.",
-    retryable: false,
-  },
-  "HEPH-HTTP-406": {
-    status: 406,
-    title: "Not acceptable",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-406",
-    detailHint: "The response is not available in a form that the request accepts.",
-    retryable: false,
-  },
-  "HEPH-HTTP-407": {
-    status: 407,
-    title: "Proxy authentication required",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-407",
-    detailHint: "Send valid credentials for the proxy.",
-    retryable: false,
-  },
-  "HEPH-HTTP-408": {
-    status: 408,
-    title: "Request timeout",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-408",
-    detailHint: "The request took too long. Try again.",
-    retryable: true,
-  },
-  "HEPH-HTTP-409": {
-    status: 409,
-    title: "Conflict",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-409",
-    detailHint: "The request conflicts with the current state of the resource.",
-    retryable: false,
-  },
-  "HEPH-HTTP-410": {
-    status: 410,
-    title: "Gone",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-410",
-    detailHint: "This resource has been removed for good.",
-    retryable: false,
-  },
-  "HEPH-HTTP-411": {
-    status: 411,
-    title: "Length required",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-411",
-    detailHint: "Send a Content-Length header with the request.",
-    retryable: false,
-  },
-  "HEPH-HTTP-412": {
-    status: 412,
-    title: "Precondition failed",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-412",
-    detailHint: "A condition in the request's headers does not hold.",
-    retryable: false,
-  },
-  "HEPH-HTTP-413": {
-    status: 413,
-    title: "Content too large",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-413",
-    detailHint: "The request body is too large.",
-    retryable: false,
-  },
-  "HEPH-HTTP-414": {
-    status: 414,
-    title: "URI too long",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-414",
-    detailHint: "The request's address is too long.",
-    retryable: false,
-  },
-  "HEPH-HTTP-415": {
-    status: 415,
-    title: "Unsupported media type",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-415",
-    detailHint: "The request body's media type is not supported.",
-    retryable: false,
-  },
-  "HEPH-HTTP-416": {
-    status: 416,
-    title: "Range not satisfiable",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-416",
-    detailHint: "The requested range is outside the resource.",
-    retryable: false,
-  },
-  "HEPH-HTTP-417": {
-    status: 417,
-    title: "Expectation failed",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-417",
-    detailHint: "The request's Expect header cannot be met.",
-    retryable: false,
-  },
-  "HEPH-HTTP-421": {
-    status: 421,
-    title: "Misdirected request",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-421",
-    detailHint: "This server does not answer for the requested host.",
-    retryable: true,
-  },
-  "HEPH-HTTP-423": {
-    status: 423,
-    title: "Locked",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-423",
-    detailHint: "The resource is locked.",
-    retryable: false,
-  },
-  "HEPH-HTTP-424": {
-    status: 424,
-    title: "Failed dependency",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-424",
-    detailHint: "An action that this request depends on failed.",
-    retryable: false,
-  },
-  "HEPH-HTTP-425": {
-    status: 425,
-    title: "Too early",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-425",
-    detailHint: "Send the request again once the connection is established.",
-    retryable: true,
-  },
-  "HEPH-HTTP-426": {
-    status: 426,
-    title: "Upgrade required",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-426",
-    detailHint: "This request needs another protocol.",
-    retryable: false,
-  },
-  "HEPH-HTTP-428": {
-    status: 428,
-    title: "Precondition required",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-428",
-    detailHint: "Send a conditional request, such as one with If-Match.",
-    retryable: false,
-  },
-  "HEPH-HTTP-431": {
-    status: 431,
-    title: "Request header fields too large",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-431",
-    detailHint: "The request's headers are too large.",
-    retryable: false,
-  },
-  "HEPH-HTTP-451": {
-    status: 451,
-    title: "Unavailable for legal reasons",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-451",
-    detailHint: "This resource is unavailable for legal reasons.",
-    retryable: false,
-  },
-  "HEPH-HTTP-501": {
-    status: 501,
-    title: "Not implemented",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-501",
-    detailHint: "The server does not support what the request needs.",
-    retryable: false,
-  },
-  "HEPH-HTTP-502": {
-    status: 502,
-    title: "Bad gateway",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-502",
-    detailHint: "A service that this one depends on gave an invalid response.",
-    retryable: true,
-  },
-  "HEPH-HTTP-503": {
-    status: 503,
-    title: "Service unavailable",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-503",
-    detailHint: "The service is unavailable for the moment. Try again shortly.",
-    retryable: true,
-  },
-  "HEPH-HTTP-504": {
-    status: 504,
-    title: "Gateway timeout",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-504",
-    detailHint: "A service that this one depends on did not answer in time.",
-    retryable: true,
-  },
-  "HEPH-HTTP-505": {
-    status: 505,
-    title: "HTTP version not supported",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-505",
-    detailHint: "The request's HTTP version is not supported.",
-    retryable: false,
-  },
-  "HEPH-HTTP-506": {
-    status: 506,
-    title: "Variant also negotiates",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-506",
-    detailHint: "The server is misconfigured for this resource.",
-    retryable: false,
-  },
-  "HEPH-HTTP-507": {
-    status: 507,
-    title: "Insufficient storage",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-507",
-    detailHint: "The server has no room to store this.",
-    retryable: false,
-  },
-  "HEPH-HTTP-508": {
-    status: 508,
-    title: "Loop detected",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-508",
-    detailHint: "The server found a loop while processing the request.",
-    retryable: false,
-  },
-  "HEPH-HTTP-510": {
-    status: 510,
-    title: "Not extended",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-510",
-    detailHint: "The request lacks an extension that the server requires.",
-    retryable: false,
-  },
-  "HEPH-HTTP-511": {
-    status: 511,
-    title: "Network authentication required",
-    area: "HTTP",
-    type: "https://hephkit.dev/errors/HEPH-HTTP-511",
-    detailHint: "Sign in to the network first.",
-    retryable: false,
-  },
+  "HEPH-GEN-500": ENTRY_GEN_500,
+  "HEPH-VAL-422": ENTRY_VAL_422,
+  "HEPH-NF-404": ENTRY_NF_404,
+  "HEPH-AUTH-401": ENTRY_AUTH_401,
+  "HEPH-AUTH-403": ENTRY_AUTH_403,
+  "HEPH-RATE-429": ENTRY_RATE_429,
+  "HEPH-IDEMP-400": ENTRY_IDEMP_400,
+  "HEPH-IDEMP-409": ENTRY_IDEMP_409,
+  "HEPH-IDEMP-422": ENTRY_IDEMP_422,
+  "HEPH-MONEY-422": ENTRY_MONEY_422,
+  "HEPH-MONEY-409": ENTRY_MONEY_409,
+  "HEPH-WH-401": ENTRY_WH_401,
+  "HEPH-DB-503": ENTRY_DB_503,
+  "HEPH-HTTP-400": ENTRY_HTTP_400,
+  "HEPH-HTTP-402": ENTRY_HTTP_402,
+  "HEPH-HTTP-405": ENTRY_HTTP_405,
+  "HEPH-HTTP-406": ENTRY_HTTP_406,
+  "HEPH-HTTP-407": ENTRY_HTTP_407,
+  "HEPH-HTTP-408": ENTRY_HTTP_408,
+  "HEPH-HTTP-409": ENTRY_HTTP_409,
+  "HEPH-HTTP-410": ENTRY_HTTP_410,
+  "HEPH-HTTP-411": ENTRY_HTTP_411,
+  "HEPH-HTTP-412": ENTRY_HTTP_412,
+  "HEPH-HTTP-413": ENTRY_HTTP_413,
+  "HEPH-HTTP-414": ENTRY_HTTP_414,
+  "HEPH-HTTP-415": ENTRY_HTTP_415,
+  "HEPH-HTTP-416": ENTRY_HTTP_416,
+  "HEPH-HTTP-417": ENTRY_HTTP_417,
+  "HEPH-HTTP-421": ENTRY_HTTP_421,
+  "HEPH-HTTP-423": ENTRY_HTTP_423,
+  "HEPH-HTTP-424": ENTRY_HTTP_424,
+  "HEPH-HTTP-425": ENTRY_HTTP_425,
+  "HEPH-HTTP-426": ENTRY_HTTP_426,
+  "HEPH-HTTP-428": ENTRY_HTTP_428,
+  "HEPH-HTTP-431": ENTRY_HTTP_431,
+  "HEPH-HTTP-451": ENTRY_HTTP_451,
+  "HEPH-HTTP-501": ENTRY_HTTP_501,
+  "HEPH-HTTP-502": ENTRY_HTTP_502,
+  "HEPH-HTTP-503": ENTRY_HTTP_503,
+  "HEPH-HTTP-504": ENTRY_HTTP_504,
+  "HEPH-HTTP-505": ENTRY_HTTP_505,
+  "HEPH-HTTP-506": ENTRY_HTTP_506,
+  "HEPH-HTTP-507": ENTRY_HTTP_507,
+  "HEPH-HTTP-508": ENTRY_HTTP_508,
+  "HEPH-HTTP-510": ENTRY_HTTP_510,
+  "HEPH-HTTP-511": ENTRY_HTTP_511,
 };
 
 /** The `Content-Type` of every error response. */
@@ -561,6 +684,8 @@ export type ProblemOf<C extends ErrorCode> = ProblemFields & { readonly code: C 
 export interface ProblemOptions<C extends ErrorCode> {
   /** For the caller, in place of the registry's hint. No stack traces, secrets or personal data. */
   readonly detail?: string | undefined;
+  /** A URI reference that names this occurrence, such as `/payments/7`. */
+  readonly instance?: string | undefined;
   /** The active W3C trace id. */
   readonly traceId?: string | undefined;
   readonly members?: MembersOf<C>;
@@ -568,36 +693,17 @@ export interface ProblemOptions<C extends ErrorCode> {
   readonly extensions?: Readonly<Record<string, unknown>>;
 }
 
-const STANDARD_MEMBERS: readonly Member[] = [
-  { name: "type", type: "string", required: true },
-  { name: "title", type: "string", required: true },
-  { name: "status", type: "integer", required: true },
-  { name: "detail", type: "string", required: true },
-  { name: "instance", type: "string", required: false },
-  { name: "code", type: "string", required: true },
-  { name: "trace_id", type: "string", required: false },
-];
+/** A problem that was built here, and so has a title and a detail. */
+export type BuiltProblem<C extends ErrorCode = ErrorCode> = ProblemOf<C> & {
+  readonly title: string;
+  readonly status: number;
+  readonly detail: string;
+};
+
+type AnyOptions = Omit<ProblemOptions<never>, "members"> & { readonly members?: {} };
 
 /** The names that an extension member cannot have. */
 const TAKEN_NAMES: readonly string[] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
-
-type Shape = { readonly pattern: RegExp } | { readonly values: readonly string[] } | { readonly members: readonly Member[] };
-
-/** What a value of each named type must be. */
-const SHAPES: Readonly<Record<string, Shape>> = {
-  Val422Errors: {
-    members: [
-      { name: "pointer", type: "string", required: true },
-      { name: "detail", type: "string", required: true },
-    ],
-  },
-  Money422Errors: {
-    members: [
-      { name: "pointer", type: "string", required: true },
-      { name: "detail", type: "string", required: true },
-    ],
-  },
-};
 
 export function isErrorCode(value: unknown): value is ErrorCode {
   return value !== undefined && parseErrorCode(value) === value;
@@ -605,44 +711,20 @@ export function isErrorCode(value: unknown): value is ErrorCode {
 
 /** The registered code that `value` is, or is an alias of. */
 export function parseErrorCode(value: unknown): ErrorCode | undefined {
-  if (typeof value !== "string") return undefined;
-  return has(ERRORS, value) ? (value as ErrorCode) : undefined;
+  return typeof value === "string" && has(ERRORS, value) ? (value as ErrorCode) : undefined;
 }
 
 /**
  * Builds the body to send, with its `status` and as {@link PROBLEM_MEDIA_TYPE}.
  *
- * @throws TypeError if the code, the trace id or a member would break the standard.
+ * @throws TypeError if the code, the instance, the trace id or a member would break the standard.
  */
 export function buildProblem<C extends ErrorCode>(
   code: C,
   ...options: {} extends MembersOf<C> ? [ProblemOptions<C>?] : [ProblemOptions<C> & { readonly members: MembersOf<C> }]
-): ProblemOf<C> & { readonly title: string; readonly status: number; readonly detail: string };
-export function buildProblem(code: unknown, options: Omit<ProblemOptions<never>, "members"> & { members?: {} } = {}): ProblemFields {
-  if (!isErrorCode(code)) throw new TypeError(`${code} is not a registered error code`);
-  const entry: ErrorEntry = ERRORS[code];
-  const { traceId } = options;
-  if (traceId !== undefined && !/^[0-9a-f]{32}$/.test(traceId)) {
-    throw new TypeError("a trace id is 32 lowercase hex digits");
-  }
-  const given = Object.entries({ ...options.extensions, ...options.members });
-  const extensions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  for (const name of TAKEN_NAMES) {
-    if (has(extensions, name)) throw new TypeError(`an extension member cannot be named ${name}`);
-  }
-  const unmet = entry.members?.find((member) => !meets(extensions, member, "sending"));
-  if (unmet) throw new TypeError(`${code} needs the member ${unmet.name} of type ${unmet.type}`);
-  const problem = {
-    type: entry.type,
-    title: entry.title,
-    status: entry.status,
-    detail: options.detail || entry.detailHint,
-    code,
-    // OpenTelemetry gives an id of zeros when no trace is active.
-    ...(traceId === undefined || /^0+$/.test(traceId) ? {} : { trace_id: traceId }),
-    ...extensions,
-  };
-  return problem;
+): BuiltProblem<C>;
+export function buildProblem(code: ErrorCode, options: AnyOptions = {}): ProblemFields {
+  return build(code, entryOf(code), options);
 }
 
 /**
@@ -651,6 +733,64 @@ export function buildProblem(code: unknown, options: Omit<ProblemOptions<never>,
  * Unknown codes, members and values of a set are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
  */
 export function parseProblem(body: unknown): Problem | undefined {
+  const problem = read(body);
+  if (!problem) return undefined;
+  const code = parseErrorCode(problem["code"]);
+  if (code !== undefined) conform(Object.assign(problem, { code }), ERRORS[code].members);
+  return problem;
+}
+
+/** Whether `problem` has this code and the members that the code declares, which are then typed. */
+export function isProblem<C extends ErrorCode>(problem: Problem | undefined, code: C): problem is ProblemOf<C> {
+  const entry: ErrorEntry | undefined = ERRORS[code];
+  return problem?.code === code && !conform({ ...problem }, entry?.members);
+}
+
+/** As {@link parseProblem} and then {@link isProblem}, for a bundle that should hold only the one code. */
+export function parseProblemAs<C extends ErrorCode>(
+  kind: { readonly code: C; readonly entry: ErrorEntry },
+  body: unknown,
+): ProblemOf<C> | undefined {
+  const { code, entry } = kind;
+  const problem = read(body);
+  if (problem?.["code"] !== code) return undefined;
+  conform(Object.assign(problem, { code }), entry.members);
+  // What was mistyped has gone by now, so this finds only a required member that is missing.
+  return conform(problem, entry.members) ? undefined : (problem as ProblemOf<C>);
+}
+
+function entryOf(code: ErrorCode): ErrorEntry {
+  if (!isErrorCode(code)) throw new TypeError(`${code} is not a registered error code`);
+  return ERRORS[code];
+}
+
+function build(code: ErrorCode, entry: ErrorEntry, options: AnyOptions): ProblemFields {
+  const { detail, instance, traceId } = options;
+  const refuse = (what: string) => {
+    throw new TypeError(`${code} ${what}`);
+  };
+  if (traceId !== undefined && !/^[0-9a-f]{32}$/.test(traceId)) refuse("needs a trace id of 32 lowercase hex digits");
+  if (instance && /[^!#-;=?-[\]_a-z~]|%(?![0-9A-Fa-f]{2})/.test(instance)) refuse("needs a URI reference as instance");
+  const extensions: Record<string, unknown> = { ...options.extensions, ...options.members };
+  for (const name of Object.keys(extensions)) {
+    if (extensions[name] === undefined) delete extensions[name];
+    else if (TAKEN_NAMES.includes(name)) refuse(`cannot have an extension member named ${name}`);
+  }
+  const unmet = conform(extensions, entry.members, true);
+  if (unmet) refuse(`needs the member ${unmet.name} of type ${unmet.type}`);
+
+  const problem: { type: string; [member: string]: unknown } = { type: entry.type, title: entry.title };
+  problem["status"] = entry.status;
+  problem["detail"] = detail?.trim() ? detail : entry.detailHint;
+  if (instance) problem["instance"] = instance;
+  problem["code"] = code;
+  // OpenTelemetry gives an id of zeros when no trace is active.
+  if (traceId && /[^0]/.test(traceId)) problem["trace_id"] = traceId;
+  return { ...problem, ...extensions };
+}
+
+/** The problem in `body`, without the standard members that have a wrong type. */
+function read(body: unknown): ProblemFields | undefined {
   if (typeof body === "string") {
     try {
       body = JSON.parse(body);
@@ -660,41 +800,48 @@ export function parseProblem(body: unknown): Problem | undefined {
   }
   if (!isObject(body)) return undefined;
   const problem: Record<string, unknown> = { ...body };
-  dropUnmet(problem, STANDARD_MEMBERS);
-  const code = parseErrorCode(problem["code"]);
-  if (code !== undefined) {
-    problem["code"] = code;
-    dropUnmet(problem, ERRORS[code].members ?? []);
-  }
+  const keepIf = (name: string, ...shapes: Shape[]) => {
+    if (shapes.every((shape) => conformed(problem[name], shape) === undefined)) delete problem[name];
+  };
+  for (const name of ["type", "title", "detail", "instance", "trace_id"]) keepIf(name, "string");
+  keepIf("status", "integer");
+  keepIf("code", "string");
   return { type: "about:blank", ...problem };
 }
 
-/** Whether `problem` has this code and the members that the code declares, which are then typed. */
-export function isProblem<C extends ErrorCode>(problem: Problem | undefined, code: C): problem is ProblemOf<C> {
-  const entry: ErrorEntry | undefined = ERRORS[code];
-  return problem?.code === code && (entry?.members ?? []).every((member) => meets(problem, member, "reading"));
-}
-
-function dropUnmet(problem: Record<string, unknown>, members: readonly Member[]): void {
+/** Removes from `object` each of `members` that is null or not of its type. Returns the first that is wrong or missing. */
+function conform(object: Record<string, unknown>, members: readonly Member[] = [], isSending?: boolean): Member | undefined {
+  let unmet: Member | undefined;
   for (const member of members) {
-    if (!meets(problem, member, "reading")) delete problem[member.name];
+    const given = has(object, member.name) ? object[member.name] : undefined;
+    const value = conformed(given, member.shape, isSending);
+    if (value !== undefined) object[member.name] = value;
+    else {
+      delete object[member.name];
+      if (member.required || (given !== undefined && given !== null)) unmet = unmet ?? member;
+    }
   }
+  return unmet;
 }
 
-function meets(object: Readonly<Record<string, unknown>>, member: Member, use: "sending" | "reading"): boolean {
-  const value = has(object, member.name) ? object[member.name] : undefined;
-  return value === undefined && !member.required ? true : isOfType(value, member.type, use);
-}
-
-function isOfType(value: unknown, type: string, use: "sending" | "reading"): boolean {
-  if (type.endsWith("[]")) return Array.isArray(value) && value.every((item) => isOfType(item, type.slice(0, -2), use));
-  const shape = SHAPES[type];
-  if (shape && "members" in shape) return isObject(value) && shape.members.every((member) => meets(value, member, use));
-  if (shape && "pattern" in shape) return typeof value === "string" && shape.pattern.test(value);
+/** `value` without its null members, or `undefined` if it does not have the shape. */
+function conformed(value: unknown, shape: Shape, isSending?: boolean): unknown {
+  let fits: boolean;
+  if (shape === "integer") fits = Number.isSafeInteger(value);
+  else if (shape === "number") fits = Number.isFinite(value);
+  else if (typeof shape === "string") fits = typeof value === shape;
+  else if ("pattern" in shape) fits = typeof value === "string" && shape.pattern.test(value);
   // A set may have gained values since this module was generated.
-  if (shape) return typeof value === "string" && (use === "reading" || shape.values.includes(value));
-  if (type === "integer") return Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63;
-  return type === "number" ? Number.isFinite(value) : typeof value === type;
+  else if ("values" in shape) fits = typeof value === "string" && (!isSending || shape.values.includes(value));
+  else if ("item" in shape) {
+    const items = Array.isArray(value) && Array.from(value, (item) => conformed(item, shape.item, isSending));
+    return items && !items.includes(undefined) ? items : undefined;
+  } else {
+    const copy = isObject(value) && { ...value };
+    if (!copy || conform(copy, shape.members, isSending)) return undefined;
+    return shape.isClosed && Object.keys(copy).length > shape.members.length ? undefined : copy;
+  }
+  return fits ? value : undefined;
 }
 
 function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
@@ -704,3 +851,207 @@ function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
 function has(object: object, name: string): boolean {
   return Object.prototype.hasOwnProperty.call(object, name);
 }
+
+export type HeaderValues = Readonly<Record<string, string | number>>;
+
+export type HeadersOf<C extends ErrorCode> = [C] extends [keyof ProblemHeaders] ? ProblemHeaders[C] : {};
+
+export interface ProblemErrorOptions {
+  /** Headers for the response. */
+  readonly headers?: HeaderValues | undefined;
+  /** What went wrong underneath. An adapter logs it, and never sends it. */
+  readonly cause?: unknown;
+}
+
+/** What a code cannot be thrown without. */
+type Needed<C extends ErrorCode> = ({} extends MembersOf<C> ? {} : { readonly members: MembersOf<C> }) &
+  ({} extends HeadersOf<C> ? {} : { readonly headers: HeadersOf<C> & HeaderValues });
+
+type ThrowArguments<C extends ErrorCode> = {} extends Needed<C>
+  ? [options?: ProblemOptions<C> & ProblemErrorOptions]
+  : [options: ProblemOptions<C> & ProblemErrorOptions & Needed<C>];
+
+/**
+ * Makes the error for one code.
+ *
+ * @throws TypeError as {@link buildProblem} does, or if a header is malformed or a promised one is missing.
+ */
+export interface ProblemConstructor<C extends ErrorCode> {
+  (...options: ThrowArguments<C>): ProblemError;
+  readonly code: C;
+  readonly entry: ErrorEntry;
+}
+
+/** A problem to throw, which an adapter sends. Each code has a function that makes one, named for the code. */
+export class ProblemError extends Error {
+  readonly problem: Problem & { readonly detail: string };
+  /** That of the response. It is 500 for a code that has none. */
+  readonly status: number;
+  readonly headers: HeaderValues;
+  declare readonly cause?: unknown;
+
+  constructor(problem: Problem & { readonly detail: string }, { headers = {}, cause }: ProblemErrorOptions = {}) {
+    super(`${problem.code}: ${problem.detail}`);
+    for (const [name, value] of Object.entries(headers)) {
+      if (!/^[!#-'*+.^-z|~0-9A-Z-]+$/.test(name) || /[^\t -~]/.test(`${value}`)) throw new TypeError(`the header ${name} is malformed`);
+    }
+    this.name = "ProblemError";
+    this.problem = problem;
+    this.status = problem.status ?? 500;
+    this.headers = headers;
+    if (cause !== undefined) this.cause = cause;
+  }
+}
+
+/** The error for a code that is chosen at run time. */
+export function errorForCode<C extends ErrorCode>(code: C, ...options: ThrowArguments<C>): ProblemError {
+  return constructorOf(code, entryOf(code))(...options);
+}
+
+function constructorOf<C extends ErrorCode>(code: C, entry: ErrorEntry): ProblemConstructor<C> {
+  const construct = (options: AnyOptions & ProblemErrorOptions = {}) => {
+    const given = Object.keys(options.headers ?? {}).map((name) => name.toLowerCase());
+    const missing = entry.headers?.find((name) => !given.includes(name.toLowerCase()));
+    if (missing) throw new TypeError(`${code} needs the header ${missing}`);
+    return new ProblemError(build(code, entry, options) as never, options);
+  };
+  return Object.assign(construct, { code, entry }) as never;
+}
+
+/** 500: Internal error */
+export const gen500Error: ProblemConstructor<"HEPH-GEN-500"> = /* @__PURE__ */ constructorOf("HEPH-GEN-500", ENTRY_GEN_500);
+
+/** 422: Validation failed */
+export const val422Error: ProblemConstructor<"HEPH-VAL-422"> = /* @__PURE__ */ constructorOf("HEPH-VAL-422", ENTRY_VAL_422);
+
+/** 404: Resource not found */
+export const nf404Error: ProblemConstructor<"HEPH-NF-404"> = /* @__PURE__ */ constructorOf("HEPH-NF-404", ENTRY_NF_404);
+
+/** 401: Authentication required */
+export const auth401Error: ProblemConstructor<"HEPH-AUTH-401"> = /* @__PURE__ */ constructorOf("HEPH-AUTH-401", ENTRY_AUTH_401);
+
+/** 403: Permission denied */
+export const auth403Error: ProblemConstructor<"HEPH-AUTH-403"> = /* @__PURE__ */ constructorOf("HEPH-AUTH-403", ENTRY_AUTH_403);
+
+/** 429: Rate limit exceeded */
+export const rate429Error: ProblemConstructor<"HEPH-RATE-429"> = /* @__PURE__ */ constructorOf("HEPH-RATE-429", ENTRY_RATE_429);
+
+/** 400: Idempotency key missing or malformed */
+export const idemp400Error: ProblemConstructor<"HEPH-IDEMP-400"> = /* @__PURE__ */ constructorOf("HEPH-IDEMP-400", ENTRY_IDEMP_400);
+
+/** 409: Original request still in flight */
+export const idemp409Error: ProblemConstructor<"HEPH-IDEMP-409"> = /* @__PURE__ */ constructorOf("HEPH-IDEMP-409", ENTRY_IDEMP_409);
+
+/** 422: Idempotency key reused with a different payload */
+export const idemp422Error: ProblemConstructor<"HEPH-IDEMP-422"> = /* @__PURE__ */ constructorOf("HEPH-IDEMP-422", ENTRY_IDEMP_422);
+
+/** 422: Invalid money amount */
+export const money422Error: ProblemConstructor<"HEPH-MONEY-422"> = /* @__PURE__ */ constructorOf("HEPH-MONEY-422", ENTRY_MONEY_422);
+
+/** 409: Currency mismatch */
+export const money409Error: ProblemConstructor<"HEPH-MONEY-409"> = /* @__PURE__ */ constructorOf("HEPH-MONEY-409", ENTRY_MONEY_409);
+
+/** 401: Webhook signature invalid or expired */
+export const wh401Error: ProblemConstructor<"HEPH-WH-401"> = /* @__PURE__ */ constructorOf("HEPH-WH-401", ENTRY_WH_401);
+
+/** 503: Database connection unavailable */
+export const db503Error: ProblemConstructor<"HEPH-DB-503"> = /* @__PURE__ */ constructorOf("HEPH-DB-503", ENTRY_DB_503);
+
+/** 400: Bad request */
+export const http400Error: ProblemConstructor<"HEPH-HTTP-400"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-400", ENTRY_HTTP_400);
+
+/** 402: Payment required */
+export const http402Error: ProblemConstructor<"HEPH-HTTP-402"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-402", ENTRY_HTTP_402);
+
+/** 405: Method not allowed */
+export const http405Error: ProblemConstructor<"HEPH-HTTP-405"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-405", ENTRY_HTTP_405);
+
+/** 406: Not acceptable */
+export const http406Error: ProblemConstructor<"HEPH-HTTP-406"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-406", ENTRY_HTTP_406);
+
+/** 407: Proxy authentication required */
+export const http407Error: ProblemConstructor<"HEPH-HTTP-407"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-407", ENTRY_HTTP_407);
+
+/** 408: Request timeout */
+export const http408Error: ProblemConstructor<"HEPH-HTTP-408"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-408", ENTRY_HTTP_408);
+
+/** 409: Conflict */
+export const http409Error: ProblemConstructor<"HEPH-HTTP-409"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-409", ENTRY_HTTP_409);
+
+/** 410: Gone */
+export const http410Error: ProblemConstructor<"HEPH-HTTP-410"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-410", ENTRY_HTTP_410);
+
+/** 411: Length required */
+export const http411Error: ProblemConstructor<"HEPH-HTTP-411"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-411", ENTRY_HTTP_411);
+
+/** 412: Precondition failed */
+export const http412Error: ProblemConstructor<"HEPH-HTTP-412"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-412", ENTRY_HTTP_412);
+
+/** 413: Content too large */
+export const http413Error: ProblemConstructor<"HEPH-HTTP-413"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-413", ENTRY_HTTP_413);
+
+/** 414: URI too long */
+export const http414Error: ProblemConstructor<"HEPH-HTTP-414"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-414", ENTRY_HTTP_414);
+
+/** 415: Unsupported media type */
+export const http415Error: ProblemConstructor<"HEPH-HTTP-415"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-415", ENTRY_HTTP_415);
+
+/** 416: Range not satisfiable */
+export const http416Error: ProblemConstructor<"HEPH-HTTP-416"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-416", ENTRY_HTTP_416);
+
+/** 417: Expectation failed */
+export const http417Error: ProblemConstructor<"HEPH-HTTP-417"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-417", ENTRY_HTTP_417);
+
+/** 421: Misdirected request */
+export const http421Error: ProblemConstructor<"HEPH-HTTP-421"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-421", ENTRY_HTTP_421);
+
+/** 423: Locked */
+export const http423Error: ProblemConstructor<"HEPH-HTTP-423"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-423", ENTRY_HTTP_423);
+
+/** 424: Failed dependency */
+export const http424Error: ProblemConstructor<"HEPH-HTTP-424"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-424", ENTRY_HTTP_424);
+
+/** 425: Too early */
+export const http425Error: ProblemConstructor<"HEPH-HTTP-425"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-425", ENTRY_HTTP_425);
+
+/** 426: Upgrade required */
+export const http426Error: ProblemConstructor<"HEPH-HTTP-426"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-426", ENTRY_HTTP_426);
+
+/** 428: Precondition required */
+export const http428Error: ProblemConstructor<"HEPH-HTTP-428"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-428", ENTRY_HTTP_428);
+
+/** 431: Request header fields too large */
+export const http431Error: ProblemConstructor<"HEPH-HTTP-431"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-431", ENTRY_HTTP_431);
+
+/** 451: Unavailable for legal reasons */
+export const http451Error: ProblemConstructor<"HEPH-HTTP-451"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-451", ENTRY_HTTP_451);
+
+/** 501: Not implemented */
+export const http501Error: ProblemConstructor<"HEPH-HTTP-501"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-501", ENTRY_HTTP_501);
+
+/** 502: Bad gateway */
+export const http502Error: ProblemConstructor<"HEPH-HTTP-502"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-502", ENTRY_HTTP_502);
+
+/** 503: Service unavailable */
+export const http503Error: ProblemConstructor<"HEPH-HTTP-503"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-503", ENTRY_HTTP_503);
+
+/** 504: Gateway timeout */
+export const http504Error: ProblemConstructor<"HEPH-HTTP-504"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-504", ENTRY_HTTP_504);
+
+/** 505: HTTP version not supported */
+export const http505Error: ProblemConstructor<"HEPH-HTTP-505"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-505", ENTRY_HTTP_505);
+
+/** 506: Variant also negotiates */
+export const http506Error: ProblemConstructor<"HEPH-HTTP-506"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-506", ENTRY_HTTP_506);
+
+/** 507: Insufficient storage */
+export const http507Error: ProblemConstructor<"HEPH-HTTP-507"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-507", ENTRY_HTTP_507);
+
+/** 508: Loop detected */
+export const http508Error: ProblemConstructor<"HEPH-HTTP-508"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-508", ENTRY_HTTP_508);
+
+/** 510: Not extended */
+export const http510Error: ProblemConstructor<"HEPH-HTTP-510"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-510", ENTRY_HTTP_510);
+
+/** 511: Network authentication required */
+export const http511Error: ProblemConstructor<"HEPH-HTTP-511"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-511", ENTRY_HTTP_511);

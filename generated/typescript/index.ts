@@ -3,3 +3,4 @@
 export * from "./attributes.js";
 export * from "./currencies.js";
 export * from "./errors.js";
+export * from "./statuses.js";

@@ -1,5 +1,5 @@
 //! Regular expressions for the types that are text of a fixed form. Every target and `audit` use these, so that all
-//! agree on what a date is. Each is for the whole text, and means the same in any common engine.
+//! agree on what a date is. Each is for the whole text, and means the same in each target's language.
 
 use super::Scalar;
 
@@ -51,7 +51,8 @@ fn at_most(limit: &str) -> String {
 mod tests {
     #[test]
     fn minor_units_are_exactly_the_integers_of_64_bits() {
-        let pattern = regex_lite::Regex::new(&format!("^(?:{})$", super::minor_units())).unwrap();
+        let pattern = format!("^(?:{})$", super::minor_units());
+        let pattern = regex_lite::RegexBuilder::new(&pattern).nest_limit(100).build().unwrap();
         for edge in [i64::MIN, 0, i64::MAX].map(i128::from) {
             for step in (0..20).map(|power| 10_i128.pow(power)).flat_map(|step| [-step, 0, step]) {
                 let number = edge + step;

@@ -40,7 +40,7 @@ pub fn projects(count: usize, settings: &str) -> Vec<Project> {
     (0..count).map(|_| names.project(settings)).collect()
 }
 
-/// An event registry of the same kind, the same on every run. Only Rust has code for events.
+/// An event registry of the same kind, the same on every run.
 pub fn event_registry(project: &Project) -> String {
     let mut names = Names { runner: TestRunner::deterministic(), words: WORDS.split(' ').collect() };
     let words = names.words.clone();

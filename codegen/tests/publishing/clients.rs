@@ -81,3 +81,26 @@ fn reference_catalogues_pass_their_vectors_in_every_language() {
         }
     }
 }
+
+/// Names `target` in `packages`, unless the catalogue does, and generates it again.
+pub fn add_package(catalogue: &Project, target: &str, name: &str) {
+    let mut settings: serde_yaml::Value = serde_yaml::from_str(&catalogue.read("spec/hephgen.yaml")).unwrap();
+    if settings["packages"][target].is_null() {
+        settings["packages"][target] = name.into();
+        catalogue.write("spec/hephgen.yaml", serde_yaml::to_string(&settings).unwrap());
+        catalogue.run(&format!("generate --only {target}"), 0);
+    }
+}
+
+/// Our own events, and those with awkward names, generated. Each comes with its example events as a JSON list.
+pub fn with_events() -> [(Project, String); 2] {
+    let settings = "{ prefix: HEPH, type_base: 'https://odd.example/', version: 1.0.0, kit: true }";
+    let odd = Project::empty().with("spec/hephgen.yaml", settings);
+    odd.write("spec/events.yaml", awkward_names::event_registry(&odd));
+    [Project::copy_of(&repository("")), odd].map(|project| {
+        project.run("generate", 0);
+        let files = project.path("generated/examples/events").read_dir().unwrap();
+        let examples = Vec::from_iter(files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()));
+        (project, format!("[{}]", examples.join(",")))
+    })
+}

@@ -1,5 +1,6 @@
 //! What the generator makes for people and services outside Rust: the site, OpenAPI, clients, audits.
 
+mod adapters;
 mod audit;
 mod awkward_names;
 mod clients;

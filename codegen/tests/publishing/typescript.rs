@@ -1,8 +1,19 @@
 //! The `typescript` target.
 
-use crate::clients::{catalogues, run_in, script, snippet};
+use std::process::Command;
+
+use crate::adapters;
+use crate::clients::{add_package, catalogues, run_in, script, snippet, with_events};
 use crate::project::Project;
-use crate::support::{between, tool};
+use crate::support::{fixture, tool};
+
+const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --noUnusedLocals \
+    --noUnusedParameters --noPropertyAccessFromIndexSignature --noImplicitOverride --erasableSyntaxOnly \
+    --verbatimModuleSyntax --ignoreConfig --module nodenext";
+
+fn tsc(project: &Project, folder: &str, arguments: &str) {
+    run_in(project.path(folder), tool("node_modules/.bin/tsc"), &format!("{STRICT} {arguments}"));
+}
 
 #[test]
 #[ignore = "needs .ci/setup/client-tools"]
@@ -11,35 +22,13 @@ fn typescript_compiles_strictly_and_passes_the_vectors() {
 }
 
 pub fn check((catalogue, prefix): &(Project, String)) {
-    const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --noUnusedLocals \
-        --noUnusedParameters --noPropertyAccessFromIndexSignature --erasableSyntaxOnly --verbatimModuleSyntax";
+    let snippet = snippet(catalogue, prefix, "typescript");
+    add_package(catalogue, "typescript", "@acme/errors");
     let folder = || catalogue.path("generated/typescript");
     let write = |name: &str, text: String| catalogue.write(&format!("generated/typescript/{name}"), text);
-    let cases = |name: &str| {
-        let path = format!("generated/vectors/{name}.json");
-        let text = if catalogue.has(&path) { catalogue.read(&path) } else { r#"{"cases": []}"#.to_owned() };
-        format!("any[] = JSON.parse({}).cases;", serde_json::Value::from(text))
-    };
-    if catalogue.has("generated/typescript/package.json") {
-        run_in(folder(), tool("node_modules/.bin/tsc"), "--project .");
-        std::fs::remove_file(folder().join("tsconfig.json")).unwrap();
-        let name = between(&catalogue.read("generated/typescript/package.json"), "\"name\": ", ",").to_owned();
-        write("use.mjs", format!("import {{ buildProblem }} from {name};\nconsole.log(typeof buildProblem);"));
-        assert_eq!(run_in(folder(), "node", "use.mjs"), "function\n");
-    } else {
-        write("package.json", r#"{"type": "module"}"#.to_owned());
-    }
-    write(
-        "cases.ts",
-        format!("export const building: {}\nexport const parsing: {}", cases("errors"), cases("parsing")),
-    );
     write("assert.ts", script("assert.ts"));
 
-    let mut programs = vec![("vectors", script("vectors.ts"))];
-    programs.extend(snippet(catalogue, prefix, "typescript").map(|snippet| {
-        let imports = "import { ErrorCode, buildProblem, isProblem, parseProblem } from './index.js';";
-        ("snippet", format!("{imports}\nconst body = '';\n{snippet}\nconsole.log(problem);"))
-    }));
+    let mut programs = Vec::from_iter(snippet.map(|it| ("snippet", format!("const body = '';\n{it}\nvoid error;"))));
     match prefix.as_str() {
         "acme" => programs.extend([
             ("acme", script("acme.ts")),
@@ -52,14 +41,53 @@ pub fn check((catalogue, prefix): &(Project, String)) {
         }
         _ => {}
     }
-    let mut arguments = format!("{STRICT} --target es2019 --module nodenext --outDir out");
+    let mut arguments = "--target es2019 --rootDir . --outDir dist index.ts express.ts fastify.ts".to_owned();
     for (name, text) in &programs {
         write(&format!("{name}.ts"), text.clone());
         arguments += &format!(" {name}.ts");
     }
-    run_in(folder(), tool("node_modules/.bin/tsc"), &arguments);
+    tsc(catalogue, "generated/typescript", &arguments);
+    run_in(folder(), "node", "conformance.mjs");
     for (name, _) in programs {
-        let printed = run_in(folder(), "node", &format!("out/{name}.js"));
+        let printed = run_in(folder(), "node", &format!("dist/{name}.js"));
         assert!(name != "manual" || printed == "30 2\n", "{printed}");
     }
+}
+
+#[test]
+#[ignore = "needs .ci/setup/client-tools"]
+fn events_are_a_tagged_union_that_holds_every_example() {
+    for (project, examples) in with_events() {
+        let import = "import type { HosEvent } from './events.js';";
+        let mut program = format!("{import}\nexport const examples: HosEvent[] = {examples};\n");
+        if project.has("generated/examples/events/unit.status_changed.json") {
+            program += &script("events.ts");
+        }
+        project.write("generated/typescript/examples.ts", program);
+        project.write("generated/typescript/package.json", r#"{"type": "module"}"#);
+        tsc(&project, "generated/typescript", "--noEmit examples.ts");
+    }
+}
+
+/// Installs what `npm pack` makes, and compiles the server against that and the framework's own types.
+fn server(shop: &Project, framework: &str) -> Command {
+    let script = fixture("servers/install_package.sh");
+    run_in(shop.path(""), script, tool("").to_str().unwrap());
+    std::fs::copy(fixture(&format!("servers/{framework}.mts")), shop.path("app/server.mts")).unwrap();
+    tsc(shop, "app", "--skipLibCheck --types node server.mts");
+    let mut node = Command::new("node");
+    node.arg(shop.path("app/server.mjs"));
+    node
+}
+
+#[test]
+#[ignore = "needs .ci/setup/client-tools and web-frameworks"]
+fn express_sends_only_registered_problems() {
+    adapters::check("typescript: '@shop/errors'", |shop| server(shop, "express"));
+}
+
+#[test]
+#[ignore = "needs .ci/setup/client-tools and web-frameworks"]
+fn fastify_sends_only_registered_problems() {
+    adapters::check("typescript: '@shop/errors'", |shop| server(shop, "fastify"));
 }

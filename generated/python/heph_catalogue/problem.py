@@ -4,66 +4,21 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 import typing
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from .errors import ErrorCode, Member
+from . import members as _members
+from .entries import Member
+from .errors import ErrorCode
+from .shapes import conform
 
-__all__ = [
-    "PROBLEM_MEDIA_TYPE",
-    "Problem",
-    "Val422Errors",
-    "Money422Errors",
-    "Val422Members",
-    "Money422Members",
-]
+__all__ = ["PROBLEM_MEDIA_TYPE", "Problem"]
 
 PROBLEM_MEDIA_TYPE: typing.Final = "application/problem+json"
 """The `Content-Type` of every error response."""
-
-Val422Errors = typing.TypedDict(
-    "Val422Errors",
-    {
-        #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
-        "pointer": str,
-        #: What is wrong there. It never quotes the value.
-        "detail": str,
-    },
-)
-"""One thing that is wrong with the request."""
-
-Money422Errors = typing.TypedDict(
-    "Money422Errors",
-    {
-        #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
-        "pointer": str,
-        #: What is wrong there. It never quotes the value.
-        "detail": str,
-    },
-)
-"""One thing that is wrong with the request."""
-
-Val422Members = typing.TypedDict(
-    "Val422Members",
-    {
-        #: What is wrong with the request, where that is known member by member.
-        "errors": typing.NotRequired[list[Val422Errors]],
-    },
-)
-"""The members of HEPH-VAL-422."""
-
-Money422Members = typing.TypedDict(
-    "Money422Members",
-    {
-        #: What is wrong with the request, where that is known member by member.
-        "errors": typing.NotRequired[list[Money422Errors]],
-    },
-)
-"""The members of HEPH-MONEY-422."""
 
 _STANDARD_MEMBERS = (
     Member("type", "string", required=True),
@@ -76,22 +31,11 @@ _STANDARD_MEMBERS = (
 )
 
 #: The names that an extension member cannot have.
-_TAKEN_NAMES = ("type", "title", "status", "detail", "instance", "code", "trace_id")
+_TAKEN_NAMES = frozenset(("type", "title", "status", "detail", "instance", "code", "trace_id"))
 
-#: Stands for a value that does not have its member's type.
-_MISTYPED = object()
-
-#: What a value of each named type must be: text that matches a pattern, one of a set, or an object with members.
-_SHAPES: dict[str, str | frozenset[str] | tuple[Member, ...]] = {
-    "Val422Errors": (
-        Member("pointer", "string", required=True),
-        Member("detail", "string", required=True),
-    ),
-    "Money422Errors": (
-        Member("pointer", "string", required=True),
-        Member("detail", "string", required=True),
-    ),
-}
+_TRACE_ID = re.compile("[0-9a-f]{32}")
+_NOT_IN_A_URI = re.compile(r"[^!#-;=?-\[\]_a-z~]|%(?![0-9A-Fa-f]{2})")
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,8 +60,9 @@ class Problem:
         code: typing.Literal[ErrorCode.VAL_422],
         *,
         detail: str | None = None,
+        instance: str | None = None,
         trace_id: str | None = None,
-        members: Val422Members,
+        members: _members.Val422Members,
         extensions: Mapping[str, object] | None = None,
     ) -> Problem: ...
 
@@ -128,8 +73,9 @@ class Problem:
         code: typing.Literal[ErrorCode.MONEY_422],
         *,
         detail: str | None = None,
+        instance: str | None = None,
         trace_id: str | None = None,
-        members: Money422Members,
+        members: _members.Money422Members,
         extensions: Mapping[str, object] | None = None,
     ) -> Problem: ...
 
@@ -140,6 +86,7 @@ class Problem:
         code: ErrorCode,
         *,
         detail: str | None = None,
+        instance: str | None = None,
         trace_id: str | None = None,
         extensions: Mapping[str, object] | None = None,
     ) -> Problem: ...
@@ -150,6 +97,7 @@ class Problem:
         code: ErrorCode,
         *,
         detail: str | None = None,
+        instance: str | None = None,
         trace_id: str | None = None,
         members: Mapping[str, object] | None = None,
         extensions: Mapping[str, object] | None = None,
@@ -157,24 +105,27 @@ class Problem:
         """Build the body to send, with its `status` and as `PROBLEM_MEDIA_TYPE`.
 
         `detail` is for the caller: no stack traces, secrets or personal data.
+        `instance` is a URI reference that names this occurrence, such as `/payments/7`.
         `members` are those that the code declares, and `extensions` any others.
-        Raises ValueError if the code, the trace id or a member would break the standard.
+        Raises ValueError if the code, the instance, the trace id or a member would break the standard.
         """
         code = ErrorCode(code)
         entry = code.entry
-        if trace_id is not None and not re.fullmatch("[0-9a-f]{32}", trace_id):
+        if trace_id is not None and not _TRACE_ID.fullmatch(trace_id):
             raise ValueError("a trace id is 32 lowercase hex digits")
+        if instance and _NOT_IN_A_URI.search(instance):
+            raise ValueError("an instance is a URI reference")
         given = {**(extensions or {}), **(members or {})}
-        for name in _TAKEN_NAMES:
-            if name in given:
-                raise ValueError(f"an extension member cannot be named {name}")
-        if unmet := _conform_members(given, entry.members, is_sending=True):
+        if not _TAKEN_NAMES.isdisjoint(given):
+            raise ValueError(f"an extension member cannot be named {min(_TAKEN_NAMES.intersection(given))}")
+        if unmet := conform(given, entry.members, is_sending=True):
             raise ValueError(f"{code} needs the member {unmet[0].name} of type {unmet[0].type}")
         return cls(
             type=entry.type,
             title=entry.title,
             status=entry.status,
-            detail=detail or entry.detail_hint,
+            detail=detail if detail and detail.strip() else entry.detail_hint,
+            instance=instance or None,
             code=code,
             # OpenTelemetry gives an id of zeros when no trace is active.
             trace_id=None if trace_id == "0" * 32 else trace_id,
@@ -188,24 +139,25 @@ class Problem:
         Unknown codes, members and values of a set are kept. A member of the wrong type is ignored (RFC 9457, 3.1).
         """
         try:
-            parsed = json.loads(body) if isinstance(body, (str, bytes)) else body
+            parsed = json.loads(body, parse_constant=_refuse_constant) if isinstance(body, (str, bytes)) else body
         except RecursionError:
             raise ValueError("the body is nested too deeply") from None
-        if not isinstance(parsed, Mapping):
+        has_the_shape = isinstance(parsed, Mapping)
+        if not has_the_shape:
             raise ValueError("a problem is a JSON object")
         rest: dict[str, typing.Any] = dict(parsed)
-        _conform_members(rest, _STANDARD_MEMBERS)
+        conform(rest, _STANDARD_MEMBERS)
         with suppress(KeyError, ValueError):
             rest["code"] = code = ErrorCode(rest["code"])
-            _conform_members(rest, code.entry.members)
+            conform(rest, code.entry.members)
         standard = {member.name: rest.pop(member.name) for member in _STANDARD_MEMBERS if member.name in rest}
         return cls(**standard, extensions=rest)
 
     @typing.overload
-    def members(self, code: typing.Literal[ErrorCode.VAL_422]) -> Val422Members | None: ...
+    def members(self, code: typing.Literal[ErrorCode.VAL_422]) -> _members.Val422Members | None: ...
 
     @typing.overload
-    def members(self, code: typing.Literal[ErrorCode.MONEY_422]) -> Money422Members | None: ...
+    def members(self, code: typing.Literal[ErrorCode.MONEY_422]) -> _members.Money422Members | None: ...
 
     @typing.overload
     def members(self, code: ErrorCode) -> Mapping[str, object] | None: ...
@@ -214,51 +166,25 @@ class Problem:
         """The members that `code` declares, or None if this problem has another code or lacks a required one."""
         declared = code.entry.members
         found = {member.name: self.extensions[member.name] for member in declared if member.name in self.extensions}
-        return found if self.code == code and not _conform_members(found, declared) else None
+        return found if self.code == code and not conform(found, declared) else None
 
     def to_dict(self) -> dict[str, object]:
         """The body, for a framework that serialises it."""
-        standard = {member.name: getattr(self, member.name) for member in _STANDARD_MEMBERS}
+        standard = {
+            "type": self.type,
+            "title": self.title,
+            "status": self.status,
+            "detail": self.detail,
+            "instance": self.instance,
+            "code": self.code,
+            "trace_id": self.trace_id,
+        }
         return {**{name: value for name, value in standard.items() if value is not None}, **self.extensions}
 
     def to_json(self) -> str:
         """The body as JSON text."""
-        return json.dumps(self.to_dict(), separators=(",", ":"), allow_nan=False)
+        return _ENCODER.encode(self.to_dict())
 
 
-def _conform_members(values: dict[str, typing.Any], members: tuple[Member, ...], is_sending: bool = False) -> list[Member]:
-    """Give each member its declared type in place. Those that cannot have it are removed, and returned."""
-    unmet = []
-    for member in members:
-        if member.name in values or member.required:
-            values[member.name] = _conformed(values.get(member.name), member.type, is_sending)
-            if values[member.name] is _MISTYPED:
-                del values[member.name]
-                unmet.append(member)
-    return unmet
-
-
-def _conformed(value: object, name: str, is_sending: bool) -> object:
-    match value:
-        case list() | tuple() if name.endswith("[]"):
-            items = [_conformed(item, name[:-2], is_sending) for item in value]
-            return _MISTYPED if any(item is _MISTYPED for item in items) else items
-        case bool():
-            return value if name == "boolean" else _MISTYPED
-        # JSON does not tell 30.0 from 30.
-        case int() | float() if name == "integer":
-            return int(value) if -(2**63) <= value < 2**63 and value == int(value) else _MISTYPED
-        case int() | float() if name == "number":
-            return value if abs(value) < math.inf else _MISTYPED
-        case str() if name == "string":
-            return value
-    shape = _SHAPES.get(name)
-    if isinstance(value, str) and isinstance(shape, str) and re.fullmatch(shape, value):
-        return value
-    # A set may have gained values since this module was generated.
-    if isinstance(value, str) and isinstance(shape, frozenset) and (value in shape or not is_sending):
-        return value
-    if isinstance(value, Mapping) and isinstance(shape, tuple):
-        copy = dict(value)
-        return _MISTYPED if _conform_members(copy, shape, is_sending) else copy
-    return _MISTYPED
+def _refuse_constant(name: str) -> typing.NoReturn:
+    raise ValueError(f"{name} is not JSON")

@@ -1,6 +1,7 @@
 // Uses the module of the acme catalogue. Each `@ts-expect-error` line must fail to compile.
 import { ATTRIBUTES, Attribute, CURRENCIES, Currency, ERRORS, ErrorCode, isCurrency } from "./index.js";
 import { buildProblem, isErrorCode, isProblem, parseProblem } from "./index.js";
+import { card402Error, codeForStatus, errorForFaults, parseProblemAs, pay402Error } from "./index.js";
 import { equal, throws } from "./assert.js";
 
 const built = buildProblem(ErrorCode.Pay402, { members: { balance: 30, accounts: ["a"] }, extensions: { note: 1 } });
@@ -34,3 +35,18 @@ equal(buildProblem(ErrorCode.HephIdemp409).type, "https://hephkit.dev/errors/HEP
 equal(ERRORS["ACME-PAY-410"].replacedBy, "ACME-PAY-402");
 equal([CURRENCIES[Currency.Kwd].exponent, CURRENCIES.ALL.numeric, isCurrency("XAU")], [3, "008", false]);
 equal([ATTRIBUTES[Attribute.AcmeCardholder].pii, ATTRIBUTES[Attribute.AcmeAccountId].pii], [true, false]);
+
+const thrown = pay402Error({ members: { balance: 30 }, detail: "Short.", instance: "/a" });
+equal([thrown instanceof Error, thrown.status, thrown.message], [true, 402, "ACME-PAY-402: Short."]);
+equal(parseProblemAs(pay402Error, JSON.stringify(thrown.problem))?.balance, 30);
+equal(parseProblemAs(card402Error, JSON.stringify(thrown.problem)), undefined);
+// @ts-expect-error
+throws(() => pay402Error());
+// @ts-expect-error
+throws(() => pay402Error({ members: { balance: "30" } }));
+throws(() => pay402Error({ members: { balance: 2 ** 53 } }));
+throws(() => card402Error({ instance: "not a URI" }));
+throws(() => card402Error({ headers: { Link: "a\r\nSet-Cookie: b" } }));
+equal([401, 418, 599].map(codeForStatus), ["HEPH-AUTH-401", "HEPH-HTTP-400", "HEPH-GEN-500"]);
+const faults = errorForFaults([{ path: ["a/b é#", 0, "\ud800"], detail: "is wrong" }]).problem["errors"];
+equal(faults, [{ pointer: "#/a~1b%20%C3%A9%23/0/%EF%BF%BD", detail: "is wrong" }]);

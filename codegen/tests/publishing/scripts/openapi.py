@@ -18,21 +18,23 @@ def spoilt(value):
     if isinstance(value, dict):
         yield from ({**value, name: wrong} for name in value for wrong in spoilt(value[name]))
     elif isinstance(value, list):
-        yield from ([wrong] for wrong in spoilt(value[0]))
+        yield from ([wrong] for item in value[:1] for wrong in spoilt(item))
     else:
         yield {}
 
 
 cases = json.loads(Path("vectors/errors.json").read_bytes())["cases"]
 assert cases
-# With a `code_pattern`, an entry may have no title of its own.
-constants = {"type", "code", "trace_id"} | (set() if "code_pattern" in Path("../spec/hephgen.yaml").read_text() else {"title"})
+constants = {"type", "code", "trace_id"}
 # A response is a `oneOf`, so each case takes as long as its status has codes.
 for case in cases[:9] + cases[9 :: 1 + len(cases) ** 2 // 25_000]:
     body, status, media_type = (case["expect"][key] for key in ("body", "status", "media_type"))
     responses = [components["responses"].get(f"Problem{name}") for name in (status, "WithAnyStatus")]
-    schemas = [response["content"][media_type]["schema"] for response in responses if response]
-    (schema,) = [one for schema in schemas if is_valid(body, schema) for one in schema["oneOf"] if is_valid(body, one)]
+    names = [response["content"][media_type]["schema"]["$ref"].split("/")[-1] for response in responses if response]
+    unions = [components["schemas"][name] for name in names]
+    assert all(is_valid(body, union) for union in unions), body
+    # The last of each is for the codes that it does not list.
+    (schema,) = [one for union in unions for one in union["oneOf"][:-1] if is_valid(body, one)]
     for wrong in spoilt(body):
         assert not is_valid(wrong, schema), wrong
     for name in constants & set(body):

@@ -2,7 +2,7 @@
 
 from unittest import TestCase
 
-from typed_catalogue import Attribute, ErrorCode, InsufficientFundsMembers, Money, Problem
+from typed_catalogue import Attribute, ErrorCode, InsufficientFundsMembers, Money, Problem, ProblemError
 
 refused = TestCase().assertRaises
 
@@ -26,3 +26,9 @@ newer = Problem.parse({**built.to_dict(), "reason": "stolen", "at": "noon"})
 assert newer.members(ErrorCode.INSUFFICIENT_FUNDS) == {**members, "reason": "stolen"}
 assert ErrorCode("TYPED-PAY-400").entry.headers == ("Retry-After",) and ErrorCode.NF_404.entry.replaces == ("HEPH-NF-404",)
 assert Attribute.RPC_STATUS.entry.values == (0, 16) and Attribute.HTTP_METHOD.entry.replaced_by == "http.request.method"
+
+with refused(TypeError):
+    ProblemError.insufficient_funds(**members)  # type: ignore[call-arg]
+with refused(ValueError):
+    ProblemError(ErrorCode.INSUFFICIENT_FUNDS, members=members)
+assert ProblemError.insufficient_funds(**members, retry_after_header=5).headers == {"retry-after": "5"}

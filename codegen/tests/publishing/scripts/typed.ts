@@ -1,6 +1,6 @@
 // Uses the module of the typed catalogue. Each `@ts-expect-error` line must fail to compile.
 import { equal, throws } from "./assert.js";
-import { ATTRIBUTES, ERRORS, ErrorCode, type MembersOf, buildProblem, isProblem, parseErrorCode, parseProblem } from "./index.js";
+import { ATTRIBUTES, ERRORS, ErrorCode, type MembersOf, buildProblem, insufficientFundsError, isProblem, parseErrorCode, parseProblem } from "./index.js";
 
 const code = ErrorCode.InsufficientFunds;
 const balance = { amount: "5", currency: "EUR" };
@@ -19,3 +19,7 @@ const newer = parseProblem({ ...built, reason: "stolen", at: "noon" });
 equal([isProblem(newer, code) && newer.reason, newer?.["at"]], ["stolen", undefined]);
 equal([parseErrorCode("TYPED-PAY-400"), ERRORS[code].headers, ERRORS[ErrorCode.Nf404].replaces], [code, ["Retry-After"], ["HEPH-NF-404"]]);
 equal([ATTRIBUTES["rpc.status"].values, ATTRIBUTES["http.request.header"].type], [[0, 16], "template[string[]]"]);
+
+// @ts-expect-error
+throws(() => insufficientFundsError({ members }));
+equal(insufficientFundsError({ members, headers: { "Retry-After": 5, Link: "</>" } }).headers["Retry-After"], 5);

@@ -1,0 +1,33 @@
+import type { AddressInfo } from "node:net";
+
+import { errorForFaults, insufficientFundsError } from "@shop/errors";
+import { install } from "@shop/errors/express";
+import express from "express";
+
+const app = express();
+install(app, { passThrough: ({ path }) => path === "/verbatim" });
+
+const orders = express.Router().post("/", express.json(), (request, response) => {
+  if (!Number.isInteger(request.body.quantity)) throw errorForFaults([{ path: ["quantity"], detail: "must be an integer" }]);
+  response.sendStatus(201);
+});
+app.use("/orders", orders);
+
+app.get("/ok", (_, response) => response.send("ok"));
+app.get("/funds", () => {
+  throw insufficientFundsError({ members: { balance: 30 }, headers: { "Retry-After": 60 }, instance: "/accounts/7" });
+});
+app.get("/crash", async () => {
+  throw new Error("hunter2");
+});
+app.get("/private", (_request, _response, next) => {
+  next(Object.assign(new Error("hunter2"), { status: 401, headers: { "WWW-Authenticate": "Bearer" } }));
+});
+app.get("/bare", (_, response) => response.status(429).set("Retry-After", "5").send("hunter2"));
+app.get("/teapot", (_, response) => {
+  response.writeHead(418, "hunter2", { "Content-Encoding": "gzip" });
+  response.write("hunter2", () => response.end("hunter2"));
+});
+app.get("/verbatim", (_, response) => response.status(503).send("down"));
+
+const server = app.listen(0, "127.0.0.1", () => console.log(`${(server.address() as AddressInfo).port}`));
