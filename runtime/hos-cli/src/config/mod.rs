@@ -1,5 +1,6 @@
 //! The YAML file that says who may send what.
 
+mod feeds;
 mod manifests;
 mod yaml_limits;
 
@@ -18,6 +19,8 @@ use serde::Deserialize;
 
 use crate::input::{self, MAX_FILE_MIB};
 use crate::outcome::Failure;
+pub use feeds::Feed;
+use feeds::{Nats, Poll};
 pub use manifests::Refreshers;
 
 /// Properties, each with its tenant.
@@ -27,6 +30,7 @@ pub struct Config {
     properties: Properties,
     future_margin: Option<Duration>,
     pub producers: Vec<Producer>,
+    pub feeds: Vec<Feed>,
 }
 
 pub struct Producer {
@@ -83,7 +87,9 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct Entry {
     source: Uri,
-    secret: Hidden,
+    secret: Option<Hidden>,
+    poll: Option<Poll>,
+    nats: Option<Nats>,
     tenants: Option<BTreeSet<Id>>,
     manifest: Option<PathBuf>,
     retrieve: Option<Retrieve>,
@@ -141,6 +147,8 @@ pub fn load(path: &Path, purpose: Purpose) -> Result<Config, Failure> {
 
     let folder = path.parent().unwrap_or(path);
     let mut producers = Vec::<Producer>::new();
+    feeds::check_each_has_one_producer(&file.producers).map_err(|error| fault(&error))?;
+    let mut feeds = Vec::new();
     let mut secret_owners = BTreeMap::new();
     for (name, entry) in file.producers {
         let at = |key: &str, message: &dyn Display| fault(&format_args!("producers.{name}{key}: {message}"));
@@ -150,8 +158,20 @@ pub fn load(path: &Path, purpose: Purpose) -> Result<Config, Failure> {
 
         let mut verifier = None;
         if purpose == Purpose::Serving {
-            let secrets = entry.secret.reveal(folder).map_err(|error| at(".secret", &error))?;
-            verifier = Some(verifier_of(&name, &secrets, &mut secret_owners).map_err(|error| at(".secret", &error))?);
+            if entry.secret.is_none() && entry.poll.is_none() && entry.nats.is_none() {
+                return Err(at("", &"needs a way in: `secret`, `poll` or `nats`"));
+            }
+            if let Some(secret) = entry.secret {
+                let secrets = secret.reveal(folder).map_err(|error| at(".secret", &error))?;
+                let made = verifier_of(&name, &secrets, &mut secret_owners);
+                verifier = Some(made.map_err(|error| at(".secret", &error))?);
+            }
+            if let Some(poll) = entry.poll {
+                feeds.push(poll.prepare(&entry.source, folder).map_err(|error| at(".poll", &error))?);
+            }
+            if let Some(nats) = entry.nats {
+                feeds.push(nats.prepare(&name, &entry.source, folder).map_err(|error| at(".nats", &error))?);
+            }
         }
 
         let manifest = match (entry.manifest, entry.retrieve) {
@@ -174,7 +194,7 @@ pub fn load(path: &Path, purpose: Purpose) -> Result<Config, Failure> {
         producers.push(Producer { name, source: entry.source, verifier, tenants, manifest });
     }
     let future_margin = file.future_margin_hours.map(|hours| Duration::from_hours(hours.into()));
-    Ok(Config { properties: file.properties, future_margin, producers })
+    Ok(Config { properties: file.properties, future_margin, producers, feeds })
 }
 
 fn verifier_of(name: &Id, secrets: &str, owners: &mut BTreeMap<String, Id>) -> Result<Verifier, Box<dyn Error>> {

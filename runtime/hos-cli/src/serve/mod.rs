@@ -6,6 +6,7 @@ mod format;
 pub mod signals;
 mod uploads;
 
+use std::mem;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,8 +14,9 @@ use std::time::Duration;
 use hephkit_hos::{Intake, Store};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
+use tokio::task::JoinSet;
 
-use crate::config::{self, Purpose, Refreshers};
+use crate::config::{self, Feed, Purpose, Refreshers};
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::warn;
 use crate::store::{Location, Retention, Settings};
@@ -38,11 +40,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let config = config::load(&args.config, Purpose::Serving)?;
+    let mut config = config::load(&args.config, Purpose::Serving)?;
     let _telemetry = hephkit::telemetry::init("hos", hephkit::Attribute::ALL).map_err(Failure::new)?;
     args.location.create_and(async |store| {
         let mut reload_signal = signals::Reload::listen()?;
         let senders = watch::Sender::new(Senders::of(&config));
+        let feeds = mem::take(&mut config.feeds);
         // A refresher that has failed tries again at once, and then logs why.
         let (bindings, refreshers) = config.into_bindings(&Refreshers::default(), drop).await;
         let intake = args.settings.start(store, async |consumer| Intake::start(consumer, bindings).await).await?;
@@ -55,7 +58,7 @@ pub fn run(args: Args) -> Outcome {
 
         let (stop, stopping) = watch::channel(());
         let server = connections::serve(listener, endpoint::router(intake.clone(), senders.subscribe()), stopping);
-        let mut configured = Configured { intake, senders, refreshers };
+        let mut configured = Configured { feeds: start_feeds(feeds, &intake), intake, senders, refreshers };
         let reloads = async {
             loop {
                 reload_signal.next().await;
@@ -86,19 +89,27 @@ struct Configured {
     intake: Intake,
     senders: watch::Sender<Senders>,
     refreshers: Refreshers,
+    feeds: JoinSet<()>,
 }
 
 impl Configured {
     /// Changes nothing unless all of the new configuration can be used.
     async fn reload(&mut self, path: &Path) -> Result<(), Failure> {
-        let config = config::load(path, Purpose::Serving)?;
+        let mut config = config::load(path, Purpose::Serving)?;
+        let feeds = mem::take(&mut config.feeds);
         let senders = Senders::of(&config);
         let (bindings, refreshers) = config.into_bindings(&self.refreshers, drop).await;
         self.intake.rebind(bindings).await?;
         self.senders.send_replace(senders);
         self.refreshers = refreshers;
+        self.feeds = start_feeds(feeds, &self.intake);
         Ok(())
     }
+}
+
+/// They stop when the set is dropped. What they have not acknowledged by then comes again.
+fn start_feeds(feeds: Vec<Feed>, intake: &Intake) -> JoinSet<()> {
+    feeds.into_iter().map(|feed| feed(intake.clone())).collect()
 }
 
 async fn purge_regularly(store: Store, retention: Retention) {

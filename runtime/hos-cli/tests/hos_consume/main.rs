@@ -1,11 +1,18 @@
 //! The commands of the consumer, run as a user runs them.
 #![cfg(unix)]
 
+mod batches;
+#[cfg(feature = "nats")]
+mod broker;
 mod conformance;
 mod databases;
+mod deploys;
 mod full_disk;
 mod kill;
 mod limits;
+#[cfg(feature = "nats")]
+mod nats;
+mod polled;
 mod postgres_urls;
 mod retrieved;
 mod send;

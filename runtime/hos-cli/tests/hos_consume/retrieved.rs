@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use axum::Router;
@@ -15,7 +14,7 @@ use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use crate::server::{Answer, Server, exchange, new_secret, request};
-use crate::support::Folder;
+use crate::support::{Folder, eventually};
 use crate::tls;
 
 const HOUR: Duration = Duration::from_hours(1);
@@ -74,10 +73,6 @@ impl Site {
     fn send_until(&self, server: &Server, event: &str, status: u16) -> Answer {
         eventually(|| Some(self.send(server, event)).filter(|answer| answer.status == status))
     }
-}
-
-fn eventually<T>(attempt: impl Fn() -> Option<T>) -> T {
-    (0..600).find_map(|_| attempt().or_else(|| (sleep(Duration::from_millis(100)), None).1)).expect("within a minute")
 }
 
 impl World {
@@ -258,6 +253,33 @@ fn two_producers_can_swap_their_authorities() {
     floors.publish_from(swapped, &[claim(messages)], HOUR);
     works.send_until(&server, &window, 200);
     floors.send_until(&server, &status, 200);
+}
+
+#[test]
+fn a_manifest_of_a_later_version_is_named_in_the_log() {
+    let world @ World { floors, folder, .. } = &World::new();
+    floors.publish(&[], HOUR);
+    let later = floors.manifest.to_string().replace(r#""0.1""#, r#""0.2","commands":[]"#);
+    floors.files.lock().unwrap().insert(MANIFEST_PATH.into(), later);
+    let server = Server::start(folder, "serve.yaml");
+    assert_eq!(floors.send(&server, &world.event("floors", "unit.status_changed")).status, 503);
+    let cause = r#"the manifest is of HOS version \"0.2\", and this release reads only 0.1"#;
+    eventually(|| folder.read("serve.log").contains(cause).then_some(()));
+}
+
+#[test]
+fn a_reload_during_a_producers_outage_keeps_its_manifest() {
+    let world @ World { floors, folder, .. } = &World::new();
+    floors.publish(&[], HOUR);
+    let server = Server::start(folder, "serve.yaml");
+    floors.files.lock().unwrap().clear();
+    server.reload(folder, "the configuration was reloaded");
+    assert_eq!(floors.send(&server, &world.event("floors", "unit.status_changed")).status, 200);
+
+    // A file is held to the same manifests, and this command has never seen that one.
+    folder.write("floors.jsonl", world.event("floors", "housekeeping.task.created"));
+    let run = folder.run("hos ingest --config serve.yaml floors.jsonl");
+    assert!(run.code == 2 && run.stderr.contains("502 Bad Gateway") && run.stderr.contains("no manifest"), "{run:?}");
 }
 
 #[test]

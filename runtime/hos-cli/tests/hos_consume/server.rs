@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 use hephkit::webhook::{Secret, Signer};
 use serde_json::Value;
 
-use crate::support::Folder;
+use crate::support::{Folder, eventually};
 
 pub struct Server {
     pub child: Child,
@@ -35,6 +35,20 @@ impl Server {
         BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("hos: listening on http://").unwrap_or_else(|| panic!("{line}")).into();
         Self { child, address }
+    }
+
+    /// Sends SIGHUP, and waits for the log to say `outcome` once more.
+    pub fn reload(&self, folder: &Folder, outcome: &str) {
+        let count = || folder.read("serve.log").matches(outcome).count();
+        let before = count();
+        folder.ok(&format!("kill -HUP {}", self.child.id()));
+        eventually(|| (count() > before).then_some(()));
+    }
+
+    /// `headers` are whole lines.
+    pub fn post(&self, producer: &str, signer: &Signer, headers: &str, body: &str) -> Answer {
+        let request = request(producer, signer, body).replacen("\r\n", &format!("\r\n{headers}"), 1);
+        exchange(&self.address, &request).unwrap()
     }
 }
 
@@ -73,4 +87,40 @@ pub fn read_answer(mut stream: TcpStream) -> io::Result<Answer> {
     stream.read_to_string(&mut text)?;
     let (head, body) = text.split_once("\r\n\r\n").ok_or(io::ErrorKind::UnexpectedEof)?;
     Ok(Answer { status: head[9..12].parse().unwrap(), head: head.into(), body: body.parse()? })
+}
+
+/// The status of a room at the quay, from a producer's `source`.
+pub fn status(producer: &str, id: &str, dimension: &str, value: &str) -> String {
+    let source = format!("urn:example:{producer}");
+    let event = serde_json::json!({
+        "specversion": "1.0", "datacontenttype": "application/json", "hosschemaversion": "0.1",
+        "source": source, "id": id, "type": "unit.status_changed",
+        "time": "2026-03-05T09:00:00Z", "hosrecordedat": "2026-03-05T09:00:00Z",
+        "hostenant": "harbour", "hosproperty": "quay", "hospropertytimezone": "Europe/Oslo", "hossubjects": "unit:u1",
+        "data": { "unit_id": "u1", "dimension": dimension, "current": value, "authority_source": source },
+    });
+    event.to_string()
+}
+
+/// An event of which the desk is the authority.
+pub fn occupied(id: impl ToString) -> String {
+    status("desk", &id.to_string(), "occupancy", "occupied")
+}
+
+/// The same event, said to have happened and been recorded this many hours from now.
+pub fn hours_ahead(event: &str, hours: i64) -> String {
+    let time = jiff::Timestamp::now() + jiff::SignedDuration::from_hours(hours);
+    event.replace("2026-03-05T09:00:00Z", &time.to_string())
+}
+
+/// The ids in a store's log, in order.
+pub fn stored_ids(folder: &Folder) -> Vec<String> {
+    let id = |line: &str| line.parse::<Value>().unwrap()["id"].as_str().unwrap().to_owned();
+    folder.ok("hos export").stdout.lines().map(id).collect()
+}
+
+/// One member of each message that was set aside.
+pub fn refused(folder: &Folder, member: &str) -> Vec<String> {
+    let items = folder.ok("hos refused --json").json();
+    items.as_array().unwrap().iter().map(|item| item[member].as_str().unwrap().to_owned()).collect()
 }

@@ -88,3 +88,14 @@ impl Folder {
 pub fn postgres(name: &str) -> String {
     tokio::runtime::Runtime::new().unwrap().block_on(crate::scratch::postgres(&format!("hos_cli_{name}")))
 }
+
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..600 {
+        if let Some(result) = attempt() {
+            return result;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    panic!("not within a minute");
+}

@@ -31,7 +31,11 @@ mod authorities;
 mod batch;
 mod bindings;
 mod committer;
+#[cfg(feature = "nats")]
+mod jetstream;
 mod job;
+#[cfg(feature = "retrieval")]
+mod polling;
 mod screening;
 mod store_clock;
 mod verdict;
@@ -44,6 +48,10 @@ use tokio::sync::{mpsc, oneshot};
 
 pub use batch::Batch;
 pub use bindings::{Bindings, Producer};
+#[cfg(feature = "nats")]
+pub use jetstream::JetStreamReader;
+#[cfg(feature = "retrieval")]
+pub use polling::{PollError, Poller};
 pub use verdict::{Answer, Deferral, Refusal, Verdict};
 
 use crate::consumer::{Builder, Error};
@@ -194,5 +202,21 @@ async fn keep_up(consumer: Arc<Consumer>, clock: Arc<StoreClock>) {
             Err(error) => tracing::error!("stored events that were undeclared cannot be judged for now: {error}"),
         }
         was_failing = outcome.is_err();
+    }
+}
+
+/// Tells the operator what the producer of a feed cannot be told. It quotes no value, since those may be personal data.
+#[cfg(any(feature = "nats", feature = "retrieval"))]
+fn log_faults(producer: &Uri, answers: &[Answer]) {
+    let refused = answers.iter().filter(|answer| matches!(answer.verdict, Verdict::Refused(_))).count();
+    if refused > 0 {
+        tracing::warn!(%producer, refused, "messages were refused and set aside");
+    }
+    for answer in answers {
+        if let (Verdict::Stored(receipt), Some(event)) = (&answer.verdict, &answer.event)
+            && receipt.clash
+        {
+            tracing::warn!(%producer, "the id {} came before with other content; the first version stays", event.id);
+        }
     }
 }

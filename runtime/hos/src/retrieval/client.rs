@@ -7,6 +7,7 @@ use hephkit::http_client::{Authorities, ClientError, Connector, Tls, root_cause}
 use http::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue, LOCATION};
 use http::{Request, StatusCode};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::body::{Bytes, Incoming};
 use url::Url;
 
 use super::{Address, ConfigError};
@@ -68,7 +69,7 @@ pub struct FetchError {
 }
 
 impl FetchError {
-    pub(super) fn new(address: &Address, cause: impl ToString) -> Self {
+    pub(crate) fn new(address: &Address, cause: impl ToString) -> Self {
         Self { address: Box::new(address.clone()), cause: cause.to_string() }
     }
 }
@@ -84,46 +85,67 @@ impl Client {
 
     /// The body of a 200 response, of at most [`MAX_DOCUMENT_BYTES`].
     pub async fn get(&self, address: &Address) -> Result<Vec<u8>, FetchError> {
-        match tokio::time::timeout(self.timeout, self.follow(address.0.clone())).await {
-            Ok(body) => body.map_err(|error| FetchError::new(address, root_cause(&error))),
+        let whole = async {
+            let response = self.follow(address.0.clone()).await?;
+            if response.status != StatusCode::OK {
+                return Err(format!("the server answered {}", response.status).into());
+            }
+            match Limited::new(response.body, MAX_DOCUMENT_BYTES).collect().await {
+                Ok(body) => Ok(body.to_bytes().into()),
+                Err(error) if error.is::<LengthLimitError>() => {
+                    Err(format!("it is larger than {MAX_DOCUMENT_BYTES} bytes").into())
+                }
+                Err(error) => Err(error),
+            }
+        };
+        self.in_time(address, whole).await
+    }
+
+    /// A response of any status but a redirect's, whose body is yet to be read.
+    pub(crate) async fn open(&self, address: &Address) -> Result<Response, FetchError> {
+        self.in_time(address, self.follow(address.0.clone())).await
+    }
+
+    /// The next piece of a body. The time limit holds for each piece, since a replay may be of any length.
+    pub(crate) async fn read_more(&self, response: &mut Response) -> Result<Option<Bytes>, FetchError> {
+        let Response { address, body, .. } = response;
+        let frame = self.in_time(address, async { Ok(body.frame().await.transpose()?) }).await?;
+        Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
+    }
+
+    async fn in_time<T>(
+        &self,
+        address: &Address,
+        work: impl Future<Output = Result<T, ClientError>>,
+    ) -> Result<T, FetchError> {
+        match tokio::time::timeout(self.timeout, work).await {
+            Ok(result) => result.map_err(|error| FetchError::new(address, root_cause(&error))),
             Err(_) => Err(FetchError::new(address, format_args!("it timed out after {:?}", self.timeout))),
         }
     }
 
-    async fn follow(&self, mut url: Url) -> Result<Vec<u8>, ClientError> {
+    async fn follow(&self, url: Url) -> Result<Response, ClientError> {
+        let mut address = Address(url);
         for _ in 0..=MAX_REDIRECTS {
-            let mut request = Request::get(url.as_str()).body(Default::default())?;
+            let mut request = Request::get(address.0.as_str()).body(Default::default())?;
             request.headers_mut().clone_from(&self.headers);
             let mut connection = self.connector.connect(request.uri()).await?;
             let (head, body) = connection.send(request).await?.into_parts();
 
-            match (head.status, head.headers.get(LOCATION)) {
-                (StatusCode::OK, _) => {
-                    return match Limited::new(body, MAX_DOCUMENT_BYTES).collect().await {
-                        Ok(body) => Ok(body.to_bytes().into()),
-                        Err(error) if error.is::<LengthLimitError>() => {
-                            Err(format!("it is larger than {MAX_DOCUMENT_BYTES} bytes").into())
-                        }
-                        Err(error) => Err(error),
-                    };
-                }
-                (status, Some(location)) if status.is_redirection() => url = within_origin(&url, location)?,
-                (status, _) => return Err(format!("the server answered {status}").into()),
-            }
+            let Some(location) = head.headers.get(LOCATION).filter(|_| head.status.is_redirection()) else {
+                return Ok(Response { address, status: head.status, headers: head.headers, body });
+            };
+            let target = address.join_within_origin(&String::from_utf8_lossy(location.as_bytes()));
+            address = target.map_err(|elsewhere| format!("it redirects to {elsewhere}"))?;
         }
         Err(format!("it redirects more than {MAX_REDIRECTS} times").into())
     }
 }
 
-/// Where a redirect leads, with the credentials of `from`.
-fn within_origin(from: &Url, location: &HeaderValue) -> Result<Url, ClientError> {
-    let target =
-        from.join(&String::from_utf8_lossy(location.as_bytes())).map_err(|_| "it redirects to no valid URL")?;
-    if target.origin() != from.origin() {
-        return Err("it redirects to another origin".into());
-    }
-    let mut next = from.clone();
-    next.set_path(target.path());
-    next.set_query(target.query());
-    Ok(next)
+pub(crate) struct Response {
+    /// Where the redirects have led.
+    pub address: Address,
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    body: Incoming,
 }

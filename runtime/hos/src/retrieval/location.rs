@@ -46,6 +46,22 @@ impl Address {
         url.set_path(path);
         Self(url)
     }
+
+    /// Where a redirect or a link leads, with the same credentials. The error says where else it leads.
+    pub(crate) fn join_within_origin(&self, reference: &str) -> Result<Self, &'static str> {
+        let target = self.0.join(reference).map_err(|_| "no valid URL")?;
+        if target.origin() != self.0.origin() {
+            return Err("another origin");
+        }
+        let mut next = self.with_path(target.path());
+        next.0.set_query(target.query());
+        Ok(next)
+    }
+
+    /// The whole URL but for its user and password.
+    pub(crate) fn with_query(&self) -> String {
+        self.0.query().map_or_else(|| self.to_string(), |query| format!("{self}?{query}"))
+    }
 }
 
 impl FromStr for Address {
@@ -55,7 +71,7 @@ impl FromStr for Address {
         let url = Url::parse(text).map_err(|error| ConfigError(format!("this is not a URL: {error}")))?;
         if url.scheme() != "https" {
             return Err(ConfigError(
-                "the URL must start with https://, or anyone on the way could swap the keys".into(),
+                "the URL must start with https://, or anyone on the way could swap the keys or the events".into(),
             ));
         }
         Ok(Self(url))

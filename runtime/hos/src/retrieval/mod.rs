@@ -16,9 +16,12 @@
 //! ```
 
 mod client;
+mod link;
 mod location;
 mod refresher;
 
+pub(crate) use client::Response;
 pub use client::{Access, Client, FetchError};
+pub(crate) use link::next_link;
 pub use location::{Address, ConfigError, Location};
 pub use refresher::{RefreshError, Refresher};

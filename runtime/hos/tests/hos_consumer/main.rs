@@ -5,6 +5,7 @@ mod homes;
 
 mod databases;
 mod fixtures;
+mod intake;
 mod model;
 mod order;
 mod projections;
