@@ -10,6 +10,11 @@ pub fn workspace_root() -> &'static Path {
 
 /// Builds the binary of `package` in release mode, as `cargo install` would, and returns its path.
 pub fn release_binary(package: &str) -> PathBuf {
+    release_binary_with(package, "")
+}
+
+/// [`release_binary`], with these cargo features.
+pub fn release_binary_with(package: &str, features: &str) -> PathBuf {
     let messages = run(Command::new(env!("CARGO")).current_dir(workspace_root()).args([
         "build",
         "--release",
@@ -17,6 +22,8 @@ pub fn release_binary(package: &str) -> PathBuf {
         "--message-format=json-render-diagnostics",
         "--package",
         package,
+        "--features",
+        features,
     ]));
     serde_json::Deserializer::from_slice(&messages)
         .into_iter::<serde_json::Value>()

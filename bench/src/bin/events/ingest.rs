@@ -53,7 +53,7 @@ pub fn into_postgres() {
     fresh();
 }
 
-fn ingest(workplace: &Workplace, events: usize, store: &str) -> [Figure; 2] {
+pub fn ingest(workplace: &Workplace, events: usize, store: &str) -> [Figure; 2] {
     time_and_peak_of(workplace.consume("ingest", events).args(["--store", store]))
 }
 

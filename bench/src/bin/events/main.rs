@@ -1,7 +1,10 @@
 //! HOS events and their consumer, beside `jsonschema` and the bare databases.
 
+mod bare_handler;
+mod bulk;
 mod consumer;
 mod ingest;
+mod nats;
 mod reports;
 mod serve;
 mod signing;
@@ -20,6 +23,8 @@ fn main() {
         ("postgres", ingest::into_postgres),
         ("reports", reports::rows),
         ("serve", serve::rows),
+        ("bulk", bulk::rows),
+        ("bulk-memory", bulk::memory),
     ]);
 }
 

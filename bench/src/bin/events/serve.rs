@@ -1,4 +1,4 @@
-//! `hos serve` over loopback, against one bare commit for each event.
+//! `hos serve` over loopback, one event at a time, against a bare handler that runs the same statements.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -6,51 +6,34 @@ use std::process::{Child, Stdio};
 use std::thread;
 
 use hephkit::webhook::{Secret, Signer};
-use hephkit_bench::{Figure, Row, best_of, has_postgres, peak_memory_so_far, time_once};
+use hephkit_bench::{Row, best_of, has_postgres, peak_memory_so_far, time_once};
 use serde_json::{Map, Value, json};
-use sqlx::Executor;
 
 use crate::hotels::{BRANDS, HOTELS, SOURCES, STREAM};
 use crate::workplace::Workplace;
-use crate::{runtime, scratch};
+use crate::{bare_handler, runtime, scratch};
 
 const EVENTS_FOR_EACH_CLIENT: usize = 500;
 const ROUNDS: usize = 5;
 
-/// The time of a transaction that inserts one row. A macro, as it serves two databases.
-macro_rules! bare_commit {
-    ($runtime:expr, $pool:expr) => {{
-        let pool = $runtime.block_on($pool).expect("the database");
-        $runtime.block_on(pool.execute("CREATE TABLE commits (n INTEGER)")).expect("a table");
-        let commit = |_| _ = $runtime.block_on(sqlx::query("INSERT INTO commits VALUES (1)").execute(&pool)).unwrap();
-        let [time] = best_of(ROUNDS, || [time_once(|| (0..500).for_each(commit)).per(500)]);
-        time
-    }};
-}
-
 pub fn rows() {
-    let (workplace, runtime) = (Workplace::with_streams(&[]), runtime());
-    let _context = runtime.enter();
-    let signers = configure(&workplace);
-    let floor = bare_commit!(runtime, hephkit::database::sqlite::connect(&workplace.path("floor.db"), 1));
-    measure(&workplace, &signers, "SQLite", &workplace.fresh_sqlite("hos.db"), floor);
+    let workplace = Workplace::with_streams(&[]);
+    let signers = configure(&workplace, |_| None);
+    measure(&workplace, &signers, "SQLite", ["hos.db", "bare.db"].map(|name| workplace.fresh_sqlite(name)));
     if has_postgres() {
-        let url = runtime.block_on(scratch::postgres("bench_hos"));
-        let floor =
-            bare_commit!(runtime, sqlx::postgres::PgPoolOptions::new().test_before_acquire(false).connect(&url));
-        measure(&workplace, &signers, "PostgreSQL", &url, floor);
-        runtime.block_on(scratch::postgres("bench_hos"));
+        let fresh = || ["bench_hos", "bench_hos_bare"].map(|name| runtime().block_on(scratch::postgres(name)));
+        measure(&workplace, &signers, "PostgreSQL", fresh());
+        fresh();
     }
 }
 
 /// Writes the server's configuration, in which each producer is named by its place in [`SOURCES`].
-fn configure(workplace: &Workplace) -> [Signer; 4] {
+pub fn configure(workplace: &Workplace, nats: impl Fn(usize) -> Option<Value>) -> [Signer; 4] {
     let mut producers = Map::new();
     let signers = std::array::from_fn(|index| {
         let (secret, file) = (Secret::generate().expect("a random source"), format!("{index}.secret"));
         workplace.write(&file, &*secret.expose());
-        let producer =
-            json!({ "source": SOURCES[index], "secret": { "file": file }, "manifest": format!("{index}.json") });
+        let producer = json!({ "source": SOURCES[index], "secret": { "file": file }, "manifest": format!("{index}.json"), "nats": nats(index) });
         producers.insert(format!("p{index}"), producer);
         Signer::new(secret)
     });
@@ -60,36 +43,59 @@ fn configure(workplace: &Workplace) -> [Signer; 4] {
     signers
 }
 
-fn measure(workplace: &Workplace, signers: &[Signer], database: &str, store: &str, floor: Figure) {
-    let server = Server::start(workplace, store);
+fn measure(workplace: &Workplace, signers: &[Signer], database: &str, [store, bare_store]: [String; 2]) {
+    let server = Server::start(workplace, &store);
+    let bare = bare_handler::Server::start(&bare_store);
     let mut events = STREAM.iter();
-    for (clients, name) in [(1, "1 client"), (16, "16 clients")] {
-        let count = clients * EVENTS_FOR_EACH_CLIENT;
-        let [time] = best_of(ROUNDS, || {
-            let requests = Vec::from_iter(events.by_ref().take(count).map(|event| request(signers, event)));
-            [time_once(|| {
-                thread::scope(|scope| {
-                    for requests in requests.chunks(EVENTS_FOR_EACH_CLIENT) {
-                        scope.spawn(|| send_all(&server.address, requests));
-                    }
-                });
-            })]
+    let mut next_requests = |count| {
+        let requests = events.by_ref().take(count).map(|event| {
+            let producer = producer_of(event);
+            request(producer, &signers[producer], "application/json", event)
         });
-        Row::new(format!("`hos serve` on {database}, {name}, each event"), time.per(count as u64))
-            .peak(peak_memory_so_far(server.child.id()))
-            .against("a bare commit", floor)
-            .print();
-    }
+        Vec::from_iter(requests)
+    };
+
+    let [ours, floor] = best_of(ROUNDS, || {
+        let requests = next_requests(EVENTS_FOR_EACH_CLIENT);
+        [&server.address, &bare.address].map(|to| time_once(|| send_all(to, &requests)).per(requests.len() as u64))
+    });
+    Row::new(format!("`hos serve` on {database}, 1 client, each event"), ours)
+        .peak(peak_memory_so_far(server.child.id()))
+        .against("a bare handler", floor)
+        .target(0.8)
+        .print();
+
+    let [ours] = best_of(ROUNDS, || {
+        let requests = next_requests(16 * EVENTS_FOR_EACH_CLIENT);
+        [time_once(|| send_together(&server.address, requests.chunks(EVENTS_FOR_EACH_CLIENT)))
+            .per(requests.len() as u64)]
+    });
+    Row::new(format!("`hos serve` on {database}, 16 clients, each event"), ours)
+        .peak(peak_memory_so_far(server.child.id()))
+        .print();
 }
 
-fn request(signers: &[Signer], event: &[u8]) -> Vec<u8> {
+pub fn producer_of(event: &[u8]) -> usize {
     let parsed: Value = serde_json::from_slice(event).expect("an event");
-    let producer = SOURCES.iter().position(|source| parsed["source"] == *source).expect("a known source");
-    let mut head = format!("POST /events/p{producer} HTTP/1.1\r\nhost: hos\r\ncontent-length: {}\r\n", event.len());
-    for (name, value) in &signers[producer].headers("msg_1", event).expect("a valid id") {
+    SOURCES.iter().position(|source| parsed["source"] == *source).expect("a known source")
+}
+
+pub fn request(producer: usize, signer: &Signer, media_type: &str, body: &[u8]) -> Vec<u8> {
+    let mut head = format!("POST /events/p{producer} HTTP/1.1\r\nhost: hos\r\n");
+    head += &format!("content-type: {media_type}\r\ncontent-length: {}\r\n", body.len());
+    for (name, value) in &signer.headers("msg_1", body).expect("a valid id") {
         head += &format!("{name}: {}\r\n", value.to_str().expect("ASCII"));
     }
-    [head.as_bytes(), b"\r\n", event].concat()
+    [head.as_bytes(), b"\r\n", body].concat()
+}
+
+/// Has a client for each list of requests.
+pub fn send_together<'a>(address: &str, lists: impl Iterator<Item = &'a [Vec<u8>]>) {
+    thread::scope(|scope| {
+        for requests in lists {
+            scope.spawn(move || send_all(address, requests));
+        }
+    });
 }
 
 /// Sends each request on one connection, and waits for its 200.
@@ -105,13 +111,13 @@ fn send_all(address: &str, requests: &[Vec<u8>]) {
     }
 }
 
-struct Server {
-    child: Child,
-    address: String,
+pub struct Server {
+    pub child: Child,
+    pub address: String,
 }
 
 impl Server {
-    fn start(workplace: &Workplace, store: &str) -> Self {
+    pub fn start(workplace: &Workplace, store: &str) -> Self {
         let mut command = workplace.hos("serve serve.yaml --listen 127.0.0.1:0 --store");
         let mut child = command.arg(store).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().expect("hos");
         let mut line = String::new();
