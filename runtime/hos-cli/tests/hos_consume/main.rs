@@ -7,6 +7,7 @@ mod broker;
 mod conformance;
 mod databases;
 mod deploys;
+mod end_to_end;
 mod full_disk;
 mod kill;
 mod limits;
