@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::ArrivalReadiness;
+use super::windows::{Scheduled, WindowFinder};
 use crate::data::{Id, Timestamp, UnitStatus};
-use crate::state::{Aspect, Entity, Fact, Kind, Plan, Property, Value, Window};
+use crate::state::{Aspect, Entity, Kind, Plan, Property, Value};
 
 /// Whether a stay's unit can take its guest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -45,7 +46,7 @@ pub(super) struct Assessment<'a> {
     pub unit_id: Option<&'a Id>,
     pub unit: Option<&'a Entity>,
     /// The latest-ranked window that covers the arrival.
-    pub window: Option<(&'a Id, &'a Window, &'a Fact)>,
+    pub window: Option<Scheduled<'a>>,
     /// The checked-in stay that holds the unit of an expected one.
     pub occupant: Option<(&'a Id, &'a Entity)>,
     /// Whether the occupant is not due out before the arrival.
@@ -55,7 +56,12 @@ pub(super) struct Assessment<'a> {
 }
 
 impl<'a> Assessment<'a> {
-    pub fn of(settings: &ArrivalReadiness, property: &'a Property, stay_id: &'a Id) -> Option<Self> {
+    pub fn of(
+        settings: &ArrivalReadiness,
+        property: &'a Property,
+        stay_id: &'a Id,
+        windows: &mut WindowFinder<'a>,
+    ) -> Option<Self> {
         let stay = property.get(Kind::Stay, stay_id);
         let plan = stay.plan()?;
         let status = match stay.value(Aspect::Presence) {
@@ -72,13 +78,7 @@ impl<'a> Assessment<'a> {
 
         let unit_id = stay.assigned_unit();
         let unit = unit_id.map(|id| property.get(Kind::Unit, id));
-        let covering = |id| {
-            let fact = property.get(Kind::Window, id).fact(Aspect::Schedule)?;
-            let Value::Scheduled(window) = fact.value() else { return None };
-            (window.starts_at.instant() <= arrival && arrival < window.ends_at.instant())
-                .then_some((id, &**window, fact))
-        };
-        let window = unit.and_then(|unit| unit.windows().filter_map(covering).max_by_key(|(.., fact)| fact.rank()));
+        let window = unit_id.and_then(|unit| windows.covering(property, unit, arrival));
         let occupant = unit.filter(|_| status == StayStatus::Expected).and_then(|unit| unit.occupants().next());
         let occupant = occupant.map(|id| (id, property.get(Kind::Stay, id)));
         let overlap =

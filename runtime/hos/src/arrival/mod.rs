@@ -6,7 +6,9 @@
 
 mod assessment;
 mod situations;
+mod windows;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 pub use assessment::{Readiness, StayStatus};
@@ -14,9 +16,10 @@ pub use assessment::{Readiness, StayStatus};
 use crate::Store;
 use crate::consumer::{Projection, ProjectionError, Step};
 use crate::data::{HousekeepingStatus, Id};
-use crate::state::{Aspect, Kind, Property};
+use crate::state::{Aspect, Entity, Kind, Plan, Property};
 use crate::store::StoreError;
 use assessment::Assessment;
+use windows::WindowFinder;
 
 const NAME: &str = "arrival-readiness";
 
@@ -100,7 +103,16 @@ impl ArrivalReadiness {
 
     /// Where the stay stands, if it has a plan.
     pub fn arrival(&self, property: &Property, stay: &Id) -> Option<Arrival> {
-        let now = Assessment::of(self, property, stay)?;
+        self.arrival_with(property, stay, &mut WindowFinder::default())
+    }
+
+    fn arrival_with<'a>(
+        &self,
+        property: &'a Property,
+        stay: &'a Id,
+        windows: &mut WindowFinder<'a>,
+    ) -> Option<Arrival> {
+        let now = Assessment::of(self, property, stay, windows)?;
         let situation = match now.stay.note::<Memo>(NAME) {
             Ok(Some(Memo { risk: Some(_), .. })) => SituationState::AtRisk,
             Ok(Some(_)) => SituationState::Resolved,
@@ -112,11 +124,17 @@ impl ArrivalReadiness {
     /// Every stay that has a plan, in order of id.
     pub fn arrivals(&self, property: &Property) -> Vec<(Id, Arrival)> {
         let stays = property.all(Kind::Stay).into_iter();
-        stays.filter_map(|(id, _)| Some((id.clone(), self.arrival(property, id)?))).collect()
+        let mut windows = WindowFinder::default();
+        stays.filter_map(|(id, _)| Some((id.clone(), self.arrival_with(property, id, &mut windows)?))).collect()
     }
 
-    fn reassess(&self, step: &mut Step<'_>, stay: &Id) -> Result<(), ProjectionError> {
-        let Some(now) = Assessment::of(self, step.property(), stay) else { return Ok(()) };
+    fn reassess<'a>(
+        &self,
+        step: &mut Step<'a>,
+        stay: &'a Id,
+        windows: &mut WindowFinder<'a>,
+    ) -> Result<(), ProjectionError> {
+        let Some(now) = Assessment::of(self, step.property(), stay, windows) else { return Ok(()) };
         let before = now.stay.note::<Memo>(NAME)?.unwrap_or_default();
         let risk = now.is_at_risk().then(|| Risk {
             unit: now.unit_id.cloned(),
@@ -142,19 +160,39 @@ impl Projection for ArrivalReadiness {
     }
 
     fn react(&self, step: &mut Step<'_>) -> Result<(), ProjectionError> {
+        let property = step.property();
         let mut stays = Vec::new();
         for change in step.changes() {
+            // Only a stay that is still expected can be at risk.
+            let expected = || property.get(Kind::Unit, &change.id).expected_stays();
+            let stay = |id| property.get(Kind::Stay, id);
             match (change.kind, change.aspect) {
                 (Kind::Stay, _) => stays.push(&change.id),
-                // Only a stay that is still expected can be at risk.
-                (Kind::Unit, Aspect::Housekeeping | Aspect::Presence | Aspect::Schedule) => {
-                    stays.extend(step.property().get(Kind::Unit, &change.id).expected_stays());
+                (Kind::Unit, Aspect::Presence) => stays.extend(expected()),
+                (Kind::Unit, Aspect::Housekeeping) => stays.extend(expected().filter(|id| may_be_early(stay(id)))),
+                (Kind::Unit, Aspect::Schedule) => {
+                    let changed = step.changes().iter().filter(|change| change.kind == Kind::Window);
+                    let changed = Vec::from_iter(changed.filter_map(|window| windows::scheduled(property, &window.id)));
+                    stays.extend(expected().filter(|id| may_meet_a_window(stay(id), &changed)));
                 }
                 _ => {}
             }
         }
         stays.sort_unstable();
         stays.dedup();
-        stays.into_iter().try_for_each(|stay| self.reassess(step, stay))
+        let mut windows = WindowFinder::default();
+        stays.into_iter().try_for_each(|stay| self.reassess(step, stay, &mut windows))
     }
+}
+
+/// Housekeeping puts only an early guest at risk.
+fn may_be_early(stay: &Entity) -> bool {
+    stay.fact(Aspect::Signal).is_some()
+}
+
+/// Whether one of the `changed` windows can cover the stay's arrival, or can have covered it until now.
+fn may_meet_a_window(stay: &Entity, changed: &[windows::Scheduled<'_>]) -> bool {
+    let is_covered = |plan: &Plan| changed.iter().any(|(_, window, _)| windows::covers(window, plan.arrival.instant()));
+    let has_been_at_risk = !matches!(stay.note::<IgnoredAny>(NAME), Ok(None));
+    has_been_at_risk || stay.fact(Aspect::Signal).is_some() || stay.plan().is_some_and(is_covered)
 }
