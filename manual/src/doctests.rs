@@ -37,6 +37,12 @@ mod telemetry {}
 #[doc = include_str!("../../docs/hos/consumer.md")]
 mod hos_consumer {}
 
+#[doc = include_str!("../../docs/hos/intake.md")]
+mod hos_intake {}
+
+#[doc = include_str!("../../docs/hos/journal.md")]
+mod hos_journal {}
+
 #[doc = include_str!("../../docs/hos/manifests.md")]
 mod hos_manifests {}
 

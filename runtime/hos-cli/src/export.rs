@@ -1,12 +1,14 @@
 //! `hos export`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use hephkit_hos::data::Timestamp;
 use hephkit_hos::store::Period;
 
-use crate::outcome::{Outcome, Verdict};
-use crate::output::Output;
+use crate::files;
+use crate::outcome::{Failure, Outcome, Verdict};
+use crate::output::{Output, warn};
 use crate::store::{Filter, Location};
 
 #[derive(clap::Args)]
@@ -21,6 +23,9 @@ pub struct Args {
     /// Only events whose time is before this
     #[arg(long, value_name = "TIME")]
     until: Option<Timestamp>,
+    /// Also write all else that the store remembers to this file, for `hos import`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "until"])]
+    state: Option<PathBuf>,
     /// Changes nothing: a replay is always JSON Lines
     #[arg(long)]
     json: bool,
@@ -36,6 +41,19 @@ pub fn run(args: Args) -> Outcome {
             out.write_all(&lines)?;
         }
         out.flush()?;
+        match &args.state {
+            Some(_) if out.is_closed() => return Err(Failure::new("the events were not all read, so no state is written")),
+            Some(path) => {
+                let mut state = Vec::new();
+                export.write_state(&mut state).await?;
+                files::replace_private(path, &state)?;
+            }
+            None if out.is_closed() => {}
+            None => warn(
+                "this is only the events, without the store's settings, retractions and situations; to copy a store, add \
+                 --state FILE and then use `hos import`",
+            ),
+        }
         Ok(Verdict::Passed)
     })
 }

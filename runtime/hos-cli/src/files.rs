@@ -12,16 +12,31 @@ use crate::outcome::Failure;
 
 /// Creates a file that only its owner can read, and never over another.
 pub fn create_private(path: &Path, text: &str) -> Result<(), Failure> {
-    let mut private = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-    let staged = stage(path, private).and_then(|staged| filled(staged, text));
+    let staged = stage(path, for_owner()).and_then(|staged| filled(staged, text.as_bytes()));
     staged.map_err(|error| unwritable(path, error))?.persist_noclobber(path).map(drop).map_err(|failed| {
         match failed.error.kind() {
             io::ErrorKind::AlreadyExists => about(path, "exists, and a key is never overwritten"),
             _ => unwritable(path, failed.error),
         }
     })
+}
+
+/// Replaces or creates a file that only its owner can read, at once.
+pub fn replace_private(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let replace = || {
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        Ok(filled(stage(path, for_owner())?, bytes)?.persist(path).map(drop)?)
+    };
+    replace().map_err(|error| unwritable(path, error))
+}
+
+fn for_owner() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
 }
 
 /// Replaces or creates a public file at once, so that a server never hands out half of it.
@@ -35,7 +50,7 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Failure> {
         if let Ok(old) = target.metadata() {
             staged.as_file().set_permissions(old.permissions())?;
         }
-        Ok(filled(staged, text)?.persist(&target).map(drop)?)
+        Ok(filled(staged, text.as_bytes())?.persist(&target).map(drop)?)
     };
     replace().map_err(|error| unwritable(path, error))
 }
@@ -61,8 +76,8 @@ fn stage(path: &Path, mut options: OpenOptions) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().make_in(folder(path), |name| options.write(true).create_new(true).open(name))
 }
 
-fn filled(mut staged: NamedTempFile, text: &str) -> io::Result<NamedTempFile> {
-    staged.as_file_mut().write_all(text.as_bytes())?;
+fn filled(mut staged: NamedTempFile, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    staged.as_file_mut().write_all(bytes)?;
     staged.as_file().sync_all().map(|()| staged)
 }
 

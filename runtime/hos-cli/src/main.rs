@@ -6,6 +6,7 @@ mod draft;
 mod event_files;
 mod export;
 mod files;
+mod import;
 mod ingest;
 mod input;
 mod journal;
@@ -18,6 +19,7 @@ mod purge;
 mod refused;
 mod replay;
 mod report;
+mod retract;
 mod send;
 mod serve;
 mod situations;
@@ -68,6 +70,12 @@ enum Command {
     Refused(refused::Args),
     /// Print a store's log as JSON Lines
     Export(export::Args),
+    /// Fill an empty store from an export and its state file
+    Import(import::Args),
+    /// Take a stored event out of the state for good
+    Retract(retract::Args),
+    /// Show the events that were retracted, and why
+    Retractions(retract::ListArgs),
     /// Remove events and situations that are past retention
     Purge(purge::Args),
     /// Journal a producer's events, deliver them by webhook, and serve their replay
@@ -107,6 +115,9 @@ fn main() -> ExitCode {
         Command::Situations(args) => situations::run(args),
         Command::Refused(args) => refused::run(args),
         Command::Export(args) => export::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Retract(args) => retract::run(args),
+        Command::Retractions(args) => retract::list(args),
         Command::Purge(args) => purge::run(args),
         Command::Send(args) => send::run(args),
         Command::Journal(command) => journal::run(command),

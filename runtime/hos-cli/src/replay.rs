@@ -64,7 +64,7 @@ async fn replay(args: Args) -> Outcome {
         true => ArrivalReadiness::default(),
         false => ArrivalReadiness { ready_housekeeping_statuses: args.ready },
     };
-    let store = Store::memory();
+    let store = Store::memory_without_reruns();
     let consumer = Consumer::builder(store.clone()).projection(arrivals.clone()).start(manifests).await?;
 
     let (mut out, mut skipped, mut separator) = (Output::stdout(), Vec::new(), "");

@@ -6,7 +6,7 @@ use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::{self, Consumer};
 use hephkit_hos::data::{HousekeepingStatus, Id};
 use hephkit_hos::journal::JournalError;
-use hephkit_hos::store::{OpenError, Purged, Scope, StoreError};
+use hephkit_hos::store::{OpenError, Purged, Scope, StoreError, TransferError};
 use hephkit_hos::{Intake, Store};
 use tokio::runtime::{Builder, Runtime};
 
@@ -147,4 +147,4 @@ macro_rules! failure_from {
         }
     )+};
 }
-failure_from!(JournalError, OpenError, StoreError, consumer::Error, serde_json::Error);
+failure_from!(TransferError, JournalError, OpenError, StoreError, consumer::Error, serde_json::Error);

@@ -37,19 +37,20 @@ impl ClockHistory {
 
     /// The time that jumps within the last `period` have skipped. It does not count towards anything's age.
     pub fn skipped_within(&self, period: Duration) -> Duration {
-        let period_start = earlier_by(self.last_reading, period);
+        let period_start = self.ago(period);
         let recent = self.jumps.iter().filter(|(_, end)| *end > period_start);
         recent.map(|(start, end)| Duration::from_micros(end.abs_diff(*start))).sum()
     }
 
     /// What was stamped before this moment is older than `period`, whichever side of a jump had the right time.
     pub fn cutoff(&self, period: Duration) -> i64 {
-        earlier_by(self.last_reading, period.saturating_add(self.skipped_within(period)))
+        self.ago(period.saturating_add(self.skipped_within(period)))
     }
-}
 
-fn earlier_by(moment: i64, span: Duration) -> i64 {
-    moment.saturating_sub(i64::try_from(span.as_micros()).unwrap_or(i64::MAX))
+    /// The moment `span` before the last reading, taking the clock at its word.
+    pub fn ago(&self, span: Duration) -> i64 {
+        self.last_reading.saturating_sub(i64::try_from(span.as_micros()).unwrap_or(i64::MAX))
+    }
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod builder;
 mod clock_history;
 pub mod consumer;
 pub mod data;
+mod delivery;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 mod dialect;
 mod document;

@@ -21,7 +21,7 @@ pub fn in_memory() {
     };
     let install = |json: String| TrustedManifest::install(Manifest::from_json(json.as_bytes()).expect("a manifest"));
     let start = || {
-        let builder = Consumer::builder(Store::memory()).projection(ArrivalReadiness::default());
+        let builder = Consumer::builder(Store::memory_without_reruns()).projection(ArrivalReadiness::default());
         runtime.block_on(builder.start(hotels::manifests().into_iter().map(install).collect())).expect("a consumer")
     };
     let consume = |consumer: &Consumer, lines: &[&[u8]], batch| {

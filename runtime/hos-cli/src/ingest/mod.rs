@@ -17,7 +17,7 @@ use crate::event_files::Skipped;
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::store::{Location, Settings};
-use crate::{event_files, input, report};
+use crate::{event_files, input, purge, report};
 use queue::{Filling, Portion, Queue};
 
 #[derive(clap::Args)]
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Outcome {
         }
         let Skipped { invalid, unreadable } = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
         totals.invalid += invalid;
-        args.settings.retention.purge(store).await?;
+        purge::report(args.settings.retention.purge(store).await?);
 
         let passed = totals.invalid + totals.clashes == 0;
         let mut out = Output::stdout();

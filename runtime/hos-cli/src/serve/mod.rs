@@ -115,7 +115,12 @@ fn start_feeds(feeds: Vec<Feed>, intake: &Intake) -> JoinSet<()> {
 async fn purge_regularly(store: Store, retention: Retention) {
     loop {
         match retention.purge(&store).await {
-            Ok(purged) => tracing::info!(purged.events, purged.kept, purged.situations, "purged"),
+            Ok(purged) => {
+                tracing::info!(purged.events, purged.kept, purged.situations, "purged");
+                if let Some(doubt) = crate::purge::doubt(purged) {
+                    tracing::warn!("{doubt}");
+                }
+            }
             Err(error) => tracing::error!("the purge failed: {error}"),
         }
         tokio::time::sleep(PURGE_EVERY).await;

@@ -10,7 +10,7 @@ use crate::server::{Server, exchange, request};
 use crate::support::{ALL, Folder, Run};
 
 /// What the first release wrote, and printed of it. These files must never be regenerated.
-const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hos_consume/stored-by-0.1.0");
+pub const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hos_consume/stored-by-0.1.0");
 const NON_CREATING: [&str; 5] = ["state", "conflicts", "situations", "export", "purge"];
 
 fn stored(name: &str) -> String {

@@ -15,6 +15,7 @@ mod limits;
 mod nats;
 mod polled;
 mod postgres_urls;
+mod repairs;
 mod retrieved;
 mod send;
 mod serve;

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Delivery;
 use crate::data::Dimension;
+use crate::delivery::{Parts, part};
 use crate::store::Logged;
 use crate::stream::same_content;
 use crate::{Event, Manifests, Standing};
@@ -22,9 +23,6 @@ pub(super) enum Admission {
         clash: bool,
     },
 }
-
-/// A set of an event's parts: a bit for each dimension that it reports, or the lowest for an event of another type.
-pub(crate) type Parts = u8;
 
 /// Which parts of an event come from the authority, from an observer, or from neither.
 #[derive(Clone, Copy, Default)]
@@ -67,10 +65,6 @@ impl Standings {
     fn only(self, parts: Parts) -> Self {
         Self { authority: self.authority & parts, observer: self.observer & parts, denied: self.denied & parts }
     }
-}
-
-fn part(dimension: Option<Dimension>) -> Parts {
-    1 << dimension.map_or(0, |dimension| dimension as usize)
 }
 
 /// Decides for each delivery, given the entry that the log has for it, whether it goes on to the rules.

@@ -38,12 +38,14 @@ pub(super) fn update(property: &mut Property, id: &Id, before: Ties, changes: &m
     match before {
         Ties::Stay { reservation: before, unit } => {
             let now = reservation_of(property.get(Kind::Stay, id));
-            if let Some(now) = now.filter(|now| before.as_ref() != Some(now)) {
+            if now != before {
                 if let Some(before) = before {
                     property.edit(Kind::Reservation, &before, Edit::Unlink(Link(Role::Stay, id.clone())));
                 }
-                property.edit(Kind::Reservation, &now, Edit::Link(Link(Role::Stay, id.clone())));
-                let called_off = is_called_off(property.get(Kind::Reservation, &now));
+                if let Some(now) = &now {
+                    property.edit(Kind::Reservation, now, Edit::Link(Link(Role::Stay, id.clone())));
+                }
+                let called_off = now.is_some_and(|now| is_called_off(property.get(Kind::Reservation, &now)));
                 property.edit(Kind::Stay, id, Edit::CalledOff(called_off));
             }
             let now = unit_of_stay(property.get(Kind::Stay, id));

@@ -29,22 +29,26 @@
 mod admission;
 mod batch;
 mod claims;
-mod delivery;
 mod links;
 mod projection;
+mod receipt;
+mod retention;
+mod retraction;
 mod rules;
+mod time_zones;
 mod undeclared;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, slice};
 
-pub use delivery::{Delivery, Disposition, Receipt};
+pub use crate::delivery::Delivery;
 pub use projection::{Change, Projection, ProjectionError, Step};
+pub use receipt::{Disposition, Receipt};
+pub use retraction::{Retracted, Reverted};
 
-pub(crate) use admission::Parts;
-pub(crate) use claims::for_each_claim;
-pub(crate) use delivery::Identity;
+pub(crate) use batch::Outcome;
+pub(crate) use time_zones::OtherZones;
 
 use crate::manifest::Clash;
 use crate::store::{ALL_LOCK_WAITS, Bookkeeping, LOCK_WAIT, StoreError};
@@ -148,9 +152,11 @@ impl Consumer {
         }
         let start = Instant::now();
         loop {
-            match self.try_deliver_all(deliveries, &Bookkeeping::default(), LOCK_WAIT).await {
+            match self.try_deliver_all(deliveries, &Bookkeeping::default(), LOCK_WAIT, OtherZones::Accept).await {
                 Err(Error::Store(error)) if error.is_locked() && start.elapsed() < ALL_LOCK_WAITS => {}
-                result => return result,
+                Err(error) => return Err(error),
+                Ok(Outcome::Committed(receipts)) => return Ok(receipts),
+                Ok(Outcome::InOtherZones(_)) => unreachable!("other zones are accepted"),
             }
         }
     }
@@ -161,10 +167,11 @@ impl Consumer {
         deliveries: &[Delivery],
         bookkeeping: &Bookkeeping<'_>,
         lock_wait: Duration,
-    ) -> Result<Vec<Receipt>, Error> {
+        other_zones: OtherZones,
+    ) -> Result<Outcome, Error> {
         let mut attempt = 1;
         loop {
-            match batch::deliver(self, deliveries, bookkeeping.clone(), lock_wait).await {
+            match batch::deliver(self, deliveries, bookkeeping.clone(), lock_wait, other_zones).await {
                 Err(Error::Store(error)) if error.is_lost_race() && attempt < ATTEMPTS => attempt += 1,
                 result => return result,
             }

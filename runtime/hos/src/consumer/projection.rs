@@ -23,6 +23,9 @@ pub trait Projection: Send + Sync + 'static {
 
     /// Called after the rules have dealt with an event that is neither a duplicate nor wholly undeclared.
     ///
+    /// It is also called when an event has been [retracted](super::Consumer::retract). The step then has that event, the
+    /// disposition `Superseded`, and a change for each value that went back.
+    ///
     /// # Errors
     ///
     /// An error takes back the delivery, and the others of its batch.

@@ -19,7 +19,7 @@ pub struct Batch {
     bytes: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Channel {
     Request { producer: Uri },
     Feed { producer: Uri, origin: String },

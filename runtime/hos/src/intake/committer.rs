@@ -19,7 +19,7 @@ use super::screening::Policy;
 use super::store_clock::StoreClock;
 use super::{Answer, Batch, Bindings, Deferral, MOST_WAITING, Verdict};
 use crate::Consumer;
-use crate::consumer::{Delivery, Error};
+use crate::consumer::{Delivery, Error, OtherZones, Outcome};
 use crate::state::Place;
 use crate::store::{Bookkeeping, LOCK_WAIT};
 
@@ -51,6 +51,13 @@ enum Part {
     NotLocked,
     /// Sorted.
     Only(Vec<Place>),
+}
+
+/// How a transaction ended, if nothing failed.
+enum Attempt {
+    Done,
+    /// Nothing was committed, and the events that were not refused are waiting again.
+    SomeRefused,
 }
 
 impl Committer {
@@ -165,7 +172,14 @@ impl Committer {
     async fn commit_in_halves(&mut self, whole: Part) {
         let mut parts = vec![(whole, LOCK_WAIT)];
         while let Some((part, lock_wait)) = parts.pop() {
-            let Err((error, mut places)) = self.commit(&part, lock_wait).await else { continue };
+            let (error, mut places) = match self.commit(&part, lock_wait).await {
+                Ok(Attempt::Done) => continue,
+                Ok(Attempt::SomeRefused) => {
+                    parts.push((part, lock_wait));
+                    continue;
+                }
+                Err(failure) => failure,
+            };
             let is_locked = matches!(&error, Error::Store(error) if error.is_locked());
             let is_of_the_database = matches!(&error, Error::Store(error) if !error.is_of_a_record());
             if places.len() > 1 && (is_locked || !is_of_the_database) {
@@ -181,7 +195,7 @@ impl Committer {
     }
 
     /// One transaction. If it fails, the jobs are as they were, and the error comes with the places that were in it.
-    async fn commit(&mut self, part: &Part, lock_wait: Duration) -> Result<(), (Error, Vec<Place>)> {
+    async fn commit(&mut self, part: &Part, lock_wait: Duration) -> Result<Attempt, (Error, Vec<Place>)> {
         let Self { jobs, locked, consumer, .. } = self;
         let mut deliveries = Vec::with_capacity(jobs.iter().map(|job| job.pending.len()).sum());
         // For each delivery, the index of its job and that of its answer.
@@ -198,11 +212,12 @@ impl Committer {
             bookkeeping.settings.extend(job.cursor.iter().map(|(name, json)| (name.as_str(), json.as_str())));
         }
         if deliveries.is_empty() && bookkeeping.refused.is_empty() && bookkeeping.settings.is_empty() {
-            return Ok(());
+            return Ok(Attempt::Done);
         }
 
-        match catching_panics(consumer.try_deliver_all(&deliveries, &bookkeeping, lock_wait)).await {
-            Ok(receipts) => {
+        let delivering = consumer.try_deliver_all(&deliveries, &bookkeeping, lock_wait, OtherZones::Refuse);
+        match catching_panics(delivering).await {
+            Ok(Outcome::Committed(receipts)) => {
                 for ((job, answer), receipt) in owners.into_iter().zip(receipts) {
                     jobs[job].answers[answer].verdict = Verdict::Stored(receipt);
                 }
@@ -210,7 +225,17 @@ impl Committer {
                     job.refused.clear();
                     job.cursor = None;
                 }
-                Ok(())
+                Ok(Attempt::Done)
+            }
+            Ok(Outcome::InOtherZones(mismatches)) => {
+                let mut mismatches = mismatches.into_iter().peekable();
+                for (index, ((job, answer), delivery)) in owners.into_iter().zip(deliveries).enumerate() {
+                    match mismatches.next_if(|(refused, _)| *refused == index) {
+                        Some((_, zone)) => jobs[job].refuse_time_zone(answer, &delivery, zone),
+                        None => jobs[job].pending.push((answer, delivery)),
+                    }
+                }
+                Ok(Attempt::SomeRefused)
             }
             Err(error) => {
                 let mut places = Vec::from_iter(deliveries.iter().map(Delivery::place));

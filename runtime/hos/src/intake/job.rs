@@ -8,9 +8,9 @@ use tokio::time::Instant;
 use super::batch::{Channel, Message};
 use super::screening::Policy;
 use super::{Answer, Batch, Deferral, Refusal, Verdict};
-use crate::Manifests;
 use crate::consumer::Delivery;
 use crate::store::Refused;
+use crate::{Fault, Manifests, Rule, TimeZone};
 
 pub(super) struct Job {
     /// One for each message. That of an event which is not yet committed says that it is deferred.
@@ -23,6 +23,9 @@ pub(super) struct Job {
     /// When to stop waiting for locks.
     pub deadline: Instant,
     reply: oneshot::Sender<Vec<Answer>>,
+    channel: Channel,
+    /// Where each message was in its feed.
+    positions: Vec<Option<u64>>,
 }
 
 impl Job {
@@ -42,6 +45,8 @@ impl Job {
             cursor,
             deadline: Instant::now() + channel.lock_wait(),
             reply,
+            channel: channel.clone(),
+            positions: messages.iter().map(|message| message.position).collect(),
         };
         let sender = channel.producer();
         for (index, Message { position, parsed }) in messages.into_iter().enumerate() {
@@ -80,6 +85,16 @@ impl Job {
             job.defer_bookkeeping(&Deferral::NoManifest);
         }
         job
+    }
+
+    /// Refuses an event after all, because the store knows its property to be in `zone`.
+    pub fn refuse_time_zone(&mut self, index: usize, delivery: &Delivery, zone: TimeZone) {
+        let message =
+            format!("must be {}, as in this property's first event; a property has one time zone", zone.as_str());
+        let refusal = Refusal::Invalid(Fault::new("/hospropertytimezone", message, Rule::TIME).into());
+        let set_aside = to_set_aside(&self.channel, self.positions[index], &refusal, delivery.json().to_vec());
+        self.refused.extend(set_aside.map(|refused| (index, refused)));
+        self.answers[index].verdict = Verdict::Refused(refusal);
     }
 
     pub fn is_done(&self) -> bool {

@@ -7,7 +7,7 @@ use hephkit::database::{Queryable, values};
 use sha2::{Digest, Sha256};
 
 use super::{Journal, JournalError};
-use crate::consumer::Delivery;
+use crate::delivery::Delivery;
 use crate::stream::same_content;
 use crate::{Envelope, Event, Situation};
 

@@ -6,10 +6,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Aspect, Fact, Plan, Value};
-use crate::data::Id;
+use crate::TimeZone;
+use crate::data::{Id, Timestamp};
 
 /// The sorts of entity. Each has identifiers of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     /// A booking.
@@ -47,7 +48,7 @@ display_as_serialized!(Kind);
 pub struct Entity(pub(crate) Record);
 
 /// An entity as it is stored.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Record {
     #[serde(with = "super::fact::stored")]
@@ -61,6 +62,12 @@ pub(crate) struct Record {
     /// A projection's name and its JSON.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<(String, String)>,
+    /// For each aspect, the time of the latest event about it that has been purged.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    purged_until: Vec<(Aspect, Timestamp)>,
+    /// Only on the property itself: the zone of its first event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_zone: Option<TimeZone>,
 }
 
 /// Points back at an entity whose facts name this one.
@@ -81,11 +88,15 @@ pub(crate) enum Role {
 pub(crate) enum Edit {
     /// Replaces the fact at an index, or appends one.
     Put(usize, Fact),
-    Pop,
+    Remove(usize),
+    Insert(usize, Fact),
     Link(Link),
     Unlink(Link),
     CalledOff(bool),
     Note(String, Option<String>),
+    PurgedUntil(Aspect, Option<Timestamp>),
+    TimeZone(Option<TimeZone>),
+    Replace(Box<Record>),
 }
 
 /// A fact that the authority's value disagrees with and has not overtaken.
@@ -99,7 +110,14 @@ pub struct Conflict<'a> {
 
 impl Entity {
     pub(super) const fn empty() -> Self {
-        Self(Record { facts: Vec::new(), links: Vec::new(), called_off: false, notes: Vec::new() })
+        Self(Record {
+            facts: Vec::new(),
+            links: Vec::new(),
+            called_off: false,
+            notes: Vec::new(),
+            purged_until: Vec::new(),
+            time_zone: None,
+        })
     }
 
     /// The authority's current word on `aspect`.
@@ -219,6 +237,24 @@ impl Entity {
         self.0.facts.iter().any(|fact| *fact.event.id == *id && *fact.event.source == *source)
     }
 
+    /// Whether there is nothing to store.
+    pub(super) fn is_empty(&self) -> bool {
+        self.0 == Self::empty().0
+    }
+
+    /// Every fact that it holds, at the indices that edits use.
+    pub(crate) fn held_facts(&self) -> &[Fact] {
+        &self.0.facts
+    }
+
+    pub(crate) fn purged_until(&self, aspect: Aspect) -> Option<&Timestamp> {
+        self.0.purged_until.iter().find(|mark| mark.0 == aspect).map(|(_, time)| time)
+    }
+
+    pub(crate) fn time_zone(&self) -> Option<TimeZone> {
+        self.0.time_zone
+    }
+
     /// The index at which `fact` belongs, unless a fact that ranks no earlier is there.
     pub(crate) fn place_for(&self, fact: &Fact) -> Option<usize> {
         let facts = &self.0.facts;
@@ -230,18 +266,19 @@ impl Entity {
 
     /// Makes the change, and returns the one that takes it back.
     pub(super) fn edit(&mut self, edit: Edit) -> Option<Edit> {
-        let Record { facts, links, called_off, notes } = &mut self.0;
+        let Record { facts, links, called_off, notes, purged_until, time_zone } = &mut self.0;
         Some(match edit {
             Edit::Put(index, fact) => match facts.get_mut(index) {
                 Some(held) => Edit::Put(index, mem::replace(held, fact)),
                 None => {
                     facts.push(fact);
-                    Edit::Pop
+                    Edit::Remove(facts.len() - 1)
                 }
             },
-            Edit::Pop => {
-                let fact = facts.pop()?;
-                Edit::Put(facts.len(), fact)
+            Edit::Remove(index) => Edit::Insert(index, facts.remove(index)),
+            Edit::Insert(index, fact) => {
+                facts.insert(index, fact);
+                Edit::Remove(index)
             }
             Edit::Link(link) => {
                 links.insert(links.binary_search(&link).err()?, link.clone());
@@ -254,6 +291,14 @@ impl Entity {
                 notes.extend(json.map(|json| (name.clone(), json)));
                 Edit::Note(name, before)
             }
+            Edit::PurgedUntil(aspect, time) => {
+                let index = purged_until.iter().position(|mark| mark.0 == aspect);
+                let before = index.map(|index| purged_until.remove(index).1);
+                purged_until.extend(time.map(|time| (aspect, time)));
+                Edit::PurgedUntil(aspect, before)
+            }
+            Edit::TimeZone(zone) => Edit::TimeZone(mem::replace(time_zone, zone)),
+            Edit::Replace(record) => Edit::Replace(Box::new(mem::replace(&mut self.0, *record))),
         })
     }
 }

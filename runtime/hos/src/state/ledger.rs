@@ -28,13 +28,13 @@ impl Ledger {
         indices
     }
 
-    pub fn get(&self, place: &Place) -> Option<&Property> {
-        self.indices.get(place).map(|&index| &self.properties[index])
-    }
-
-    #[cfg(any(feature = "postgres", feature = "sqlite"))]
     pub fn get_mut(&mut self, place: &Place) -> Option<&mut Property> {
         self.indices.get(place).map(|&index| &mut self.properties[index])
+    }
+
+    /// Takes back the edits of the open properties, which stay open.
+    pub fn undo_edits(&mut self) {
+        self.open.iter().for_each(|&index| self.properties[index].undo_edits());
     }
 
     /// Closes the open properties, keeping their edits.

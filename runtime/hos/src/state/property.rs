@@ -1,16 +1,17 @@
 //! The entities of one property, of which a database store may have loaded only some.
 
-use std::fmt;
 use std::sync::{Mutex, PoisonError};
+use std::{fmt, mem};
 
 use foldhash::HashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Edit, Entity, Kind};
+use crate::TimeZone;
 use crate::data::Id;
 
 /// A property within its tenant. Nothing is shared between two places, even under equal ids.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// The tenant.
     pub tenant: Id,
@@ -33,6 +34,8 @@ impl fmt::Display for Place {
 pub struct Property {
     place: Place,
     entities: [HashMap<Id, Entity>; Kind::ALL.len()],
+    /// The entities that a memory store pretends not to have loaded.
+    hidden: [HashMap<Id, Entity>; Kind::ALL.len()],
     /// How to take back each edit that is not yet committed, oldest first.
     undo: Vec<(Kind, Id, Edit)>,
     /// `None` if every entity is here. Otherwise what was asked for and was not.
@@ -53,6 +56,7 @@ impl Property {
         Self {
             place,
             entities: Default::default(),
+            hidden: Default::default(),
             undo: Vec::new(),
             missed: None,
             #[cfg(any(feature = "postgres", feature = "sqlite"))]
@@ -82,6 +86,26 @@ impl Property {
         all
     }
 
+    /// The time zone of the property's first event. It is `None` until an event arrives, also in a store that release
+    /// 0.1.0 wrote.
+    pub fn time_zone(&self) -> Option<TimeZone> {
+        self.get(Kind::Property, &self.place.property).time_zone()
+    }
+
+    pub(crate) fn set_time_zone(&mut self, zone: Option<TimeZone>) {
+        self.edit(Kind::Property, &self.place.property.clone(), Edit::TimeZone(zone));
+    }
+
+    /// Every entity that holds anything, be it only a link, in order.
+    pub(crate) fn stored(&self) -> Vec<(Kind, &Id, &Entity)> {
+        self.miss(|missed| missed.everything = true);
+        let of_kind = |kind| self.entities[kind as usize].iter().map(move |(id, entity)| (kind, id, entity));
+        let mut stored: Vec<_> =
+            Kind::ALL.into_iter().flat_map(of_kind).filter(|(.., entity)| !entity.is_empty()).collect();
+        stored.sort_unstable_by_key(|&(kind, id, _)| (kind, id));
+        stored
+    }
+
     fn miss(&self, record: impl FnOnce(&mut Missed)) {
         if let Some(missed) = &self.missed {
             record(&mut missed.lock().unwrap_or_else(PoisonError::into_inner));
@@ -108,6 +132,36 @@ impl Property {
             if let Some(entity) = self.entities[kind as usize].get_mut(&id) {
                 entity.edit(inverse);
             }
+        }
+    }
+}
+
+/// How a memory store acts out the loading of a database's.
+impl Property {
+    /// Makes every entity read as empty until it has been asked for.
+    pub(crate) fn hide_all(&mut self) {
+        for (shown, hidden) in self.entities.iter_mut().zip(&mut self.hidden) {
+            hidden.extend(mem::take(shown).into_iter().filter(|(_, entity)| !entity.is_empty()));
+        }
+        self.missed = Some(Mutex::default());
+    }
+
+    /// Takes what was asked for since the last call, and tells whether any of it is hidden.
+    pub(crate) fn take_missed(&mut self) -> (Missed, bool) {
+        let Some(record) = &mut self.missed else { return Default::default() };
+        let missed = mem::take(record.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let is_hidden = missed.everything && self.hidden.iter().any(|hidden| !hidden.is_empty())
+            || missed.entities.iter().any(|(kind, id)| self.hidden[*kind as usize].contains_key(id));
+        (missed, is_hidden)
+    }
+
+    pub(crate) fn reveal(&mut self, missed: Missed) {
+        for (kind, id) in missed.entities {
+            self.entities[kind as usize].extend(self.hidden[kind as usize].remove_entry(&id));
+        }
+        if missed.everything {
+            self.entities.iter_mut().zip(&mut self.hidden).for_each(|(shown, hidden)| shown.extend(hidden.drain()));
+            self.missed = None;
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::TimeZone;
 use crate::data::{Date, Dimension, ExternalRef, Id, Pseudonym, TaskType, Timestamp, UnitStatus, WindowStatuses};
 
 /// A side of an entity that has one value at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Aspect {
@@ -193,7 +193,7 @@ impl Value {
 
     /// Whether a later value of this kind takes the place of `other`. Each unit's release has a place of its own,
     /// since the assignment that it undoes may be yet to arrive.
-    pub(super) fn competes_with(&self, other: &Self) -> bool {
+    pub(crate) fn competes_with(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Released(ours), Self::Released(theirs)) => ours == theirs,
             (Self::Released(_), _) | (_, Self::Released(_)) => false,

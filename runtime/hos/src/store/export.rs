@@ -3,6 +3,7 @@
 use super::{Logged, Scope, Selection, Store, StoreError};
 use crate::Event;
 use crate::data::Timestamp;
+use crate::delivery::Parts;
 
 /// A span of events' `time`. The default has no bounds.
 #[derive(Clone, Debug, Default)]
@@ -16,17 +17,21 @@ pub struct Period {
 /// A replay in progress, from [`Store::export`].
 #[derive(Debug)]
 pub struct Export {
-    store: Store,
-    scope: Scope,
-    period: Period,
+    pub(super) store: Store,
+    pub(super) scope: Scope,
+    pub(super) period: Period,
     after: i64,
+    /// How many events have been given so far.
+    pub(super) count: u64,
+    /// The undeclared parts of those that have any, each with its number among the events, from 0.
+    pub(super) undeclared: Vec<(u64, Parts)>,
 }
 
 impl Store {
     /// Replays the events in `scope` that occurred in `period`, in the order and the text of their first delivery.
-    /// Undeclared events are among them.
+    /// Undeclared events are among them, and retracted ones are not.
     pub fn export(&self, scope: Scope, period: Period) -> Export {
-        Export { store: self.clone(), scope, period, after: 0 }
+        Export { store: self.clone(), scope, period, after: 0, count: 0, undeclared: Vec::new() }
     }
 }
 
@@ -49,6 +54,8 @@ impl Export {
         for logged in page.iter().filter(|logged| !seconds.contains(&logged.occurred) || self.period.contains(logged)) {
             lines.extend_from_slice(&logged.json);
             lines.push(b'\n');
+            self.undeclared.extend((logged.undeclared != 0).then_some((self.count, logged.undeclared)));
+            self.count += 1;
         }
         Ok(Some(lines))
     }

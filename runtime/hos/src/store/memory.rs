@@ -8,15 +8,24 @@ use tokio::sync::Mutex as AsyncMutex;
 
 use super::refused::REFUSED_PAGE;
 use super::undeclared::capability;
-use super::{Group, Logged, PAGE, Raised, Refused, Scope, Selection, StoreError, Writes, now, page_room};
-use crate::consumer::{Delivery, Identity};
+use super::{Group, Logged, PAGE, RETRACTED, Raised, Refused, Scope, Selection, StoreError, Writes, now, page_room};
+use crate::delivery::{Delivery, Identity};
 use crate::state::{Ledger, Place, Property};
 
 /// In place of `kept_since`, marks an entry that a purge has removed.
 const FORGOTTEN: i64 = i64::MIN;
 
-#[derive(Default)]
-pub(super) struct Memory(Mutex<Tables>);
+pub(super) struct Memory {
+    tables: Mutex<Tables>,
+    loading: Loading,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Loading {
+    /// Each transaction starts with every entity hidden.
+    OnDemand,
+    AllAtHand,
+}
 
 #[derive(Default)]
 struct Tables {
@@ -36,13 +45,12 @@ struct Tables {
 struct Entry {
     logged: Logged,
     place: Place,
-    kept_since: i64,
     capability: i64,
 }
 
 impl Entry {
     fn group(&self) -> Option<Group> {
-        let is_waiting = self.logged.undeclared != 0 && self.kept_since != FORGOTTEN;
+        let is_waiting = self.logged.undeclared != 0 && self.logged.kept_since != FORGOTTEN;
         is_waiting.then(|| Group(self.capability + i64::from(self.logged.undeclared)))
     }
 }
@@ -52,11 +60,45 @@ impl Tables {
         let index = self.log.binary_search_by_key(&seq, |entry| entry.logged.seq).ok()?;
         self.log.get_mut(index)
     }
+
+    fn unretracted_entry(&mut self, seq: i64) -> Option<&mut Entry> {
+        self.entry(seq).filter(|entry| entry.logged.kept_since != RETRACTED)
+    }
+
+    fn seq_of(&self, source: &str, id: &str) -> Option<i64> {
+        let mut seen = self.seen.iter();
+        seen.find(|(it, _)| *it.citation.id == *id && *it.citation.source == *source).map(|(_, seq)| *seq)
+    }
 }
 
 impl Memory {
+    pub fn new(loading: Loading) -> Self {
+        Self { tables: Mutex::default(), loading }
+    }
+
+    pub fn begin(&self, ledger: &mut Ledger) {
+        if self.loading == Loading::OnDemand {
+            ledger.open.iter().for_each(|&index| ledger.properties[index].hide_all());
+        }
+    }
+
+    /// Reveals what the open properties were asked for. If there is any such entity, what was done without it is void:
+    /// all edits are taken back and the result is true.
+    pub async fn load_missed(&self, ledger: &mut Ledger) -> Result<bool, StoreError> {
+        if self.loading == Loading::AllAtHand {
+            return Ok(false);
+        }
+        let missed = Vec::from_iter(ledger.open.iter().map(|&index| (index, ledger.properties[index].take_missed())));
+        let is_stale = missed.iter().any(|(_, (_, is_hidden))| *is_hidden);
+        if is_stale {
+            ledger.undo_edits();
+            missed.into_iter().for_each(|(index, (missed, _))| ledger.properties[index].reveal(missed));
+        }
+        Ok(is_stale)
+    }
+
     fn tables(&self) -> MutexGuard<'_, Tables> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub async fn logged(&self, deliveries: &[Delivery]) -> Result<Vec<Option<Logged>>, StoreError> {
@@ -73,10 +115,10 @@ impl Memory {
         for (delivery, undeclared) in writes.events {
             tables.last_seq += 1;
             let (seq, occurred) = (tables.last_seq, delivery.event().envelope().time.instant().unix_seconds());
-            let logged = Logged { seq, json: delivery.json.clone(), undeclared, occurred };
+            let logged = Logged { seq, json: delivery.json.clone(), undeclared, occurred, kept_since: now };
             tables.seen.insert(delivery.identity.clone(), seq);
             let capability = if undeclared == 0 { 0 } else { capability(delivery.event()) };
-            tables.log.push(Entry { logged, place: delivery.place(), kept_since: now, capability });
+            tables.log.push(Entry { logged, place: delivery.place(), capability });
         }
         for (seq, undeclared) in writes.declared {
             tables.entry(seq).into_iter().for_each(|entry| entry.logged.undeclared = undeclared);
@@ -87,12 +129,20 @@ impl Memory {
             tables.situations.push((raised, now));
         }
         for seq in writes.renewed {
-            tables.entry(seq).into_iter().for_each(|entry| entry.kept_since = now);
+            tables.unretracted_entry(seq).into_iter().for_each(|entry| entry.logged.kept_since = now);
         }
         // Only marked here, so that a purge closes the gaps in the log once and not for each page.
         for (seq, delivery) in writes.forgotten {
-            tables.seen.remove(&delivery.identity);
-            tables.entry(seq).into_iter().for_each(|entry| entry.kept_since = FORGOTTEN);
+            if let Some(entry) = tables.unretracted_entry(seq) {
+                entry.logged.kept_since = FORGOTTEN;
+                tables.seen.remove(&delivery.identity);
+            }
+        }
+        for seq in writes.retracted {
+            if let Some(entry) = tables.entry(seq) {
+                entry.logged.kept_since = RETRACTED;
+                entry.logged.undeclared = 0;
+            }
         }
         for refused in writes.bookkeeping.refused {
             tables.last_refused += 1;
@@ -106,7 +156,7 @@ impl Memory {
 
     pub async fn finish_purge(&self, before: i64) -> Result<u64, StoreError> {
         let mut tables = self.tables();
-        tables.log.retain(|entry| entry.kept_since != FORGOTTEN);
+        tables.log.retain(|entry| entry.logged.kept_since != FORGOTTEN);
         tables.refused.retain(|_, refused| refused.received_at >= before);
         let count = tables.situations.len();
         tables.situations.retain(|(_, raised_at)| *raised_at >= before);
@@ -114,14 +164,19 @@ impl Memory {
     }
 
     pub async fn log(&self, selection: &Selection<'_>, after: i64) -> Result<Vec<Logged>, StoreError> {
-        let log = &self.tables().log;
+        let tables = self.tables();
+        let log = &tables.log;
+        let named = if let Selection::Named(source, id) = selection { tables.seq_of(source, id) } else { None };
         let is_selected = |entry: &&Entry| match *selection {
-            _ if entry.kept_since == FORGOTTEN => false,
+            _ if entry.logged.kept_since == FORGOTTEN => false,
             Selection::Occurred(scope, [first, last]) => {
-                (first..=last).contains(&entry.logged.occurred) && scope.contains(&entry.place)
+                (first..=last).contains(&entry.logged.occurred)
+                    && scope.contains(&entry.place)
+                    && entry.logged.kept_since != RETRACTED
             }
             Selection::Among(seqs) => seqs.binary_search(&entry.logged.seq).is_ok(),
-            Selection::KeptBefore(time) => entry.kept_since < time,
+            Selection::KeptBefore(time) => entry.logged.kept_since < time,
+            Selection::Named(..) => Some(entry.logged.seq) == named,
         };
         let after = if let Selection::Among([first, ..]) = selection { first - 1 } else { after };
         let rest = &log[log.partition_point(|entry| entry.logged.seq <= after)..];
@@ -145,10 +200,18 @@ impl Memory {
         place: &Place,
         mut read: impl FnMut(&Property) -> T,
     ) -> Result<T, StoreError> {
-        Ok(match ledger.lock().await.get(place) {
-            Some(property) => read(property),
-            None => read(&Property::new(place.clone())),
-        })
+        let mut ledger = ledger.lock().await;
+        let Some(property) = ledger.get_mut(place) else { return Ok(read(&Property::new(place.clone()))) };
+        if self.loading == Loading::OnDemand {
+            property.hide_all();
+        }
+        loop {
+            let result = read(property);
+            match property.take_missed() {
+                (missed, true) => property.reveal(missed),
+                (_, false) => return Ok(result),
+            }
+        }
     }
 
     pub async fn undeclared_groups(&self) -> Result<Vec<Group>, StoreError> {
@@ -182,6 +245,10 @@ impl Memory {
 
     pub async fn setting(&self, name: &str) -> Result<Option<String>, StoreError> {
         Ok(self.tables().settings.get(name).cloned())
+    }
+
+    pub async fn settings(&self) -> Result<Vec<(String, String)>, StoreError> {
+        Ok(self.tables().settings.clone().into_iter().collect())
     }
 
     pub async fn set_setting(&self, name: &str, json: String) -> Result<(), StoreError> {

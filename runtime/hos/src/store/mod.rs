@@ -6,9 +6,11 @@ mod export;
 mod memory;
 mod refused;
 mod retention;
+mod retraction;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 mod sql;
 mod transaction;
+mod transfer;
 mod undeclared;
 
 use std::fmt;
@@ -23,13 +25,16 @@ use tokio::sync::Mutex;
 pub use export::{Export, Period};
 pub use refused::Refused;
 pub use retention::Purged;
+pub use retraction::Retraction;
+pub(crate) use transaction::Transaction;
 pub(crate) use transaction::{ALL_LOCK_WAITS, Bookkeeping, LOCK_WAIT, Writes};
+pub use transfer::{Import, TransferError};
 pub(crate) use undeclared::Group;
 
-use crate::consumer::Parts;
 use crate::data::Id;
+use crate::delivery::Parts;
 use crate::state::{Ledger, Place, Property};
-use memory::Memory;
+use memory::{Loading, Memory};
 
 /// The most rows that one read of the log or of the situations gives.
 pub(crate) const PAGE: usize = 1000;
@@ -89,7 +94,7 @@ enum Cause {
 }
 
 impl StoreError {
-    fn record(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    pub(crate) fn record(name: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self(Cause::Record { name: name.to_string(), cause: cause.to_string() })
     }
 
@@ -127,6 +132,10 @@ pub struct Scope {
 }
 
 impl Scope {
+    pub(crate) fn of(place: &Place) -> Self {
+        Self { tenant: Some(place.tenant.clone()), property: Some(place.property.clone()) }
+    }
+
     fn contains(&self, place: &Place) -> bool {
         self.tenant.as_ref().is_none_or(|tenant| *tenant == place.tenant)
             && self.property.as_ref().is_none_or(|property| *property == place.property)
@@ -153,22 +162,40 @@ pub(crate) struct Logged {
     pub undeclared: Parts,
     /// The event's `time`, in whole seconds since the epoch.
     pub occurred: i64,
+    /// When it was logged or last found to be needed, in microseconds since the epoch, or else [`RETRACTED`].
+    pub kept_since: i64,
 }
+
+/// The `kept_since` of a retracted event. No release's purge reaches it, so its id stays known for good.
+pub(crate) const RETRACTED: i64 = i64::MAX;
+
+/// The bounds of [`Selection::Occurred`] that leave nothing out.
+pub(crate) const ALL_TIME: [i64; 2] = [i64::MIN, i64::MAX];
 
 /// Which entries of the log to read.
 pub(crate) enum Selection<'a> {
-    /// Those in a scope that occurred from the first second to the last.
+    /// Those in a scope that occurred from the first second to the last, unless they are retracted.
     Occurred(&'a Scope, [i64; 2]),
     /// Those with these numbers, which are in order and at most a [`PAGE`].
     Among(&'a [i64]),
     /// Those logged, or last found to be needed, before this microsecond.
     KeptBefore(i64),
+    /// The one with this `source` and `id`.
+    Named(&'a str, &'a str),
 }
 
 impl Store {
     /// An empty store that lasts as long as its handles.
+    ///
+    /// It runs projections and [readers](Self::read) several times, as a database store does when it has nothing
+    /// loaded. So a test on it finds the same faults.
     pub fn memory() -> Self {
-        Self::new(Backend::Memory(Memory::default()))
+        Self::new(Backend::Memory(Memory::new(Loading::OnDemand)))
+    }
+
+    /// A [memory](Self::memory) store that runs projections and readers only once. It is faster, but a poorer test.
+    pub fn memory_without_reruns() -> Self {
+        Self::new(Backend::Memory(Memory::new(Loading::AllAtHand)))
     }
 
     /// Opens `memory:`, `sqlite:PATH` or `postgres://...`, and creates or upgrades its tables.
@@ -277,6 +304,13 @@ impl Store {
         on_backend!(Backend, &self.0.backend, backend => backend.set_setting(name, json).await)
     }
 
+    /// The name and the JSON of every setting, in order.
+    async fn settings(&self) -> Result<Vec<(String, String)>, StoreError> {
+        let mut settings = on_backend!(Backend, &self.0.backend, backend => backend.settings().await?);
+        settings.sort_unstable();
+        Ok(settings)
+    }
+
     /// The time by the database's clock where it has one, in microseconds since the epoch.
     pub(crate) async fn clock(&self) -> Result<i64, StoreError> {
         on_backend!(Backend, &self.0.backend, backend => backend.clock().await)
@@ -294,7 +328,7 @@ impl fmt::Debug for Store {
     }
 }
 
-/// The time of receipt, in microseconds since the epoch.
+/// This machine's time, in microseconds since the epoch.
 fn now() -> i64 {
     jiff::Timestamp::now().as_microsecond()
 }

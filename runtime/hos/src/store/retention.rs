@@ -1,14 +1,14 @@
-//! Bounds the log and the seen ids without ever changing the state.
+//! How long a store keeps things, and by which clock. The consumer decides which old events may go.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Backend, Selection, Store, StoreError, Writes, now, on_backend};
-use crate::consumer::{Delivery, for_each_claim};
-use crate::state::Property;
+use super::{Backend, Selection, Store, StoreError, on_backend};
+use crate::clock_history::ClockHistory;
 
 const SETTING: &str = "retention_seconds";
+pub(super) const CLOCK_SETTING: &str = "clock history";
 
 /// What a purge did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -20,6 +20,8 @@ pub struct Purged {
     pub kept: u64,
     /// Situations removed.
     pub situations: u64,
+    /// The days that the clock has jumped, if not counting them has spared any event. Otherwise 0.
+    pub doubted_days: u64,
 }
 
 impl Store {
@@ -45,65 +47,33 @@ impl Store {
         self.set_setting(SETTING, &retention.as_secs()).await
     }
 
-    /// Removes the events and situations that are past [retention](Self::retention), in short transactions.
-    ///
-    /// An event stays while it holds a value, an observation, a cancellation or a release, and is looked at again one
-    /// retention later. A declared event that is removed has thus been overtaken, and changes nothing if it is delivered
-    /// again. One that is still undeclared is removed too, and is new if it comes again.
+    /// Declares that the clock is right, so that the next [purge](Self::purge) counts the jumps that it has made.
     ///
     /// # Errors
     ///
-    /// If the database fails. What was removed until then stays removed.
-    pub async fn purge(&self) -> Result<Purged, StoreError> {
-        self.purge_older_than(self.retention().await?).await
+    /// If the database fails.
+    pub async fn trust_clock(&self) -> Result<(), StoreError> {
+        self.set_setting(CLOCK_SETTING, &ClockHistory::starting_at(self.clock().await?)).await
     }
 
-    /// A [purge](Self::purge) that goes by `retention` in place of the store's own, which stays as it is.
-    ///
-    /// # Errors
-    ///
-    /// As [`purge`](Self::purge).
-    pub async fn purge_older_than(&self, retention: Duration) -> Result<Purged, StoreError> {
-        let retention = i64::try_from(retention.as_micros()).unwrap_or(i64::MAX);
-        let before = now().saturating_sub(retention);
-        let (mut purged, mut after) = (Purged::default(), 0);
-        loop {
-            let page = self.log(&Selection::KeptBefore(before), after).await?;
-            let Some(last) = page.last() else { break };
-            after = last.seq;
-
-            let (mut writes, mut seqs, mut deliveries) = (Writes::default(), Vec::new(), Vec::new());
-            for logged in &page {
-                match Delivery::from_json(&logged.json) {
-                    Ok(delivery) => {
-                        seqs.push(logged.seq);
-                        deliveries.push(delivery);
-                    }
-                    // Only another release can have logged it, and may need it.
-                    Err(_) => writes.renewed.push(logged.seq),
-                }
+    /// Reads the clock, and adds that to the history of its readings.
+    pub(crate) async fn note_the_time(&self) -> Result<ClockHistory, StoreError> {
+        let now = self.clock().await?;
+        let mut history = match self.setting(CLOCK_SETTING).await? {
+            Some(history) => history,
+            // The newest entries may have been stamped by the very clock that is in doubt.
+            None => {
+                let oldest = self.log(&Selection::KeptBefore(now), 0).await?.iter().map(|it| it.kept_since).min();
+                ClockHistory::starting_at(oldest.unwrap_or(now))
             }
-            let (mut transaction, indices) = self.begin(&deliveries).await?;
-            let find_holders = |properties: &mut [Property]| -> Vec<bool> {
-                deliveries.iter().zip(&indices).map(|(delivery, &index)| holds(delivery, &properties[index])).collect()
-            };
-            let holders = transaction.settle(find_holders).await?;
-            for ((seq, delivery), holds) in seqs.into_iter().zip(&deliveries).zip(holders) {
-                if holds { writes.renewed.push(seq) } else { writes.forgotten.push((seq, delivery)) }
-            }
-            purged.events += writes.forgotten.len() as u64;
-            purged.kept += writes.renewed.len() as u64;
-            transaction.commit(writes).await?;
-        }
-        purged.situations = on_backend!(Backend, &self.0.backend, backend => backend.finish_purge(before).await?);
-        Ok(purged)
+        };
+        history.note(now);
+        self.set_setting(CLOCK_SETTING, &history).await?;
+        Ok(history)
     }
-}
 
-fn holds(delivery: &Delivery, property: &Property) -> bool {
-    let (envelope, mut holds) = (delivery.event().envelope(), false);
-    for_each_claim(delivery.event(), |claim| {
-        holds |= property.get(claim.kind, claim.id).is_held_by(&envelope.source, &envelope.id);
-    });
-    holds
+    /// Removes the refused messages and the situations from before a moment, and gives the number of situations.
+    pub(crate) async fn finish_purge(&self, before: i64) -> Result<u64, StoreError> {
+        on_backend!(Backend, &self.0.backend, backend => backend.finish_purge(before).await)
+    }
 }

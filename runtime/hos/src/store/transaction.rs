@@ -6,7 +6,7 @@ use tokio::sync::MutexGuard;
 
 use super::memory::Memory;
 use super::{Backend, Logged, Refused, Store, StoreError, on_backend};
-use crate::consumer::{Delivery, Parts};
+use crate::delivery::{Delivery, Parts};
 use crate::state::{Ledger, Place, Property};
 
 /// How long one try waits for a locked property. The handle's other writers wait as long, so it is short.
@@ -34,6 +34,8 @@ pub(crate) struct Writes<'a> {
     pub forgotten: Vec<(i64, &'a Delivery)>,
     /// Entries to keep for another period of retention.
     pub renewed: Vec<i64>,
+    /// Entries to mark as retracted. From then on none is renewed, forgotten or judged again.
+    pub retracted: Vec<i64>,
     pub bookkeeping: Bookkeeping<'a>,
 }
 
@@ -58,11 +60,11 @@ impl Drop for OpenLedger<'_> {
 }
 
 impl Store {
-    /// Locks the property of each delivery, and gives its index among those that [`Transaction::settle`] shows.
-    pub(crate) async fn begin(&self, deliveries: &[Delivery]) -> Result<(Transaction<'_>, Vec<usize>), StoreError> {
+    /// Locks the property at each place, and gives its index among those that [`Transaction::settle`] shows.
+    pub(crate) async fn begin(&self, places: &[Place]) -> Result<(Transaction<'_>, Vec<usize>), StoreError> {
         let start = Instant::now();
         loop {
-            match self.try_begin(deliveries, LOCK_WAIT).await {
+            match self.try_begin(places.iter().cloned(), LOCK_WAIT).await {
                 Err(error) if error.is_locked() && start.elapsed() < ALL_LOCK_WAITS => {}
                 result => return result,
             }
@@ -73,13 +75,16 @@ impl Store {
     #[cfg_attr(not(any(feature = "postgres", feature = "sqlite")), expect(unused_variables))]
     pub(crate) async fn try_begin(
         &self,
-        deliveries: &[Delivery],
+        places: impl Iterator<Item = Place>,
         lock_wait: Duration,
     ) -> Result<(Transaction<'_>, Vec<usize>), StoreError> {
         let mut ledger = OpenLedger(self.0.ledger.lock().await);
-        let indices = ledger.0.open(deliveries.iter().map(Delivery::place));
+        let indices = ledger.0.open(places);
         let session = match &self.0.backend {
-            Backend::Memory(memory) => Session::Memory(memory),
+            Backend::Memory(memory) => {
+                memory.begin(&mut ledger.0);
+                Session::Memory(memory)
+            }
             #[cfg(any(feature = "postgres", feature = "sqlite"))]
             Backend::Sql(sql) => Session::Sql(sql.lock(&mut ledger.0, lock_wait).await?),
         };
@@ -103,14 +108,25 @@ impl Transaction<'_> {
         let ledger = &mut *self.ledger.0;
         loop {
             let result = work(&mut ledger.properties);
-            let is_stale = match &mut self.session {
-                Session::Memory(_) => false,
-                #[cfg(any(feature = "postgres", feature = "sqlite"))]
-                Session::Sql(writer) => writer.load_missed(ledger).await?,
-            };
+            let is_stale = on_backend!(Session, &mut self.session, session => session.load_missed(ledger).await?);
             if !is_stale {
                 return Ok(result);
             }
+        }
+    }
+
+    /// Takes back what [`settle`](Self::settle) has edited, and keeps the locks.
+    pub fn undo_edits(&mut self) {
+        self.ledger.0.undo_edits();
+    }
+
+    /// Whether an earlier release may have written to the property.
+    #[cfg_attr(not(any(feature = "postgres", feature = "sqlite")), expect(unused_variables))]
+    pub fn may_be_inherited(&self, place: &Place) -> bool {
+        match &self.session {
+            Session::Memory(_) => false,
+            #[cfg(any(feature = "postgres", feature = "sqlite"))]
+            Session::Sql(writer) => !writer.created.contains(place),
         }
     }
 

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Backend, Store, StoreError, on_backend};
 use crate::Event;
-use crate::consumer::Parts;
+use crate::delivery::Parts;
 
 /// Undeclared events that every set of manifests judges alike: the sum of their [`capability`] and undeclared parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use serde_json::Value;
 
-use crate::consumer::Delivery;
+use crate::delivery::Delivery;
 use crate::{Fault, Invalid, MAX_DOCUMENT_BYTES, Rule, document};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

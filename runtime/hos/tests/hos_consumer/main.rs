@@ -11,6 +11,7 @@ mod order;
 mod projections;
 mod races;
 mod random;
+mod retraction;
 mod suite;
 
 use test_support::{relay, scratch};

@@ -1,7 +1,7 @@
 //! The hook for projections, on all three stores.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use hephkit_hos::arrival::ArrivalReadiness;
 use hephkit_hos::consumer::Disposition::{Applied, NonAuthoritative, Superseded};
@@ -13,7 +13,11 @@ use serde_json::json;
 use crate::fixtures::*;
 use crate::homes::Home;
 
-on_every_store!(a_failed_projection_commits_nothing, a_projection_of_ones_own_keeps_notes_and_raises_situations,);
+on_every_store!(
+    a_failed_projection_commits_nothing,
+    a_projection_of_ones_own_keeps_notes_and_raises_situations,
+    a_projection_first_sees_a_stored_entity_as_empty,
+);
 
 /// Fails or panics at the events of those names, while it is broken.
 struct Flaky(Arc<AtomicBool>);
@@ -87,4 +91,26 @@ async fn a_projection_of_ones_own_keeps_notes_and_raises_situations(home: Home) 
     }
     let expected = [json!([1, 1, Applied, 1]), json!([2, 2, NonAuthoritative, 0]), json!([3, 2, Superseded, 0])];
     assert_eq!(situations(&home.open().await).await, expected);
+}
+
+/// Notes whether the stay `s1` has a plan, at each run and outside its step.
+struct Leaky(Arc<Mutex<Vec<bool>>>);
+
+impl Projection for Leaky {
+    fn name(&self) -> &str {
+        "leaky"
+    }
+
+    fn react(&self, step: &mut Step<'_>) -> Result<(), ProjectionError> {
+        self.0.lock().unwrap().push(step.property().get(Kind::Stay, &"s1".parse()?).plan().is_some());
+        Ok(())
+    }
+}
+
+async fn a_projection_first_sees_a_stored_entity_as_empty(home: Home) {
+    deliver(&consumer(&home.open().await).await, &[plan("s1")]).await;
+    let runs = Arc::default();
+    let builder = Consumer::builder(home.open().await).projection(Leaky(Arc::clone(&runs)));
+    deliver(&builder.start(manifests()).await.unwrap(), &[housekeeping(FLOORS, "1", 9, "dirty")]).await;
+    assert_eq!(*runs.lock().unwrap(), [false, true]);
 }

@@ -114,7 +114,8 @@ impl Queue {
         Ok(rows == [(None, None)])
     }
 
-    /// The messages of these events, unless it is another sender's turn or the destination is paused.
+    /// The messages of these events, unless the destination is paused, or another sender has the turn or has sent some
+    /// of them since they were read.
     pub async fn take_turn(&self, events: &[Queued], now: i64) -> sqlx::Result<Option<HashMap<i64, Message>>> {
         // A time beyond the longest pause was written by a clock that was ahead.
         let sql = "UPDATE hos_journal_destinations SET holder = $1, held_until = $2
@@ -126,6 +127,15 @@ impl Queue {
             return Ok(None);
         }
         let ordinals: Vec<_> = events.iter().map(|event| values![event.ordinal]).collect();
+        let sql = format!(
+            "SELECT ordinal, attempts FROM hos_journal_queue WHERE destination = {} AND ordinal IN ({{}})",
+            self.destination
+        );
+        let attempts: HashMap<i64, i64> =
+            database.query_rows(&sql, ordinals.clone().into_iter()).await?.into_iter().collect();
+        if events.iter().any(|event| attempts.get(&event.ordinal) != Some(&event.attempts)) {
+            return Ok(None);
+        }
         let sql = "SELECT ordinal, digest, body FROM hos_journal WHERE ordinal IN ({})";
         let rows = database.query_rows::<(i64, Vec<u8>, Vec<u8>), 1>(sql, ordinals.into_iter()).await?;
         Ok(Some(rows.into_iter().map(|(ordinal, digest, json)| (ordinal, Message { digest, json })).collect()))

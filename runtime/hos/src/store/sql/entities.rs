@@ -39,7 +39,7 @@ pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> 
 
     let is_stale = !rows.is_empty();
     if is_stale {
-        ledger.open.iter().for_each(|&index| ledger.properties[index].undo_edits());
+        ledger.undo_edits();
     }
     for (name, record) in rows {
         let (place, kind, id) = parse_name(&name).ok_or_else(|| StoreError::record(&name, "not an entity's name"))?;

@@ -12,8 +12,9 @@ use foldhash::HashMap;
 use hephkit::database::{Access, Database, Queryable, StoreUrl, Value, values};
 use tokio::sync::Mutex;
 
-use super::{Cause, Logged, OpenError, PAGE, PAGE_BYTES, Raised, Scope, Selection, StoreError, page_room};
-use crate::consumer::Parts;
+use super::{Cause, Logged, OpenError, PAGE, PAGE_BYTES, RETRACTED, Raised, Scope, Selection, StoreError, page_room};
+use crate::delivery::Parts;
+use crate::dialect;
 use crate::state::{Ledger, Place, Property};
 pub(super) use writer::Writer;
 
@@ -36,16 +37,7 @@ impl Sql {
     }
 
     pub async fn clock(&self) -> Result<i64, StoreError> {
-        match &self.0 {
-            #[cfg(feature = "sqlite")]
-            Database::Sqlite(_) => Ok(super::now()),
-            #[cfg(feature = "postgres")]
-            Database::Postgres(_) => {
-                let sql = "SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint";
-                let (now,) = (&self.0).query(sql, []).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
-                Ok(now)
-            }
-        }
+        Ok(dialect::clock(&self.0).await?)
     }
 
     pub async fn read<T>(
@@ -76,7 +68,9 @@ impl Sql {
     pub async fn log(&self, selection: &Selection<'_>, after: i64) -> Result<Vec<Logged>, StoreError> {
         let (condition, values) = match *selection {
             Selection::Occurred(scope, [first, last]) => (
-                format!("seq > ? AND occurred BETWEEN ? AND ? AND {IN_SCOPE} ORDER BY seq"),
+                format!(
+                    "seq > ? AND occurred BETWEEN ? AND ? AND kept_since <> {RETRACTED} AND {IN_SCOPE} ORDER BY seq"
+                ),
                 in_scope(values![after, first, last], scope),
             ),
             Selection::Among([]) => return Ok(Vec::new()),
@@ -88,15 +82,16 @@ impl Sql {
             }
             // A purge removes or renews each entry that it reads, so it has no need of `after`.
             Selection::KeptBefore(time) => ("kept_since < ? ORDER BY kept_since, seq".into(), values![time].into()),
+            Selection::Named(source, id) => ("event = ?".into(), values![writer::key(source, id)].into()),
         };
         // A large event comes only once it is known to fit the page.
         const SMALL: usize = PAGE_BYTES / PAGE;
         let sql = format!(
-            "SELECT seq, undeclared, occurred, CASE WHEN length(body) <= {SMALL} THEN body END, length(body)
+            "SELECT seq, undeclared, occurred, kept_since, CASE WHEN length(body) <= {SMALL} THEN body END, length(body)
              FROM hos_events WHERE {condition} LIMIT {PAGE}"
         );
-        let mut transaction = self.0.begin_read().await?;
-        let mut rows = transaction.query::<(i64, i64, i64, Option<Vec<u8>>, i32)>(&sql, values).await?;
+        let mut transaction = dialect::begin_page(&self.0).await?;
+        let mut rows = transaction.query::<(i64, i64, i64, i64, Option<Vec<u8>>, i32)>(&sql, values).await?;
         let mut fits = page_room();
         rows.retain(|&(.., size)| fits(size.unsigned_abs() as usize));
         let large: Vec<_> = rows.iter().filter(|(.., json, _)| json.is_none()).map(|&(seq, ..)| values![seq]).collect();
@@ -104,9 +99,9 @@ impl Sql {
         let mut large: HashMap<i64, Vec<u8>> = large.await?.into_iter().collect();
         transaction.commit().await?;
 
-        let whole = rows.into_iter().map(|(seq, undeclared, occurred, json, _)| {
+        let whole = rows.into_iter().map(|(seq, undeclared, occurred, kept_since, json, _)| {
             let json = json.or_else(|| large.remove(&seq)).ok_or(sqlx::Error::RowNotFound)?;
-            Ok(logged((seq, undeclared, occurred, json)))
+            Ok(logged([seq, undeclared, occurred, kept_since], json))
         });
         whole.collect()
     }
@@ -116,7 +111,9 @@ impl Sql {
             "SELECT ordinal, place, body FROM hos_situations WHERE ordinal > ? AND {IN_SCOPE} ORDER BY ordinal LIMIT {PAGE}"
         );
         let values = in_scope(values![i64::try_from(after).unwrap_or(i64::MAX)], scope);
-        let rows = self.0.read::<(i64, String, String)>(&sql, values).await?.into_iter();
+        let mut transaction = dialect::begin_page(&self.0).await?;
+        let rows = transaction.query::<(i64, String, String)>(&sql, values).await?.into_iter();
+        transaction.commit().await?;
         rows.map(|(cursor, place, json)| {
             Ok(Raised { cursor: cursor.unsigned_abs(), place: parse_place(&place)?, json })
         })
@@ -142,6 +139,10 @@ impl Sql {
     pub async fn setting(&self, name: &str) -> Result<Option<String>, StoreError> {
         let mut rows = self.0.read("SELECT body FROM hos_settings WHERE name = ?", values![name]).await?;
         Ok(rows.pop().map(|(json,)| json))
+    }
+
+    pub async fn settings(&self) -> Result<Vec<(String, String)>, StoreError> {
+        Ok(self.0.read("SELECT name, body FROM hos_settings", []).await?)
     }
 
     pub async fn set_setting(&self, name: &str, json: String) -> Result<(), StoreError> {
@@ -170,8 +171,8 @@ fn parse_place(text: &str) -> Result<Place, StoreError> {
     text.split_once('/').and_then(place).ok_or_else(|| StoreError::record(text, "not a tenant and a property"))
 }
 
-fn logged((seq, undeclared, occurred, json): (i64, i64, i64, Vec<u8>)) -> Logged {
-    Logged { seq, json: json.into(), undeclared: undeclared as Parts, occurred }
+fn logged([seq, undeclared, occurred, kept_since]: [i64; 4], json: Vec<u8>) -> Logged {
+    Logged { seq, json: json.into(), undeclared: undeclared as Parts, occurred, kept_since }
 }
 
 impl From<sqlx::Error> for StoreError {

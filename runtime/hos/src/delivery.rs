@@ -1,10 +1,9 @@
-//! What goes into a consumer, and what comes out.
+//! An event together with its text, as streams, stores, consumers and journals pass it on.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
-use serde::Serialize;
-
+use crate::data::Dimension;
 use crate::state::{Citation, Place};
 use crate::{Event, Invalid};
 
@@ -97,34 +96,9 @@ impl Hash for Identity {
     }
 }
 
-/// What a consumer made of a delivery.
-///
-/// An event that reports several dimensions of a unit gets the first of these that any of them got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Disposition {
-    /// It comes from the authority, and nothing later is known.
-    Applied,
-    /// It comes from another declared source. It is recorded, and changes no value.
-    NonAuthoritative,
-    /// Something later is already known.
-    Superseded,
-    /// No manifest declares it. It is kept, in case one does later.
-    UndeclaredCapability,
-    /// Its `source` and `id` were seen before.
-    Duplicate,
-}
+/// A set of an event's parts: a bit for each dimension that it reports, or the lowest for an event of another type.
+pub(crate) type Parts = u8;
 
-display_as_serialized!(Disposition);
-
-/// The committed result of one delivery.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Receipt {
-    /// What became of it.
-    pub disposition: Disposition,
-    /// Whether it is a duplicate whose content differs from the first version, which stays. Its producer is at fault.
-    pub clash: bool,
-    /// What projections raised because of it, each as JSON.
-    pub situations: Vec<String>,
+pub(crate) fn part(dimension: Option<Dimension>) -> Parts {
+    1 << dimension.map_or(0, |dimension| dimension as usize)
 }

@@ -1,0 +1,81 @@
+//! `hos import`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use hephkit_hos::consumer::Delivery;
+
+use crate::input;
+use crate::outcome::{Failure, Outcome, Verdict};
+use crate::output::Output;
+use crate::store::Location;
+
+/// How much JSON goes into one transaction.
+const BATCH_BYTES: usize = 8 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The events that `hos export` printed
+    #[arg(value_name = "FILE")]
+    events: PathBuf,
+    /// The file that it wrote with them
+    #[arg(long, value_name = "FILE")]
+    state: PathBuf,
+    #[command(flatten)]
+    location: Location,
+}
+
+pub fn run(args: Args) -> Outcome {
+    if !args.events.is_file() {
+        return Err(Failure::new(format_args!(
+            "{} is not a file; the events are read twice",
+            input::label(&args.events)
+        )));
+    }
+    args.location.create_and(async |store| {
+        let mut import = store.import(input::open(&args.state)?).await?;
+        // The first reading writes nothing, so that a wrong or damaged file leaves the store empty.
+        let expected = import.expected_events();
+        let found = in_batches(&args.events, async |_| Ok(())).await?;
+        if found != expected {
+            let events = input::label(&args.events);
+            return Err(Failure::new(format_args!(
+                "the state belongs with {expected} events, and {events} has {found}"
+            )));
+        }
+
+        let write = async {
+            in_batches(&args.events, async |batch| Ok(import.add(batch).await?)).await?;
+            Ok::<_, Failure>(import.finish().await?)
+        };
+        write.await.map_err(|error| Failure::new(format_args!("{error}\nremove this store, and import again")))?;
+        let mut out = Output::stdout();
+        writeln!(out, "Imported {found} events and their state")?;
+        out.flush()?;
+        Ok(Verdict::Passed)
+    })
+}
+
+/// Hands the file's events to `take`, and gives their number.
+async fn in_batches(
+    path: &Path,
+    mut take: impl AsyncFnMut(&[Delivery]) -> Result<(), Failure>,
+) -> Result<u64, Failure> {
+    let mut lines = input::lines(path)?;
+    let mut batch = Vec::new();
+    let mut bytes = 0;
+    let mut count = 0;
+    while let Some(line) = lines.next_line().map_err(|error| input::unreadable(path, error))? {
+        let invalid = |faults| Failure::new(format_args!("{}:{}: {faults}", input::label(path), line.number));
+        let delivery = line.delivery().map_err(invalid)?;
+        bytes += delivery.json().len();
+        count += 1;
+        batch.push(delivery);
+        if bytes >= BATCH_BYTES {
+            take(&batch).await?;
+            batch.clear();
+            bytes = 0;
+        }
+    }
+    take(&batch).await.map(|()| count)
+}
