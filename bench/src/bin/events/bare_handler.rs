@@ -7,6 +7,7 @@ use hephkit::database::{Database, Queryable, StoreUrl, postgres, sqlite, values}
 use hephkit_hos::Store;
 use serde::Deserialize;
 use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 
 /// Serves on a thread of its own, as `hos serve` does, until it is dropped.
@@ -25,20 +26,23 @@ struct Keys {
 impl Server {
     pub fn start(store: &str) -> Self {
         let runtime = crate::runtime();
-        let database = runtime.block_on(open(store));
+        runtime.block_on(async { Store::open(store).await.expect("a store").close().await });
+        let database = runtime.block_on(connect(store));
+        Self::of(runtime, Router::new().fallback(store_event).with_state(database))
+    }
+
+    pub fn of(runtime: Runtime, router: Router) -> Self {
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).expect("a port");
         let address = listener.local_addr().expect("an address").to_string();
         let (stop, stopped) = oneshot::channel();
-        let router = Router::new().fallback(store_event).with_state(database);
         let server = async { axum::serve(listener, router).with_graceful_shutdown(async { _ = stopped.await }).await };
         std::thread::spawn(move || runtime.block_on(server));
         Self { address, _stop: stop }
     }
 }
 
-async fn open(store: &str) -> Database {
-    Store::open(store).await.expect("a store").close().await;
-    match store.parse().expect("a URL") {
+pub async fn connect(url: &str) -> Database {
+    match url.parse().expect("a URL") {
         StoreUrl::Postgres(url) => postgres::connect(&url, 4).await.expect("the server").into(),
         StoreUrl::Sqlite(path) => sqlite::connect(&path, 1).await.expect("the file").into(),
         StoreUrl::Memory => unreachable!("only databases are measured"),

@@ -3,7 +3,9 @@
 mod bare_handler;
 mod bulk;
 mod consumer;
+mod crowded;
 mod ingest;
+mod journal;
 mod nats;
 mod reports;
 mod serve;
@@ -25,6 +27,8 @@ fn main() {
         ("serve", serve::rows),
         ("bulk", bulk::rows),
         ("bulk-memory", bulk::memory),
+        ("crowded", crowded::rows),
+        ("journal", journal::rows),
     ]);
 }
 
