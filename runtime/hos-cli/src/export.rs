@@ -1,15 +1,18 @@
 //! `hos export`.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use hephkit_hos::data::Timestamp;
-use hephkit_hos::store::Period;
+use hephkit_hos::store::{Export, Period, TransferError};
 
 use crate::files;
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::{Output, warn};
 use crate::store::{Filter, Location};
+
+const ONLY_EVENTS: &str = "this is only the events, without the store's settings, retractions and situations; to copy a \
+    store, add --state FILE and then use `hos import`";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,26 +37,36 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     args.location.read_and(async |store| {
         let mut export = store.export(args.filter.scope(), Period { from: args.from, until: args.until });
-        let mut out = Output::stdout();
-        while !out.is_closed()
-            && let Some(lines) = export.next_lines().await?
-        {
-            out.write_all(&lines)?;
-        }
-        out.flush()?;
-        match &args.state {
-            Some(_) if out.is_closed() => return Err(Failure::new("the events were not all read, so no state is written")),
-            Some(path) => {
-                let mut state = Vec::new();
-                export.write_state(&mut state).await?;
-                files::replace_private(path, &state)?;
-            }
-            None if out.is_closed() => {}
-            None => warn(
-                "this is only the events, without the store's settings, retractions and situations; to copy a store, add \
-                 --state FILE and then use `hos import`",
-            ),
+        if let Some(path) = &args.state {
+            print_with_state(export, path).await?;
+        } else if print_events(&mut export).await? {
+            warn(ONLY_EVENTS);
         }
         Ok(Verdict::Passed)
     })
+}
+
+/// Tells whether standard output took them all.
+async fn print_events(export: &mut Export) -> Result<bool, Failure> {
+    let mut out = Output::stdout();
+    while !out.is_closed()
+        && let Some(lines) = export.next_lines().await?
+    {
+        out.write_all(&lines)?;
+    }
+    out.flush()?;
+    Ok(!out.is_closed())
+}
+
+async fn print_with_state(mut export: Export, path: &Path) -> Result<(), Failure> {
+    files::replace_private(path, async |file| {
+        if !print_events(&mut export).await? {
+            return Err(Failure::new("the events were not all read, so no state is written"));
+        }
+        export.write_state(BufWriter::new(file)).await.map_err(|error| match error {
+            TransferError::Io(error) => files::unwritable(path, error),
+            error => error.into(),
+        })
+    })
+    .await
 }

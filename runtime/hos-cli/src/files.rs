@@ -21,15 +21,16 @@ pub fn create_private(path: &Path, text: &str) -> Result<(), Failure> {
     })
 }
 
-/// Replaces or creates a file that only its owner can read, at once.
-pub fn replace_private(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let replace = || {
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return fs::write(path, bytes);
-        }
-        Ok(filled(stage(path, for_owner())?, bytes)?.persist(path).map(drop)?)
-    };
-    replace().map_err(|error| unwritable(path, error))
+/// Replaces or creates a file that only its owner can read, once `fill` has written all of it.
+pub async fn replace_private(path: &Path, fill: impl AsyncFnOnce(&File) -> Result<(), Failure>) -> Result<(), Failure> {
+    let failure = |error| unwritable(path, error);
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return fill(&File::create(path).map_err(failure)?).await;
+    }
+    let staged = stage(path, for_owner()).map_err(failure)?;
+    fill(staged.as_file()).await?;
+    staged.as_file().sync_all().map_err(failure)?;
+    staged.persist(path).map(drop).map_err(|failed| failure(failed.error))
 }
 
 fn for_owner() -> OpenOptions {
@@ -85,6 +86,6 @@ fn folder(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn unwritable(path: &Path, error: io::Error) -> Failure {
+pub fn unwritable(path: &Path, error: io::Error) -> Failure {
     Failure::new(format_args!("cannot write {}: {error}", path.display()))
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use hephkit_hos::consumer::Delivery;
 
-use crate::input;
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::Output;
 use crate::store::Location;
+use crate::{files, input};
 
 /// How much JSON goes into one transaction.
 const BATCH_BYTES: usize = 8 << 20;
@@ -26,11 +26,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    if !args.events.is_file() {
-        return Err(Failure::new(format_args!(
-            "{} is not a file; the events are read twice",
-            input::label(&args.events)
-        )));
+    for path in [&args.events, &args.state] {
+        if !path.metadata().map_err(|error| input::unreadable(path, error))?.is_file() {
+            return Err(files::about(path, "must be a file, since it is read twice"));
+        }
     }
     args.location.create_and(async |store| {
         let mut import = store.import(input::open(&args.state)?).await?;
@@ -46,7 +45,7 @@ pub fn run(args: Args) -> Outcome {
 
         let write = async {
             in_batches(&args.events, async |batch| Ok(import.add(batch).await?)).await?;
-            Ok::<_, Failure>(import.finish().await?)
+            Ok::<_, Failure>(import.finish(input::open(&args.state)?).await?)
         };
         write.await.map_err(|error| Failure::new(format_args!("{error}\nremove this store, and import again")))?;
         let mut out = Output::stdout();

@@ -61,7 +61,7 @@ async fn a_start_reads_one_of_the_events_that_are_undeclared_alike() {
     let disguised = folder.events("occupied-room").remove(0).into_bytes();
     sqlx::query("UPDATE hos_events SET body = ? WHERE seq = 2").bind(disguised).execute(&pool).await.unwrap();
     folder.ok("hos ingest /dev/null -m old.json");
-    assert_eq!(count("SELECT count(*) FROM hos_entities").await, 0);
+    assert_eq!(count("SELECT count(*) FROM hos_entities WHERE name <> 'harbour/quay/property/quay'").await, 0);
 
     folder.ok("hos ingest /dev/null -m producers/desk.json");
     assert_eq!(count("SELECT count(*) FROM hos_events WHERE undeclared <> 0").await, 1);

@@ -1,10 +1,13 @@
 //! What each type of event says, and about which entity.
 
+use std::sync::Arc;
+
 use crate::Event;
 use crate::data::{
     Data, Date, Dimension, ExternalRef, Id, Pseudonym, ReservationCreatedStatus, ReservationUpdatedStatus,
 };
-use crate::state::{Kind, Plan, ReservationStatus, Task, Value, Window};
+use crate::delivery::{Delivery, Parts, part};
+use crate::state::{Fact, Kind, Plan, ReservationStatus, Task, Value, Window};
 
 /// One value that an event offers for one entity.
 pub(crate) struct Claim<'a> {
@@ -16,6 +19,18 @@ pub(crate) struct Claim<'a> {
     /// Whether the event counts as superseded when this claim loses. Other implementations keep no such value as a
     /// reservation's dates, so those must not bear on the disposition.
     pub decisive: bool,
+}
+
+/// The declared claims of a logged event. Each is marked as the authority's, since the log does not say whose it was.
+pub(super) fn facts_of(delivery: &Delivery, undeclared: Parts) -> Vec<(Kind, Id, Fact)> {
+    let mut facts = Vec::new();
+    for_each_claim(delivery.event(), |claim| {
+        if undeclared & part(claim.dimension) == 0 {
+            let fact = Fact { value: claim.value, event: Arc::clone(delivery.citation()), authoritative: true };
+            facts.push((claim.kind, claim.id.clone(), fact));
+        }
+    });
+    facts
 }
 
 /// Calls `offer` with each claim of the event. A message without signals has none.

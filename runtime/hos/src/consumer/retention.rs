@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::Delivery;
-use super::claims::for_each_claim;
-use crate::delivery::part;
+use super::claims::{facts_of, for_each_claim};
 use crate::state::{Edit, Property};
 use crate::store::{Logged, Purged, Selection, Store, StoreError, Writes};
 
@@ -92,12 +91,11 @@ fn holds(delivery: &Delivery, property: &Property) -> bool {
 
 /// Marks the gap that the event leaves, so that a retraction does not fall back across it to a stale value.
 fn note_loss(logged: &Logged, delivery: &Delivery, property: &mut Property) {
-    let time = &delivery.event().envelope().time;
-    for_each_claim(delivery.event(), |claim| {
-        let aspect = claim.value.aspect();
-        let mark = property.get(claim.kind, claim.id).purged_until(aspect);
-        if logged.undeclared & part(claim.dimension) == 0 && mark.is_none_or(|mark| mark.instant() < time.instant()) {
-            property.edit(claim.kind, claim.id, Edit::PurgedUntil(aspect, Some(time.clone())));
+    for (kind, id, fact) in facts_of(delivery, logged.undeclared) {
+        let entity = property.get(kind, &id);
+        let voice = entity.voice_of(&fact);
+        if entity.purged_until(&voice).is_none_or(|mark| mark.instant() < fact.event.time.instant()) {
+            property.edit(kind, &id, Edit::PurgedUntil(voice, Some(fact.event.time.clone())));
         }
-    });
+    }
 }

@@ -1,18 +1,16 @@
 //! Takes a stored event out of the state. HOS has no such step: this departs from delivery rule 4.
 
 use std::slice;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::batch::project;
-use super::claims::for_each_claim;
+use super::claims::facts_of;
 use super::links::{self, Ties};
 use super::{Change, Consumer, Delivery, Disposition, Error};
 use crate::Store;
 use crate::data::Id;
-use crate::delivery::{Parts, part};
-use crate::state::{Aspect, Edit, Entity, Fact, Kind, Property};
+use crate::state::{Aspect, Edit, Entity, Fact, Kind, Property, Voice};
 use crate::store::{ALL_TIME, RETRACTED, Retraction, Scope, Selection, StoreError, Writes};
 
 /// What [`Consumer::retract`] did.
@@ -52,7 +50,6 @@ pub struct Reverted {
 /// The other claims in the log that compete with those of the retracted event.
 struct Rivals<'a> {
     retracted: &'a Delivery,
-    /// Each is marked as the authority's, since the log does not say whose it was.
     facts: Vec<(Kind, Id, Fact)>,
     read_until: i64,
     has_other_events: bool,
@@ -124,18 +121,6 @@ impl Consumer {
     }
 }
 
-/// The declared claims of an event.
-fn facts_of(delivery: &Delivery, undeclared: Parts) -> Vec<(Kind, Id, Fact)> {
-    let mut facts = Vec::new();
-    for_each_claim(delivery.event(), |claim| {
-        if undeclared & part(claim.dimension) == 0 {
-            let fact = Fact { value: claim.value, event: Arc::clone(delivery.citation()), authoritative: true };
-            facts.push((claim.kind, claim.id.clone(), fact));
-        }
-    });
-    facts
-}
-
 impl Rivals<'_> {
     async fn read_on(&mut self, store: &Store) -> Result<(), StoreError> {
         let own = facts_of(self.retracted, 0);
@@ -168,10 +153,11 @@ impl Rivals<'_> {
             let aspect = held.aspect();
             let is_observation = !held.authoritative;
 
-            let purged_until = entity.purged_until(aspect);
+            let voice = Voice(aspect, is_observation.then(|| held.event.source.clone()));
+            let purged_until = entity.purged_until(&voice);
             let is_past_the_gap =
                 |fact: &Fact| purged_until.is_none_or(|time| time.instant() < fact.event.time.instant());
-            let now = self.fact_before(held, entity, kind, &id).filter(is_past_the_gap);
+            let now = self.fact_before(held, &voice, entity, kind, &id).filter(is_past_the_gap);
             let is_purged = now.is_none() && purged_until.is_some();
             let ties = Ties::of(entity, aspect);
             property.edit(kind, &id, now.clone().map_or(Edit::Remove(index), |fact| Edit::Put(index, fact)));
@@ -184,26 +170,14 @@ impl Rivals<'_> {
         reverted
     }
 
-    /// The latest rival that spoke with the same voice as `held`.
-    ///
-    /// An entity always keeps each observer's latest word. So a rival was an observation if the entity has one from its
-    /// source that is no earlier, and otherwise it was the authority's.
-    fn fact_before(&self, held: &Fact, entity: &Entity, kind: Kind, id: &Id) -> Option<Fact> {
-        let competitors = || entity.held_facts().iter().filter(|other| other.value.competes_with(&held.value));
-        let has_same_voice = |rival: &Fact| {
-            let mut of_its_source = competitors().filter(|other| other.event.source == rival.event.source);
-            if held.authoritative {
-                !of_its_source.any(|other| !other.authoritative && other.rank() >= rival.rank())
-            } else {
-                rival.event.source == held.event.source
-                    && !of_its_source.any(|other| other.authoritative && other.rank() == rival.rank())
-            }
-        };
+    /// The latest rival before `held` that spoke with its `voice`.
+    fn fact_before(&self, held: &Fact, voice: &Voice, entity: &Entity, kind: Kind, id: &Id) -> Option<Fact> {
+        // A source may have been the authority once, and its word from then is no observation.
+        let holds_the_value = |rival: &Fact| entity.held_facts().iter().any(|other| other == rival);
         let rivals = self.facts.iter().filter(|rival| rival.0 == kind && rival.1 == *id).map(|(.., fact)| fact);
         let latest = rivals
-            .filter(|rival| {
-                rival.value.competes_with(&held.value) && rival.rank() < held.rank() && has_same_voice(rival)
-            })
+            .filter(|rival| rival.value.competes_with(&held.value) && rival.rank() < held.rank())
+            .filter(|rival| entity.voice_of(rival) == *voice && !holds_the_value(rival))
             .max_by_key(|rival| rival.rank())?;
         Some(Fact { authoritative: held.authoritative, ..latest.clone() })
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aspect, Fact, Plan, Value};
 use crate::TimeZone;
-use crate::data::{Id, Timestamp};
+use crate::data::{Id, Timestamp, Uri};
 
 /// The sorts of entity. Each has identifiers of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -62,13 +62,17 @@ pub(crate) struct Record {
     /// A projection's name and its JSON.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<(String, String)>,
-    /// For each aspect, the time of the latest event about it that has been purged.
+    /// The time of the latest event of each voice that has been purged.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    purged_until: Vec<(Aspect, Timestamp)>,
+    purged_until: Vec<(Voice, Timestamp)>,
     /// Only on the property itself: the zone of its first event.
     #[serde(skip_serializing_if = "Option::is_none")]
     time_zone: Option<TimeZone>,
 }
+
+/// An aspect and who speaks of it: an observer, or else the authority.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Voice(pub Aspect, pub Option<Uri>);
 
 /// Points back at an entity whose facts name this one.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -94,7 +98,7 @@ pub(crate) enum Edit {
     Unlink(Link),
     CalledOff(bool),
     Note(String, Option<String>),
-    PurgedUntil(Aspect, Option<Timestamp>),
+    PurgedUntil(Voice, Option<Timestamp>),
     TimeZone(Option<TimeZone>),
     Replace(Box<Record>),
 }
@@ -247,8 +251,25 @@ impl Entity {
         &self.0.facts
     }
 
-    pub(crate) fn purged_until(&self, aspect: Aspect) -> Option<&Timestamp> {
-        self.0.purged_until.iter().find(|mark| mark.0 == aspect).map(|(_, time)| time)
+    pub(crate) fn purged_until(&self, voice: &Voice) -> Option<&Timestamp> {
+        self.0.purged_until.iter().find(|mark| mark.0 == *voice).map(|(_, time)| time)
+    }
+
+    /// Whose word a claim in the log was, which the log does not say.
+    ///
+    /// An entity keeps each observer's latest word, or the time of its last purged one. So a claim was an observation
+    /// if its source has made one that is no earlier.
+    pub(crate) fn voice_of(&self, claim: &Fact) -> Voice {
+        let observer = Voice(claim.aspect(), Some(claim.event.source.clone()));
+        let is_later_observation = |held: &Fact| {
+            !held.authoritative
+                && held.event.source == claim.event.source
+                && held.value.competes_with(&claim.value)
+                && held.rank() >= claim.rank()
+        };
+        let is_observation = self.0.facts.iter().any(is_later_observation)
+            || self.purged_until(&observer).is_some_and(|time| time.instant() >= claim.event.time.instant());
+        if is_observation { observer } else { Voice(claim.aspect(), None) }
     }
 
     pub(crate) fn time_zone(&self) -> Option<TimeZone> {
@@ -291,11 +312,11 @@ impl Entity {
                 notes.extend(json.map(|json| (name.clone(), json)));
                 Edit::Note(name, before)
             }
-            Edit::PurgedUntil(aspect, time) => {
-                let index = purged_until.iter().position(|mark| mark.0 == aspect);
+            Edit::PurgedUntil(voice, time) => {
+                let index = purged_until.iter().position(|mark| mark.0 == voice);
                 let before = index.map(|index| purged_until.remove(index).1);
-                purged_until.extend(time.map(|time| (aspect, time)));
-                Edit::PurgedUntil(aspect, before)
+                purged_until.extend(time.map(|time| (voice.clone(), time)));
+                Edit::PurgedUntil(voice, before)
             }
             Edit::TimeZone(zone) => Edit::TimeZone(mem::replace(time_zone, zone)),
             Edit::Replace(record) => Edit::Replace(Box::new(mem::replace(&mut self.0, *record))),

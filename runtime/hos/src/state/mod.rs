@@ -15,5 +15,5 @@ pub use fact::{Citation, Fact};
 pub use property::{Place, Property};
 pub use value::{Aspect, Plan, ReservationStatus, Task, Value, Window};
 
-pub(crate) use entity::{Edit, Link, Record, Role};
+pub(crate) use entity::{Edit, Link, Record, Role, Voice};
 pub(crate) use ledger::Ledger;

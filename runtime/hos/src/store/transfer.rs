@@ -111,15 +111,14 @@ fn entities_of(property: &Property) -> Vec<Line> {
 #[must_use = "the state is written by `finish`"]
 pub struct Import {
     store: Store,
-    lines: Vec<Line>,
     undeclared: HashMap<u64, Parts>,
     expected: u64,
     count: u64,
 }
 
 impl Store {
-    /// Begins to fill an empty store from an export and the file that [`Export::write_state`] wrote with it. Give the
-    /// export's events to [`Import::add`] in order, and then call [`Import::finish`].
+    /// Begins to fill an empty store from an export, and checks the file that [`Export::write_state`] wrote with it.
+    /// Give the export's events to [`Import::add`] in order, and then that file again to [`Import::finish`].
     ///
     /// # Errors
     ///
@@ -128,30 +127,36 @@ impl Store {
         if !self.places(&Scope::default()).await?.is_empty() {
             return Err(unfit("the store is not empty, and an import would replace its state"));
         }
-        let mut lines = Vec::new();
-        for (number, text) in (1..).zip(state.lines()) {
-            let text = text?;
-            if text.trim().is_empty() {
-                continue;
+        let mut lines = read_lines(state);
+        match lines.next() {
+            Some(Ok(Line::HosState { format: ..=FORMAT })) => {}
+            Some(Ok(Line::HosState { format })) => {
+                return Err(unfit(format!("the state file is in format {format}, which a later release wrote")));
             }
-            match (serde_json::from_str(&text), lines.is_empty()) {
-                (Ok(Line::HosState { format }), true) if format > FORMAT => {
-                    return Err(unfit(format!("the state file is in format {format}, which a later release wrote")));
-                }
-                (Ok(line @ Line::HosState { .. }), true) | (Ok(line), false) => lines.push(line),
-                (_, true) => return Err(unfit("the state file was not written by an export")),
-                (Err(error), false) => {
-                    return Err(unfit(format!("line {number} of the state file is unusable: {error}")));
-                }
+            Some(Err(TransferError::Io(error))) => return Err(error.into()),
+            _ => return Err(unfit("the state file was not written by an export")),
+        }
+        let mut undeclared = HashMap::default();
+        let mut expected = None;
+        for line in lines {
+            match line? {
+                _ if expected.is_some() => return Err(unfit("the state file goes on after its end")),
+                Line::Undeclared { event, parts } => _ = undeclared.insert(event, parts),
+                Line::End { events } => expected = Some(events),
+                _ => {}
             }
         }
-        let Some(Line::End { events }) = lines.pop() else { return Err(unfit("the state file is cut short")) };
-        let undeclared = lines.iter().filter_map(|line| match line {
-            Line::Undeclared { event, parts } => Some((*event, *parts)),
-            _ => None,
-        });
-        Ok(Import { store: self.clone(), undeclared: undeclared.collect(), lines, expected: events, count: 0 })
+        let expected = expected.ok_or_else(|| unfit("the state file is cut short"))?;
+        Ok(Import { store: self.clone(), undeclared, expected, count: 0 })
     }
+}
+
+fn read_lines(state: impl BufRead) -> impl Iterator<Item = Result<Line, TransferError>> {
+    let filled = (1..).zip(state.lines()).filter(|(_, text)| !text.as_ref().is_ok_and(|text| text.trim().is_empty()));
+    filled.map(|(number, text): (u64, _)| {
+        serde_json::from_str(&text?)
+            .map_err(|error| unfit(format!("line {number} of the state file is unusable: {error}")))
+    })
 }
 
 impl Import {
@@ -180,22 +185,21 @@ impl Import {
     /// # Errors
     ///
     /// If the database fails, or the events were not those of the export. The store is then of no use.
-    pub async fn finish(self) -> Result<(), TransferError> {
+    pub async fn finish(self, state: impl BufRead) -> Result<(), TransferError> {
         if self.count != self.expected {
             return Err(unfit(format!(
                 "the state belongs with {} events, and there were {}",
                 self.expected, self.count
             )));
         }
-        for lines in self.lines.chunks(PAGE) {
-            self.write_page(lines).await?;
-        }
-        for line in &self.lines {
-            if let Line::Retracted { retraction, event } = line {
-                self.write_retracted(retraction, event).await?;
+        let mut lines = read_lines(state);
+        loop {
+            let page: Vec<_> = lines.by_ref().take(PAGE).collect::<Result<_, _>>()?;
+            if page.is_empty() {
+                return Ok(());
             }
+            self.write_page(&page).await?;
         }
-        Ok(())
     }
 
     async fn write_page(&self, lines: &[Line]) -> Result<(), StoreError> {
@@ -210,7 +214,8 @@ impl Import {
                     places.push(place.clone());
                     entities.push((*kind, id, record));
                 }
-                Line::HosState { .. } | Line::Undeclared { .. } | Line::Retracted { .. } | Line::End { .. } => {}
+                Line::Retracted { retraction, event } => self.write_retracted(retraction, event).await?,
+                Line::HosState { .. } | Line::Undeclared { .. } | Line::End { .. } => {}
             }
         }
         let (mut transaction, indices) = self.store.begin(&places).await?;

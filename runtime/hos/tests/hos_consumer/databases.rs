@@ -51,7 +51,7 @@ async fn tables_of_a_later_release_are_refused() {
 async fn a_damaged_record_is_named_and_not_overwritten() {
     let home = Home::sqlite();
     deliver(&consumer(&home.open().await).await, &[housekeeping(FLOORS, "1", 9, "clean")]).await;
-    pool(&home).await.execute("UPDATE hos_entities SET record = '{'").await.unwrap();
+    pool(&home).await.execute("UPDATE hos_entities SET record = '{' WHERE name LIKE '%/unit/%'").await.unwrap();
     let consumer = consumer(&home.open().await).await;
     for _ in 0..2 {
         let error = consumer.deliver(&delivery(&housekeeping(FLOORS, "2", 8, "dirty"))).await.unwrap_err();

@@ -16,6 +16,7 @@ on_every_store!(
     a_retraction_outlasts_redelivery_and_purges,
     a_value_becomes_unknown_if_the_event_before_has_been_purged,
     a_retracted_event_is_not_applied_once_it_is_declared,
+    an_observers_purged_word_has_no_bearing_on_the_value,
 );
 
 async fn retract_half_of_a_stream(store: &Store, seed: u64) {
@@ -88,4 +89,17 @@ async fn a_retracted_event_is_not_applied_once_it_is_declared(home: Home) {
     assert_eq!(consumer.set_manifests(manifests()).await.unwrap(), 0);
     assert_eq!(deliver(&consumer, &[mistyped()]).await, [Duplicate]);
     assert_eq!(state(&store).await, [""; 0]);
+}
+
+async fn an_observers_purged_word_has_no_bearing_on_the_value(home: Home) {
+    let store = home.open().await;
+    let consumer = consumer(&store).await;
+    let observation = |id, hour| housekeeping(MIRROR, id, hour, "inspected");
+    deliver(&consumer, &[housekeeping(FLOORS, "before", 7, "dirty"), observation("1", 9), observation("2", 10)]).await;
+    assert_eq!(store.purge_older_than(Duration::ZERO).await.unwrap().events, 1);
+    deliver(&consumer, &[observation("late", 8), mistyped()]).await;
+
+    assert!(consumer.retract(MIRROR, "2", "").await.unwrap().unwrap().reverted[0].is_purged);
+    consumer.retract(FLOORS, "typo", "").await.unwrap();
+    assert_eq!(state(&store).await, ["harbour/quay unit u1 housekeeping is urn:test:floors before"]);
 }
