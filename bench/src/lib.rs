@@ -14,7 +14,7 @@ mod service;
 mod timing;
 
 pub use memory::{peak_memory_growth, peak_memory_so_far, time_and_peak_of};
-pub use process::{has_postgres, release_binary, release_binary_with, run, run_parts, workspace_root};
+pub use process::{has_postgres, release_binary, run, run_parts, workspace_root};
 pub use row::{Figure, Row, grouped};
 pub use service::answer;
 pub use timing::{Contender, best_of, race, time_once};

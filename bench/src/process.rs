@@ -8,22 +8,16 @@ pub fn workspace_root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the bench package is inside the workspace")
 }
 
-/// Builds the binary of `package` in release mode, as `cargo install` would, and returns its path.
+/// Builds the binary of `package` in release mode with all of its features, and returns its path.
 pub fn release_binary(package: &str) -> PathBuf {
-    release_binary_with(package, "")
-}
-
-/// [`release_binary`], with these cargo features.
-pub fn release_binary_with(package: &str, features: &str) -> PathBuf {
     let messages = run(Command::new(env!("CARGO")).current_dir(workspace_root()).args([
         "build",
         "--release",
+        "--all-features",
         "--quiet",
         "--message-format=json-render-diagnostics",
         "--package",
         package,
-        "--features",
-        features,
     ]));
     serde_json::Deserializer::from_slice(&messages)
         .into_iter::<serde_json::Value>()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use hephkit_bench::release_binary_with;
+use hephkit_bench::release_binary;
 use tempfile::TempDir;
 
 use crate::hotels;
@@ -42,7 +42,7 @@ impl Workplace {
     }
 
     pub fn hos(&self, arguments: &str) -> Command {
-        static BINARY: LazyLock<PathBuf> = LazyLock::new(|| release_binary_with("hephkit-hos-cli", "nats"));
+        static BINARY: LazyLock<PathBuf> = LazyLock::new(|| release_binary("hephkit-hos-cli"));
         let mut command = Command::new(&*BINARY);
         command.current_dir(&self.0).args(arguments.split(' '));
         command
