@@ -1,8 +1,11 @@
 //! Making events.
 
-use crate::data::{Data, Date, ForeignId, Id, Sensitivity, Timestamp, Uri};
+use hephkit::closed::Reader;
+use hephkit::{Code, ErrorCode};
+
+use crate::data::{Data, Date, EventType, ForeignId, Id, Sensitivity, Timestamp, Uri};
 use crate::envelope::{Actor, Cause, DataMode, Envelope, Scalar, Subjects, TimeBasis, TimeZone};
-use crate::{Event, Invalid};
+use crate::{Event, Fault, Invalid, Kind};
 
 /// A producer at one property: what all its events there have in common.
 ///
@@ -57,6 +60,23 @@ impl Origin {
         };
         EventBuilder { envelope, data }
     }
+}
+
+/// Reads the `data` for [`Origin::event`], where the type is known only at run time.
+///
+/// ```
+/// use hephkit_hos::data::EventType;
+///
+/// let invalid = hephkit_hos::data_from_json(EventType::StayCheckedIn, false, br#"{"stay_id": "s_9"}"#).unwrap_err();
+/// assert_eq!(invalid.faults()[0].path, "/data/unit_id");
+/// ```
+pub fn data_from_json(event_type: EventType, is_snapshot: bool, json: &[u8]) -> Result<Data, Invalid> {
+    if is_snapshot && !event_type.has_snapshots() {
+        return Err(Fault::no_snapshots(event_type).into());
+    }
+    let mut reader = Reader::new(json);
+    let data = Data::read(event_type, is_snapshot, &mut reader);
+    reader.finish(data, ErrorCode::Val422.entry()).map_err(|error| Invalid::of_part(Kind::Event, "/data", &error))
 }
 
 /// An event in the making, from [`Origin::event`]. Its type, mode and subjects follow from its data.

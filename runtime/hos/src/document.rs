@@ -50,6 +50,17 @@ pub struct Validation {
 /// assert_eq!(validation.errors[0].path, "/producer");
 /// ```
 pub fn validate(json: &[u8]) -> Validation {
+    // Most documents are valid events, and those need only one pass.
+    if let Ok(event) = Event::from_json(json) {
+        let name = Some(event.event_type().to_string());
+        return Validation {
+            name,
+            valid: true,
+            kind: Some(Kind::Event),
+            errors: Vec::new(),
+            warnings: event.warnings(),
+        };
+    }
     let value = parse(json);
     let name = value.as_ref().ok().and_then(|value| value["type"].as_str().or(value["producer"].as_str()));
     let name = name.map(str::to_owned);

@@ -29,8 +29,7 @@ impl Event {
     pub fn from_json(json: &[u8]) -> Result<Self, Invalid> {
         let event = envelope::read(json, |envelope, data| Self { envelope, data })?;
         if event.envelope.data_mode == Some(DataMode::Snapshot) && !event.is_snapshot() {
-            let message = format!("must be `delta` or absent: {} has no snapshots", event.event_type());
-            return Err(Fault::new("/hosdatamode", message, Rule::EXPLICIT_SNAPSHOTS).into());
+            return Err(Fault::no_snapshots(event.event_type()).into());
         }
         Ok(event)
     }

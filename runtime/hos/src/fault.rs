@@ -8,6 +8,7 @@ use hephkit::{ErrorCode, Problem};
 use serde::Serialize;
 
 use crate::Kind;
+use crate::data::EventType;
 
 /// The size of the largest event, situation or manifest that is read, in bytes.
 pub const MAX_DOCUMENT_BYTES: usize = 1 << 20;
@@ -28,6 +29,11 @@ impl Fault {
     /// A fault at `path`.
     pub fn new(path: impl Into<String>, message: impl Display, rule: impl Into<Option<Rule>>) -> Self {
         Self { path: path.into(), message: message.to_string(), rule: rule.into() }
+    }
+
+    pub(crate) fn no_snapshots(event_type: EventType) -> Self {
+        let message = format!("must be `delta` or absent: {event_type} has no snapshots");
+        Self::new("/hosdatamode", message, Rule::EXPLICIT_SNAPSHOTS)
     }
 
     pub(crate) fn too_large() -> Self {
@@ -63,8 +69,14 @@ impl Invalid {
     /// Gives each fault that the reader found in a document of this kind its rule.
     #[cold]
     pub(crate) fn of(kind: Kind, error: &ValidationError) -> Self {
+        Self::of_part(kind, "", error)
+    }
+
+    /// The same, for a reader that was given only the part of the document at the pointer `part`.
+    #[cold]
+    pub(crate) fn of_part(kind: Kind, part: &str, error: &ValidationError) -> Self {
         let fault = |fault: &hephkit::closed::Fault| {
-            let path = fault.pointer();
+            let path = &format!("{part}{}", fault.pointer());
             match (fault.kind(), path.strip_prefix("/data/extensions/")) {
                 (FaultKind::Syntax, _) => Fault::new("", fault.detail(), None),
                 (FaultKind::Unknown, Some(name)) if kind == Kind::Event => {
@@ -79,8 +91,8 @@ impl Invalid {
         };
         // Refused data is checked a second time, which may find the same again.
         let mut seen = HashSet::default();
-        let distinct =
-            error.faults().iter().filter(|it| !is_within(it.pointer(), "/data") || seen.insert(it.pointer()));
+        let is_in_data = |pointer| part == "/data" || is_within(pointer, "/data");
+        let distinct = error.faults().iter().filter(|it| !is_in_data(it.pointer()) || seen.insert(it.pointer()));
         let mut faults = Vec::from_iter(distinct.map(fault));
         faults.sort_by_key(|fault| is_within(&fault.path, "/data"));
         if error.is_truncated() {

@@ -31,7 +31,7 @@ pub mod state;
 pub mod store;
 pub mod stream;
 
-pub use builder::{EventBuilder, Origin};
+pub use builder::{EventBuilder, Origin, data_from_json};
 pub use consumer::Consumer;
 pub use document::{Kind, Validation, validate};
 pub use envelope::{Actor, ActorKind, Cause, DataMode, Envelope, Scalar, Subjects, TimeBasis, TimeZone};
