@@ -5,7 +5,7 @@ import functools
 from collections.abc import Mapping
 from contextlib import suppress
 
-from .entries import ENTRIES, bare_status
+from .entries import ENTRIES
 from .errors import ErrorCode
 from .problem import Problem
 from .problem_error import problem_for_status
@@ -24,7 +24,8 @@ def carried_problem(error: object, members: Mapping[str, object] | None = None) 
     status = body["status"] if body.get("status") in range(400, 600) else 500
     code = _codes_for_heph().get(body["code"])
     if code is None:
-        status, code = bare_status(status)
+        # Nothing replaces it, so it is sent as the Rust kit sends it.
+        return Problem.parse({**body, "status": status, **(members or {})})
     members = members or {name: value for name, value in body.items() if name not in _STANDARD_NAMES}
     with suppress(ValueError):
         return Problem.build(

@@ -43,6 +43,9 @@ _TRACEPARENT = re.compile(rb"(?:00(?=.{53}$)|(?!00|ff)[0-9a-f]{2})-(?!0{32})([0-
 #: In a request's scope: the statuses of the problems that were made for it, which need no replacing.
 _ANSWERED = f"{__package__}.answered"
 
+#: In a request's scope: the adapter. Middleware that stores responses asks it first, to store what the caller will get.
+_ADAPTER = "heph.adapter"
+
 _bare_problem = functools.cache(problem_for_status)
 
 
@@ -112,7 +115,8 @@ class _ProblemMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        answered = scope.setdefault(_ANSWERED, [])
+        scope.setdefault(_ANSWERED, [])
+        scope[_ADAPTER] = self
         has_begun = False
         bare: Message | None = None
 
@@ -120,7 +124,7 @@ class _ProblemMiddleware:
             nonlocal has_begun, bare
             if bare:
                 return
-            if message.get("status", 0) < 400 or message["status"] in answered or self._lets_pass(message, scope):
+            if not self._is_bare(message, scope):
                 has_begun = True
                 return await send(message)
             bare = message
@@ -141,6 +145,18 @@ class _ProblemMiddleware:
             return await response(scope, receive, send)
         if bare and not has_begun:
             await _replacement(bare, scope)(scope, receive, send)
+
+    def response_for(self, error: Exception, scope: Scope) -> Response | None:
+        """The answer to an error that says what to send."""
+        return _response_for(error, scope)
+
+    def replacement_for(self, start: Message, scope: Scope) -> Response | None:
+        """The problem that would be sent in place of the response that begins with `start`."""
+        return _replacement(start, scope) if self._is_bare(start, scope) else None
+
+    def _is_bare(self, message: Message, scope: Scope) -> bool:
+        status = message.get("status", 0)
+        return status >= 400 and status not in scope[_ANSWERED] and not self._lets_pass(message, scope)
 
     def _lets_pass(self, start: Message, scope: Scope) -> bool:
         headers = {name.lower(): value for name, value in start.get("headers", ())}
