@@ -182,11 +182,11 @@ fn unit_status_changed_conforms() {
     let case = Case {
         event_type: "unit.status_changed",
         is_snapshot: false,
-        full: r#"{"unit_id":"unit_1","dimension":"occupancy","previous":"vacant","current":"vacant","authority_source":"urn:hos:example","reason":"departure"}"#,
+        full: r#"{"unit_id":"unit_1","dimension":"occupancy","previous":"vacant","current":"occupied","authority_source":"urn:hos:example","reason":"departure"}"#,
     };
     case.accepts(case.full);
     case.accepts(
-        r#"{"unit_id":"unit_1","dimension":"occupancy","current":"vacant","authority_source":"urn:hos:example"}"#,
+        r#"{"unit_id":"unit_1","dimension":"occupancy","current":"occupied","authority_source":"urn:hos:example"}"#,
     );
     case.refuses("Undeclared", Some("1"), None);
     case.refuses("unit_id", None, None);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Console;
 use crate::diagnostic::{Failure, counted, shown};
 use crate::emit::{Output, Templates};
+use crate::model::formats::is_web_address;
 use crate::serve::News;
 use crate::site::{self, Layout};
 use crate::write::{Change, Owner, Plan, RunLock, SITE, Scope, Sifted};
@@ -18,6 +19,9 @@ pub struct Site {
     /// The path at which the folder will be served, if that is not the root of the `type` URLs' host
     #[arg(long, value_name = "PATH", default_value = "/")]
     base_path: String,
+    /// The whole address at which the folder will be served, if that is not on the `type` URLs' host
+    #[arg(long, value_name = "URL", conflicts_with = "base_path", value_parser = web_address)]
+    url: Option<String>,
 }
 
 #[derive(clap::Args, Debug)]
@@ -27,14 +31,24 @@ pub struct Serve {
     port: u16,
 }
 
+fn web_address(text: &str) -> Result<String, &'static str> {
+    let has_host = || text.split('/').nth(2).is_some_and(|host| !host.is_empty());
+    let is_folder = is_web_address(text) && has_host() && !text.contains(['?', '#', ' ']);
+    is_folder.then(|| text.to_owned()).ok_or("write it as in `https://docs.acme.example/errors/`")
+}
+
 impl Site {
     pub(super) fn run(self, project: &Project, console: Console) -> Result<(), Failure> {
         let _turn = RunLock::exclusive(project)?;
         let catalogue = project.load()?;
         // Or a rebuild would remove the page at a released `type` URL.
-        permanence::check(project, &catalogue)?;
-        let (layout, warning) = Layout::new(&catalogue.settings, &self.base_path);
-        let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
+        let changelog = permanence::checked_changelog(project, &catalogue)?;
+        let (layout, warning) = match &self.url {
+            Some(url) => (Layout::at_url(&catalogue.settings, url), None),
+            None => Layout::new(&catalogue.settings, &self.base_path),
+        };
+        let templates = Templates::load(project, &catalogue.settings)?;
+        let files = site::build(&catalogue, changelog.as_ref(), &templates, &layout)?;
         let pages = counted(files.iter().filter(|file| file.path.ends_with(".html")).count(), "page");
         let folder = project.root().join(&self.out);
         let outputs = [Sifted::new(&folder, Output { target: SITE.into(), files })];

@@ -220,4 +220,13 @@ impl Member {
     pub fn may_lack_value(&self) -> bool {
         !self.required || self.nullable
     }
+
+    /// Whether it is required, as pages say it: `yes`, `no`, or `with its parent`.
+    pub(crate) fn requirement(&self, is_parent_always_there: bool) -> &'static str {
+        match (self.required, is_parent_always_there) {
+            (false, _) => "no",
+            (true, false) => "with its parent",
+            (true, true) => "yes",
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The lock's history as a changelog for callers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -13,15 +13,25 @@ use crate::model::Version;
 /// Every release that the lock knows, the newest first.
 #[derive(Serialize)]
 pub(crate) struct Changelog {
-    releases: Vec<Release>,
+    pub releases: Vec<Release>,
+    #[serde(skip)]
+    since: HashMap<String, Since>,
+}
+
+/// The release that brought a code.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Since {
+    version: Version,
+    /// The lock's history starts after that release, so the code may be older.
+    may_be_older: bool,
 }
 
 #[derive(Serialize)]
-struct Release {
-    version: Version,
+pub(crate) struct Release {
+    pub version: Version,
     /// What there is to say of a release that has no list of changes.
-    note: Option<String>,
-    changes: Vec<Item>,
+    pub note: Option<String>,
+    pub changes: Vec<Item>,
 }
 
 impl Changelog {
@@ -41,7 +51,12 @@ impl Changelog {
             };
             Release { version, note, changes }
         };
-        Self { releases: by_version.into_iter().rev().map(release).collect() }
+        Self { releases: by_version.into_iter().rev().map(release).collect(), since: since_by_code(released) }
+    }
+
+    /// `None` for a code that no release has yet.
+    pub fn since(&self, code: &str) -> Option<Since> {
+        self.since.get(code).copied()
     }
 
     /// `escape` makes plain text safe in Markdown.
@@ -54,6 +69,18 @@ impl Changelog {
         }
         text
     }
+}
+
+fn since_by_code(released: &Snapshot) -> HashMap<String, Since> {
+    let history = &released.history;
+    let is_code = |kind: Kind| matches!(kind, Kind::Code | Kind::IncludedCode);
+    let start = Since { version: history.start.version(), may_be_older: matches!(history.start, Start::After(_)) };
+    let codes = released.entries.keys().filter(|(kind, _)| is_code(*kind));
+    let mut since = HashMap::from_iter(codes.map(|(_, code)| (code.clone(), start)));
+    for record in history.records.iter().filter(|record| is_code(record.kind) && record.edit == RecordedEdit::Added) {
+        since.insert(record.name.clone(), Since { version: record.release, may_be_older: false });
+    }
+    since
 }
 
 /// Callers see no telemetry, and prose for implementers changes nothing that they get.

@@ -15,7 +15,7 @@ mod snapshot;
 mod summary;
 
 use change::Change;
-use changelog::Changelog;
+pub(crate) use changelog::{Changelog, Release};
 use history::{History, Start};
 pub(crate) use join::{Side, Sides, join};
 use snapshot::Snapshot;
@@ -32,6 +32,13 @@ pub(crate) const LOCK: &str = "spec/released.lock";
 pub(crate) fn check(project: &Project, catalogue: &Catalogue) -> Result<(), Failure> {
     let Some(released) = last_release(project)? else { return Ok(()) };
     Failure::unless_empty(refusals(&released, &Snapshot::of(catalogue), &catalogue.settings))
+}
+
+/// As [`check`] and then [`changelog`], reading the lock once.
+pub(crate) fn checked_changelog(project: &Project, catalogue: &Catalogue) -> Result<Option<Changelog>, Failure> {
+    let Some(released) = last_release(project)? else { return Ok(None) };
+    Failure::unless_empty(refusals(&released, &Snapshot::of(catalogue), &catalogue.settings))?;
+    Ok(Some(Changelog::of(&released)))
 }
 
 /// Fails if the project's own lock has forgotten any of the lock `base`. With [`check`], that holds the catalogue

@@ -19,7 +19,7 @@ pub(crate) struct Summary {
 }
 
 #[derive(Serialize)]
-pub(super) struct Item {
+pub(crate) struct Item {
     pub kind: &'static str,
     pub name: String,
     pub markdown: String,

@@ -90,9 +90,9 @@ fn build(project: &Project, sources: &mut Sources) -> Result<HashMap<String, Str
         }
     };
     // What `site` would refuse must not look fine here.
-    permanence::check(project, &catalogue)?;
+    let changelog = permanence::checked_changelog(project, &catalogue)?;
     let (layout, _) = Layout::new(&catalogue.settings, "/");
-    let files = site::build(&catalogue, &Templates::load(project, &catalogue.settings)?, &layout)?;
+    let files = site::build(&catalogue, changelog.as_ref(), &Templates::load(project, &catalogue.settings)?, &layout)?;
     Ok(files.into_iter().map(|file| (file.path, file.text)).collect())
 }
 

@@ -8,6 +8,7 @@ use minijinja::{Environment, context};
 use percent_encoding::percent_decode_str;
 
 use super::Build;
+use crate::site::NOT_FOUND_PAGE;
 
 /// Where pages ask for the number of the latest build.
 const LATEST: &str = "/.hephgen/build";
@@ -22,18 +23,19 @@ pub(super) fn to(request: &Request, build: &Build) -> Response {
     }
     let files = match &build.outcome {
         Ok(files) => files,
-        Err(faults) => return trouble(StatusCode::INTERNAL_SERVER_ERROR, "The site cannot be built", faults, build),
+        Err(faults) => return trouble(faults, build),
     };
     let path = path.trim_matches('/');
     let index = format!("{path}/index.html");
     let Some((path, text)) = files.get_key_value(path).or(files.get_key_value(index.trim_start_matches('/'))) else {
-        return trouble(StatusCode::NOT_FOUND, "There is no such page", &[], build);
+        return page(StatusCode::NOT_FOUND, &files[NOT_FOUND_PAGE], build);
     };
     let media_type = match path.rsplit('.').next() {
         Some("css") => "text/css",
         Some("js") => "text/javascript",
         Some("json") => "application/json",
         Some("svg") => "image/svg+xml",
+        Some("xml") => "application/xml",
         _ => return page(StatusCode::OK, text, build),
     };
     with_type(StatusCode::OK, media_type, text.clone())
@@ -46,10 +48,10 @@ fn is_addressed_to_loopback(request: &Request) -> bool {
 }
 
 /// This page cannot come from the project's templates, which may be what is broken.
-fn trouble(status: StatusCode, heading: &str, faults: &[String], build: &Build) -> Response {
-    let context = context! { heading, faults => faults.to_vec() };
+fn trouble(faults: &[String], build: &Build) -> Response {
+    let context = context! { faults => faults.to_vec() };
     let html = Environment::new().render_named_str("trouble.html", include_str!("trouble.html"), context);
-    page(status, &html.expect("the template is valid"), build)
+    page(StatusCode::INTERNAL_SERVER_ERROR, &html.expect("the template is valid"), build)
 }
 
 /// Pages poll, since a held connection for each tab would soon use up the six that a browser allows a host.

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use minijinja::value::Serde;
 use minijinja::{Value, context};
 use rayon::prelude::*;
 
 use super::paths::Paths;
-use super::{SearchEntry, Section, Site, highlight, root_of};
+use super::{SearchEntry, Section, Site, escaped, highlight};
 use crate::diagnostic::Failure;
 use crate::emit::File;
 use crate::emit::example::Example;
@@ -23,7 +24,7 @@ const OF_STATUS: usize = 5;
 const AREAS: usize = 12;
 
 fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
-    let codes = Codes::new(site);
+    let codes = Codes::new(site)?;
     let snippets = Snippets::new(site.templates, &site.engine.scope.subject)?;
     let page = |index: usize, path: String| codes.page(site, &snippets, index, path);
     let own_path = |page: &str| format!("{}{page}/index.html", site.layout.codes_folder);
@@ -63,7 +64,13 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
 fn list<K>(site: &Site<'_>, folder: &str, groups: &BTreeMap<K, Group>, by_status: bool) -> Result<File, Failure> {
     let groups: Value = groups.values().map(|group| group.view.clone()).collect();
     let context = context! { groups, by_status, codes_at => site.layout.codes_href.as_str() };
-    site.page(&SECTION, folder, "site/index.html.jinja", context)
+    let canonical = if by_status { BY_STATUS } else { "" };
+    site.file(&SECTION, format!("{folder}index.html"), canonical, "site/index.html.jinja", context)
+}
+
+/// The code's own page, from the site's root.
+fn href(site: &Site<'_>, entry: &ErrorEntry) -> String {
+    format!("{}{}/", site.layout.codes_href, entry.page)
 }
 
 fn search(site: &Site<'_>) -> Vec<SearchEntry> {
@@ -71,14 +78,17 @@ fn search(site: &Site<'_>) -> Vec<SearchEntry> {
         let statuses = entry.statuses.iter().map(|status| status_name(*status));
         let members = entry.members.iter().map(|member| member.name.clone());
         let aliases = entry.aliases.iter().map(|alias| alias.code.clone());
-        let more = statuses.chain(members).chain(aliases).chain(entry.own_type.clone()).chain([entry.guidance.clone()]);
+        let more = statuses.chain(members).chain(entry.headers.iter().cloned()).chain([entry.guidance.clone()]);
         SearchEntry {
-            href: format!("{}{}/", site.layout.codes_href, entry.page),
+            href: href(site, entry),
             name: entry.code.clone(),
-            title: entry.title.clone() + if entry.retired.is_some() { " (retired)" } else { "" },
+            title: entry.title.clone(),
             badge: entry.status.map_or_else(|| "err".to_owned(), |status| status.to_string()),
-            summary: if entry.has_detail_hint { entry.detail_hint.clone() } else { String::new() },
+            summary: if entry.detail_hint != entry.title { entry.detail_hint.clone() } else { String::new() },
             more: Vec::from_iter(more).join(" "),
+            other_names: aliases.chain([entry.variant.clone()]).chain(entry.own_type.clone()).collect(),
+            identifies_message: true,
+            caution: entry.retired.map(|_| "Retired"),
         }
     };
     // Of two equal matches the earlier wins, and that should be the live code.
@@ -101,6 +111,8 @@ const NO_STATUS: u16 = u16::MAX;
 struct Codes<'a> {
     entries: Vec<&'a ErrorEntry>,
     views: Vec<Value>,
+    /// The HTML that names it beside other pages.
+    side_labels: Vec<Value>,
     area_of: Vec<AreaKey<'a>>,
     area_keys: Vec<AreaKey<'a>>,
     areas: BTreeMap<AreaKey<'a>, Group>,
@@ -116,9 +128,14 @@ struct Group {
 }
 
 impl<'a> Codes<'a> {
-    fn new(site: &Site<'a>) -> Self {
+    fn new(site: &Site<'a>) -> Result<Self, Failure> {
         let entries = Vec::from_iter(site.catalogue.all_errors());
         let views = Vec::from_iter((0..entries.len()).map(|index| site.engine.scope.error(index)));
+        let side_label = |view: &Value| {
+            let label = site.render("site/side-label.html.jinja", context! { code => view.clone() })?;
+            Ok(Value::from_safe_string(label))
+        };
+        let side_labels = views.par_iter().map(side_label).collect::<Result<_, Failure>>()?;
         let area_of = Vec::from_iter(entries.iter().map(|entry| AreaKey {
             included_from: Some(entry.catalogue.as_str()).filter(|prefix| *prefix != site.catalogue.settings.prefix),
             is_unnamed: entry.area.is_empty(),
@@ -140,13 +157,14 @@ impl<'a> Codes<'a> {
 
         let group = |(name, anchor): (String, String), indexes: Vec<usize>| {
             let codes: Value = indexes.iter().map(|index| views[*index].clone()).collect();
-            Group { view: context! { name, anchor, codes }, indexes }
+            let longest_code = indexes.iter().map(|index| entries[*index].code.chars().count()).max();
+            Group { view: context! { name, anchor, codes, longest_code }, indexes }
         };
         let area_keys = Vec::from_iter(by_area.keys().copied());
         let areas = by_area.into_iter().enumerate();
         let areas = areas.map(|(at, (key, indexes))| (key, group(area_label(key, at, &area_keys), indexes))).collect();
         let statuses = by_status.into_iter().map(|(status, indexes)| (status, group(status_label(status), indexes)));
-        Self { statuses: statuses.collect(), entries, views, area_of, area_keys, areas, predecessors }
+        Ok(Self { statuses: statuses.collect(), entries, views, side_labels, area_of, area_keys, areas, predecessors })
     }
 
     fn page(&self, site: &Site<'_>, snippets: &Snippets<'_>, index: usize, path: String) -> Result<File, Failure> {
@@ -154,6 +172,7 @@ impl<'a> Codes<'a> {
         let area = &self.areas[&self.area_of[index]];
         let status = &self.statuses[&entry.status.unwrap_or(NO_STATUS)];
         let same_status = around(&status.indexes, &index, OF_STATUS + 1).iter();
+        let nearby = around(&area.indexes, &index, OF_AREA);
         let nearby_areas = around(&self.area_keys, &self.area_of[index], AREAS);
         let predecessors = self.predecessors.get(entry.code.as_str()).map_or(&[][..], Vec::as_slice);
         let statuses = entry.statuses.iter().map(|status| self.statuses[status].view.clone());
@@ -165,14 +184,17 @@ impl<'a> Codes<'a> {
         let response = Example::of(entry).response(&site.catalogue.settings.body);
         let context = context! {
             code => self.views[index].clone(),
-            codes_at => codes_at(site, &path),
+            codes_at => escaped(&site.to_codes(&path)),
             included => index >= site.catalogue.errors.len(),
+            has_releases => site.changelog.is_some(),
+            since => Value::from(Serde(site.changelog.and_then(|changelog| changelog.since(&entry.code)))),
             guidance => site.guidance(&path, &entry.guidance),
             member_descriptions => descriptions.collect::<Value>(),
             area => area.view.clone(),
             status => status.view.clone(),
             all_statuses => statuses.collect::<Value>(),
-            nearby => self.views_of(around(&area.indexes, &index, OF_AREA)),
+            nearby => self.views_of(nearby),
+            nearby_labels => nearby.iter().map(|index| self.side_labels[*index].clone()).collect::<Value>(),
             nearby_areas => nearby_areas.iter().map(|key| self.areas[key].view.clone()).collect::<Value>(),
             same_status => self.views_of(same_status.filter(|other| **other != index && entry.status.is_some())),
             predecessors => self.views_of(predecessors),
@@ -182,25 +204,17 @@ impl<'a> Codes<'a> {
             languages => snippets.iter().map(|it| Value::from([&it.target, &it.label].map(Value::clone))).collect::<Value>(),
             snippets => snippets.iter().map(highlight::snippet).collect::<Value>(),
         };
-        site.file(&SECTION, path, "site/code.html.jinja", context)
+        site.file(&SECTION, path, &href(site, entry), "site/code.html.jinja", context)
     }
 
     /// The page of an alias, which leads on to that of the code at `index`.
     fn forwarding_page(&self, site: &Site<'_>, index: usize, alias: &str, path: String) -> Result<File, Failure> {
-        let context = context! { alias, code => self.views[index].clone(), codes_at => codes_at(site, &path) };
-        site.file(&SECTION, path, "site/alias.html.jinja", context)
+        let context = context! { alias, code => self.views[index].clone(), codes_at => site.to_codes(&path) };
+        site.file(&SECTION, path, &href(site, self.entries[index]), "site/alias.html.jinja", context)
     }
 
     fn views_of<'i>(&self, indexes: impl IntoIterator<Item = &'i usize>) -> Value {
         indexes.into_iter().map(|index| self.views[*index].clone()).collect()
-    }
-}
-
-/// The way from the page at `path` to the folder that holds the codes' folders.
-fn codes_at(site: &Site<'_>, path: &str) -> String {
-    match path.strip_prefix(&site.layout.codes_folder) {
-        Some(below) => root_of(below),
-        None => root_of(path) + &site.layout.codes_href,
     }
 }
 

@@ -76,5 +76,8 @@ fn searchable(event: Page<'_>) -> SearchEntry {
         badge: "HOS".to_owned(),
         summary: event.description.to_owned(),
         more: Vec::from_iter(members).join(" "),
+        other_names: event.forms.iter().map(|form| form.rust_name.to_owned()).collect(),
+        identifies_message: true,
+        caution: None,
     }
 }

@@ -14,33 +14,37 @@ pub(crate) struct Layout {
     pub(super) codes_folder: String,
     /// The same as a link spells it.
     pub(super) codes_href: String,
-    /// The address of the site's root, if it is on the web.
-    root_url: Option<String>,
+    /// The path of the site's root on its host. It starts and ends with `/`.
+    pub(super) base_path: String,
+    /// The address of the site's root, ending in `/`, if that is known.
+    pub(super) root_url: Option<String>,
 }
 
 impl Layout {
-    /// For a site served at `base_path` of its host. The warning says that the `type` URLs are not below that.
+    /// For a site served at `base_path` of the `type` URLs' host. The warning says that they are not below that.
     pub fn new(settings: &Settings, base_path: &str) -> (Self, Option<Diagnostic>) {
-        if !is_web_address(&settings.type_base) {
-            let folder = || FALLBACK_FOLDER.to_owned();
-            return (Self { codes_folder: folder(), codes_href: folder(), root_url: None }, None);
-        }
-        let segments = |path: &str| path.split('/').filter(|name| !name.is_empty()).map(str::to_owned).collect();
-        let type_folder = settings.type_base.split(['?', '#']).next().unwrap_or_default();
-        let address: Vec<String> = segments(type_folder);
-        let base: Vec<String> = segments(base_path);
-        // The scheme and the host come first.
-        let whole = address.get(2..).unwrap_or_default();
-        let below_base = whole.strip_prefix(&base[..]);
+        let base = folder(base_path);
+        let (origin, type_folder) = match split_address(&settings.type_base) {
+            Some((origin, type_folder)) => (Some(origin), type_folder),
+            None => (None, format!("{base}{FALLBACK_FOLDER}")),
+        };
+        let below_base = type_folder.strip_prefix(&base);
         let warning = below_base.is_none().then(|| {
             Diagnostic::warning(format!("the `type` URLs will not lead to this site, since it is under `{base_path}`"))
                 .at(settings.origin.key("type_base"), "")
                 .help("serve the site at the host and path of `type_base`")
         });
-        let codes_href: String = below_base.unwrap_or(whole).iter().map(|name| format!("{name}/")).collect();
+        let codes_href = below_base.unwrap_or(&type_folder[1..]).to_owned();
         let codes_folder = percent_decode_str(&codes_href).decode_utf8_lossy().into_owned();
-        let root_url = type_folder.strip_suffix(&codes_href).map(str::to_owned);
-        (Self { codes_folder, codes_href, root_url }, warning)
+        let root_url = origin.filter(|_| below_base.is_some()).map(|origin| format!("{origin}{base}"));
+        (Self { codes_folder, codes_href, base_path: base, root_url }, warning)
+    }
+
+    /// For a site served at the web address `url`, wherever its `type` URLs lead.
+    pub fn at_url(settings: &Settings, url: &str) -> Self {
+        let (origin, base_path) = split_address(url).unwrap_or_default();
+        let (layout, _) = Self::new(settings, &base_path);
+        Self { root_url: Some(format!("{origin}{base_path}")), ..layout }
     }
 
     /// The file that a host would answer `url` with, if that is in this site and any file system can hold it.
@@ -57,4 +61,16 @@ impl Layout {
         let path = names.iter().all(|name| is_portable(name)).then(|| names.join("/"))?;
         Some(if path.ends_with(".html") { path } else { path + "/index.html" })
     }
+}
+
+/// The scheme and host of a web address, and its path as a [`folder`].
+fn split_address(address: &str) -> Option<(&str, String)> {
+    let address = address.split(['?', '#']).next().filter(|_| is_web_address(address))?;
+    let path_start = address.match_indices('/').nth(2).map_or(address.len(), |(at, _)| at);
+    Some((&address[..path_start], folder(&address[path_start..])))
+}
+
+/// `path` with one `/` at each end.
+fn folder(path: &str) -> String {
+    path.split('/').filter(|name| !name.is_empty()).fold("/".to_owned(), |folder, name| folder + name + "/")
 }

@@ -1,5 +1,6 @@
 //! The static site: a page at every `type` URL, lists of the other registries, and search.
 
+mod changelog;
 mod codes;
 mod data;
 mod events;
@@ -8,24 +9,37 @@ mod layout;
 mod markdown;
 mod paths;
 mod registries;
+mod search;
+mod sitemap;
 
 use std::sync::Arc;
 
 pub(crate) use layout::Layout;
-use minijinja::{Value, context};
-use serde_json::json;
+use minijinja::{HtmlEscape, Value, context};
+use search::SearchEntry;
 
 use crate::diagnostic::Failure;
 use crate::emit::render::Engine;
 use crate::emit::view::Subject;
 use crate::emit::{File, Templates};
 use crate::model::{Catalogue, CodeIndex};
+use crate::permanence::Changelog;
 
 /// The parts of the site, in the order of the top bar.
-const SECTIONS: &[Section] = &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES, events::SECTION];
+const SECTIONS: &[Section] =
+    &[codes::SECTION, registries::CURRENCIES, registries::ATTRIBUTES, events::SECTION, changelog::SECTION];
 
-const ASSETS: [&str; 4] = ["assets/icon.svg", "assets/search.js", "assets/site.css", "assets/site.js"];
-const SEARCH_INDEX: &str = "assets/search-index.js";
+const ASSETS: &[&str] = &[
+    "assets/icon.svg",
+    "assets/not-found.js",
+    "assets/search.js",
+    "assets/search-match.js",
+    "assets/search-names.js",
+    "assets/search-words.js",
+    "assets/site.css",
+    "assets/site.js",
+];
+pub(crate) const NOT_FOUND_PAGE: &str = "404.html";
 const DATA_FILE: &str = "catalogue.json";
 
 /// The pages of one registry.
@@ -38,23 +52,11 @@ struct Section {
     search: fn(&Site<'_>) -> Vec<SearchEntry>,
 }
 
-/// Something that search can find.
-struct SearchEntry {
-    /// From the site's root.
-    href: String,
-    /// What a program calls it, such as a code.
-    name: String,
-    title: String,
-    /// Up to three characters, such as a status.
-    badge: String,
-    summary: String,
-    /// Searched, and not shown.
-    more: String,
-}
-
 /// What every page is made with.
 struct Site<'a> {
     catalogue: &'a Catalogue,
+    /// `None` if nothing was released.
+    changelog: Option<&'a Changelog>,
     templates: &'a Templates,
     engine: Engine,
     layout: &'a Layout,
@@ -63,7 +65,12 @@ struct Site<'a> {
 }
 
 /// Every file of the site.
-pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layout) -> Result<Vec<File>, Failure> {
+pub(crate) fn build(
+    catalogue: &Catalogue,
+    changelog: Option<&Changelog>,
+    templates: &Templates,
+    layout: &Layout,
+) -> Result<Vec<File>, Failure> {
     let mut catalogue = catalogue.clone();
     // Numbers are looked up by size. Other codes stay in the order that their registry gives them.
     catalogue.errors.sort_by_key(|entry| entry.code.parse::<i64>().ok().filter(|_| entry.is_number));
@@ -75,19 +82,23 @@ pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layou
     let navigation = sections.iter().map(|section| context! { name => section.name, href => section.href }).collect();
     let codes = CodeIndex::new(catalogue);
     let engine = Engine::new(&templates.built_in, &Arc::default(), &subject);
-    let site = Site { catalogue, templates, engine, layout, codes, navigation };
+    let site = Site { catalogue, changelog, templates, engine, layout, codes, navigation };
 
     let (pages, data) = rayon::join(
         || sections.iter().map(|section| (section.pages)(&site)).collect::<Result<Vec<_>, _>>(),
         || {
-            [
-                search_index(sections.iter().flat_map(|section| (section.search)(&site))),
-                data::file(catalogue, &site.codes),
-            ]
+            let entries = Vec::from_iter(sections.iter().flat_map(|section| (section.search)(&site)));
+            let lists = sections.iter().map(|section| section.href).chain([codes::BY_STATUS]);
+            let own_pages = entries.iter().map(|entry| entry.href.as_str()).filter(|href| !href.contains('#'));
+            let pages = Vec::from_iter(lists.chain(own_pages).map(str::to_owned));
+            let mut files = layout.root_url.as_ref().map(|url| sitemap::files(url, &pages)).unwrap_or_default();
+            files.extend([search::index(entries.into_iter()), data::file(catalogue, &site.codes)]);
+            files
         },
     );
     let mut files: Vec<_> = pages?.into_iter().flatten().chain(data).collect();
-    for asset in ASSETS {
+    files.push(site.not_found_page()?);
+    for &asset in ASSETS {
         files.push(File::new(asset, site.engine.render(&format!("site/{asset}"), ())?));
     }
     Ok(files)
@@ -96,15 +107,46 @@ pub(crate) fn build(catalogue: &Catalogue, templates: &Templates, layout: &Layou
 impl Site<'_> {
     /// The index.html of `folder`. Templates extend site/base.html.jinja, and start each link with `root`.
     fn page(&self, section: &Section, folder: &str, template: &str, own: Value) -> Result<File, Failure> {
-        self.file(section, format!("{folder}index.html"), template, own)
+        self.file(section, format!("{folder}index.html"), folder, template, own)
     }
 
-    fn file(&self, section: &Section, path: String, template: &str, own: Value) -> Result<File, Failure> {
-        let root = Value::from_safe_string(root_of(&path));
-        let context = context! { root, section => section.name, sections => self.navigation.clone(), ..own };
+    /// A page at `path`. Search engines should know it as `canonical`, which is from the site's root.
+    fn file(
+        &self,
+        section: &Section,
+        path: String,
+        canonical: &str,
+        template: &str,
+        own: Value,
+    ) -> Result<File, Failure> {
+        let root = root_of(&path);
+        let base_path = &self.layout.base_path;
+        let context = context! {
+            canonical => format!("{}{canonical}", self.layout.root_url.as_ref().unwrap_or(&root)),
+            own_address => (base_path != "/").then(|| format!("{base_path}{}", path.trim_end_matches("index.html"))),
+            root => Value::from_safe_string(root),
+            section => section.name,
+            sections => self.navigation.clone(),
+            ..own
+        };
+        Ok(File::new(path, self.render(template, context)?))
+    }
+
+    /// A host sends this page for any address, so its links cannot be relative.
+    fn not_found_page(&self) -> Result<File, Failure> {
+        let context = context! {
+            canonical => (),
+            own_address => (),
+            root => self.layout.base_path.as_str(),
+            section => (),
+            sections => self.navigation.clone(),
+        };
+        Ok(File::new(NOT_FOUND_PAGE, self.render("site/404.html.jinja", context)?))
+    }
+
+    fn render(&self, template: &str, context: Value) -> Result<String, Failure> {
         // The engine escapes `/` too, which HTML does not need and which hides URLs from a plain text search.
-        let html = self.engine.render(template, context)?.replace("&#x2f;", "/");
-        Ok(File::new(path, html))
+        Ok(self.engine.render(template, context)?.replace("&#x2f;", "/"))
     }
 
     /// A registry's Markdown as HTML, for the page or the folder at `path`.
@@ -124,12 +166,12 @@ impl Site<'_> {
     }
 }
 
+/// For a path that a page repeats, which is cheaper to escape once.
+fn escaped(path: &str) -> Value {
+    Value::from_safe_string(HtmlEscape(path).to_string().replace("&#x2f;", "/"))
+}
+
 /// The way up from a page, or from a folder whose path ends in `/`.
 fn root_of(path: &str) -> String {
     "../".repeat(path.matches('/').count())
-}
-
-fn search_index(entries: impl Iterator<Item = SearchEntry>) -> File {
-    let rows: Vec<_> = entries.map(|it| [it.href, it.name, it.title, it.badge, it.summary, it.more]).collect();
-    File::new(SEARCH_INDEX, format!("window.searchIndex = {};\n", json!(rows)))
 }

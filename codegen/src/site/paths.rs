@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{DATA_FILE, Layout, SECTIONS, Site, codes};
+use super::{DATA_FILE, Layout, NOT_FOUND_PAGE, SECTIONS, Site, changelog, codes, search, sitemap};
 use crate::emit::File;
 use crate::model::Catalogue;
 
@@ -11,7 +11,8 @@ fn fixed_paths(catalogue: &Catalogue) -> Vec<String> {
     let sections = SECTIONS.iter().filter(|section| (section.is_present)(catalogue)).map(|section| section.href);
     let events = catalogue.events.names().map(|name| format!("events/{name}/"));
     let pages = sections.chain([codes::BY_STATUS]).map(str::to_owned).chain(events).map(|folder| folder + "index.html");
-    let assets = super::ASSETS.into_iter().chain([super::SEARCH_INDEX, DATA_FILE]);
+    let assets =
+        super::ASSETS.iter().copied().chain([search::INDEX, sitemap::PATH, changelog::FEED, NOT_FOUND_PAGE, DATA_FILE]);
     pages.chain(assets.map(str::to_owned)).collect()
 }
 

@@ -6,14 +6,17 @@ use minijinja::{Value, context};
 use super::{SearchEntry, Section, Site};
 use crate::diagnostic::Failure;
 use crate::emit::File;
-use crate::model::{Attribute, Currency};
+use crate::model::{Attribute, Currency, WithdrawnCurrency};
 
 pub(super) const CURRENCIES: Section = Section {
     name: "Currencies",
     href: "currencies/",
     is_present: |catalogue| !catalogue.currencies.is_empty(),
     pages: currency_page,
-    search: |site| site.catalogue.currencies.iter().map(searchable_currency).collect(),
+    search: |site| {
+        let withdrawn = site.catalogue.withdrawn_currencies.iter().map(searchable_withdrawn_currency);
+        site.catalogue.currencies.iter().map(searchable_currency).chain(withdrawn).collect()
+    },
 };
 
 pub(super) const ATTRIBUTES: Section = Section {
@@ -42,6 +45,20 @@ fn searchable_currency(currency: &Currency) -> SearchEntry {
         badge: "ISO".to_owned(),
         summary: currency.exponent.map_or_else(refused, |exponent| format!("Exponent {exponent}")),
         more: currency.numeric.clone(),
+        ..SearchEntry::default()
+    }
+}
+
+fn searchable_withdrawn_currency(currency: &WithdrawnCurrency) -> SearchEntry {
+    SearchEntry {
+        href: format!("{}#{}", CURRENCIES.href, currency.code),
+        name: currency.code.clone(),
+        title: currency.name.clone(),
+        badge: "ISO".to_owned(),
+        summary: format!("No longer accepted. Its last exponent was {}", currency.exponent),
+        more: currency.numeric.clone(),
+        caution: Some("Withdrawn"),
+        ..SearchEntry::default()
     }
 }
 
@@ -59,5 +76,7 @@ fn searchable_attribute(attribute: &Attribute) -> SearchEntry {
         badge: "key".to_owned(),
         summary: attribute.description.replace('`', ""),
         more: if attribute.pii { "pii personal data" } else { "" }.to_owned(),
+        caution: attribute.deprecated.as_ref().map(|_| "Deprecated"),
+        ..SearchEntry::default()
     }
 }

@@ -14,6 +14,7 @@ mod recordings;
 mod rust;
 mod serve;
 mod site;
+mod site_in_chromium;
 mod support;
 mod typescript;
 mod vectors;

@@ -64,8 +64,10 @@ fn only_the_site_is_served_and_only_to_this_machine() {
     assert!(server.get("/errors/ACME-PAY-402").contains("Insufficient funds"));
     assert!(server.get("/assets/site.css").contains("content-type: text/css"));
     for path in ["/spec/errors.yaml", "/../spec/errors.yaml", "/errors/ACME-NEW-400/", "/%ff"] {
-        assert!(server.get(path).starts_with("HTTP/1.1 404"), "{path}");
+        let response = server.get(path);
+        assert!(response.starts_with("HTTP/1.1 404") && response.contains("assets/not-found.js"), "{path}");
     }
+    assert!(server.get("/changelog/feed.xml").contains("content-type: application/xml"));
     assert!(server.ask("rebound.example", "/").starts_with("HTTP/1.1 403"));
     assert!(!acme.path("site").exists());
 

@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use manual::Session;
 use serde_json::Value;
 
 use crate::project::{Project, assert_has};
-use crate::support::{WIRE, between, browser_script, repository, succeed};
+use crate::support::{WIRE, between, repository};
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -67,7 +68,7 @@ fn awkward_prose_becomes_no_markup_of_its_own() {
     assert!(pages.len() > 5);
     let ours = "!doctype html head meta title script link body header footer main nav div section article figure \
         figcaption label input button kbd a b i em strong small span code pre p br hr blockquote ul ol li dl dt dd \
-        h1 h2 h3 h4 h5 h6 table thead tbody tr th td";
+        h1 h2 h3 h4 h5 h6 table wbr thead tbody tr th td";
     for page in pages {
         let html = std::fs::read_to_string(&page).unwrap();
         for tag in html.split('<').skip(1).filter_map(|rest| rest.trim_start_matches('/').split([' ', '>']).next()) {
@@ -122,8 +123,11 @@ fn a_page_shows_members_retirement_and_markdown() {
         page.contains("<strong>available</strong>") && page.contains("is <a href=\"../../errors/ACME-CARD-402/\">")
     );
     let retired = acme.read("site/errors/ACME-PAY-410/index.html");
-    assert!(between(&retired, "Retired in 1.0.0", "</p>").contains("../ACME-PAY-402/"));
-    assert!(acme.read("site/currencies/index.html").contains("<td>3</td><td><code>12.345</code>"));
+    assert!(between(&retired, "Retired in 1.0.0", "</p>").contains("/errors/ACME-PAY-402/"));
+    assert!(
+        acme.read("site/currencies/index.html")
+            .contains("<code>\"12345\"</code> <small>reads as</small> <code>12.345</code>")
+    );
 }
 
 #[test]
@@ -168,7 +172,7 @@ fn a_page_does_not_grow_with_its_area() {
     acme.write("spec/errors.yaml", (100..400).map(entry).collect::<String>());
     acme.run("site", 0);
     let page = acme.read("site/errors/ACME-BIG-250/index.html");
-    assert!(page.matches("href=\"../ACME-BIG-").count() <= 20 && page.contains("../ACME-BIG-251/"));
+    assert!(page.matches("href=\"../../errors/ACME-BIG-").count() <= 20 && page.contains("/ACME-BIG-251/"));
 }
 
 #[test]
@@ -178,14 +182,6 @@ fn a_catalogue_without_codes_has_a_site() {
     acme.edit("spec/hephgen.yaml", "include: [heph]", "");
     acme.run("site", 0);
     assert_links_resolve(&acme.path("site"));
-}
-
-#[test]
-#[ignore = "needs Chromium and .ci/setup/client-tools"]
-fn the_site_works_in_chromium() {
-    let acme = Project::acme();
-    acme.run("site", 0);
-    succeed(browser_script("site.mjs").env("SITE", acme.path("site")));
 }
 
 fn wire_site(name: &str) -> Project {
@@ -226,7 +222,10 @@ fn a_type_url_leads_to_its_code_wherever_a_file_can_be() {
 #[test]
 fn an_alias_leads_to_its_code() {
     let typed = wire_site("typed");
-    assert_has(&typed.read("site/errors/TYPED-PAY-400/index.html"), &["content=\"0; url=../TYPED-PAY-402/\""]);
+    assert_has(
+        &typed.read("site/errors/TYPED-PAY-400/index.html"),
+        &["content=\"0; url=../../errors/TYPED-PAY-402/\""],
+    );
     typed.run("generate --only docs", 0);
     assert_has(&typed.read("generated/docs/errors/TYPED-PAY-400.md"), &["(<TYPED-PAY-402.md>)"]);
 }
@@ -241,4 +240,113 @@ fn pages_show_nested_members_headers_and_links_to_their_own_headings() {
     typed.run("generate --only docs", 0);
     let page = typed.read("generated/docs/errors/TYPED-PAY-402.md");
     assert_has(&page, &["[the fix](#how-to-fix)", "| `limit.rate` | `number` | with its parent |", "`Retry-After`"]);
+}
+
+#[test]
+fn every_code_says_whether_to_retry() {
+    let acme = Project::acme();
+    acme.run("site", 0);
+    acme.run("generate --only docs", 0);
+    for (code, answer) in [("ACME-TEXT-503", "Yes"), ("ACME-PAY-402", "No")] {
+        assert_has(&acme.read(&format!("site/errors/{code}/index.html")), &[&format!("<dt>Retry</dt><dd>{answer}")]);
+        assert_has(&acme.read(&format!("generated/docs/errors/{code}.md")), &[&format!("| Retryable | {answer}")]);
+    }
+    assert_has(&wire_site("numbers").read("site/docs/errors/21211/index.html"), &["<dt>Retry</dt><dd>Not stated"]);
+}
+
+#[test]
+fn an_event_page_tells_optional_objects_apart_and_shows_a_real_change() {
+    let ours = Project::copy_of(&repository(""));
+    ours.append("spec/events.yaml", EVENT_WITH_OPTIONAL_OBJECT);
+    ours.run("site", 0);
+    ours.run("generate --only docs", 0);
+    let page = ours.read("site/events/unit.probed/index.html");
+    assert_has(between(&page, "<code>maybe.inner</code>", "</dt>"), &[">required in its parent<"]);
+    assert_has(between(&page, "<code>always.inner</code>", "</dt>"), &[">required<"]);
+    assert_has(&ours.read("generated/docs/events/unit.probed.md"), &["| `maybe.inner` | count | with its parent |"]);
+    let page = ours.read("generated/docs/events/unit.status_changed.md");
+    assert_has(&page, &[r#""previous": "vacant""#, r#""current": "occupied""#]);
+}
+
+const EVENT_WITH_OPTIONAL_OBJECT: &str = "
+  unit.probed:
+    description: D
+    data:
+      unit_id: unit_id
+      maybe?: { description: D, members: { inner: { type: count, description: D } } }
+      always: { description: D, members: { inner: { type: count, description: D } } }
+";
+
+/// The text of each element called `name`.
+fn xml_texts(xml: &str, name: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(xml).unwrap();
+    let elements = document.descendants().filter(|node| node.tag_name().name() == name);
+    let texts = elements.map(|node| node.descendants().filter(|it| it.is_text()).filter_map(|it| it.text()).collect());
+    texts.collect()
+}
+
+#[test]
+fn releases_show_in_the_changelog_the_feed_and_on_each_code() {
+    let acme = Project::acme();
+    let add = |code: &str| {
+        let entry =
+            format!("- {{code: {code}, status: 400, title: <b> & co, area: NEW, detail_hint: H, guidance: G}}\n");
+        acme.append("spec/errors.yaml", &entry);
+    };
+    acme.run("release 1.2.0", 0);
+    add("ACME-NEW-001");
+    acme.edit("spec/errors.yaml", "required: false", "required: true");
+    acme.run("release 2.0.0", 0);
+    add("ACME-NEW-002");
+    acme.run("site", 0);
+    assert_links_resolve(&acme.path("site"));
+
+    for (code, since) in [("PAY-402", ">1.2.0</a>"), ("NEW-001", ">2.0.0</a>"), ("NEW-002", "Not released yet")] {
+        let page = acme.read(&format!("site/errors/ACME-{code}/index.html"));
+        assert!(between(&page, "<dt>Since</dt>", "</dd>").ends_with(since), "{code}");
+    }
+    let page = acme.read("site/changelog/index.html");
+    let latest = between(&page, "<h2 id=\"2.0.0\">", "<h2 id=\"1.2.0\">");
+    assert_has(latest, &["Breaking", "href=\"../errors/ACME-NEW-001/\"", "&lt;b&gt; &amp; co"]);
+
+    let feed = acme.read("site/changelog/feed.xml");
+    assert_eq!(xml_texts(&feed, "title")[1..], ["Acme Payments 2.0.0", "Acme Payments 1.2.0"]);
+    assert_has(&xml_texts(&feed, "content")[0], &["The code ACME-NEW-001 was added: <b> & co."]);
+    assert_has(&feed, &["href=\"https://acme.example/errors/ACME-NEW-001/\""]);
+    let times = xml_texts(&feed, "updated");
+    assert!(times[0] == times[1] && times[1] > times[2], "{times:?}");
+}
+
+#[test]
+fn a_lock_without_history_says_that_a_code_may_be_older() {
+    let old = Project::copy_of(&repository("codegen/tests/adoption/released-by-0.1.0"));
+    old.run("site", 0);
+    let code = between(&old.read("spec/errors.yaml"), "code: ", "\n").to_owned();
+    assert_has(&old.read(&format!("site/errors/{code}/index.html")), &["</a> or earlier</dd>"]);
+}
+
+#[test]
+fn every_page_has_a_description_and_a_canonical_address_that_the_sitemap_lists() {
+    let places = [
+        ("typed", "site", "https://typed.example/"),
+        ("typed", "site --base-path /errors", "https://typed.example/errors/"),
+        ("awkward", "site", "https://awkward.example/"),
+        ("urns", "site --url https://docs.example/a&b", "https://docs.example/a&b/"),
+    ];
+    for (name, command, root) in places {
+        let catalogue = Project::wire(name);
+        catalogue.write("spec/events.yaml", manual::block("docs/catalogue/event-registry.md", "yaml"));
+        catalogue.run(command, 0);
+        let mut canonical = BTreeSet::new();
+        for page in pages(&catalogue.path("site")) {
+            let html = std::fs::read_to_string(&page).unwrap();
+            assert_ne!(between(&html, "name=\"description\" content=\"", "\""), "", "{page:?}");
+            let address = between(&html, "rel=\"canonical\" href=\"", "\"").replace("&amp;", "&");
+            assert!(catalogue.has(&format!("site/{}index.html", address.strip_prefix(root).unwrap())), "{address}");
+            canonical.insert(address);
+        }
+        assert_eq!(BTreeSet::from_iter(xml_texts(&catalogue.read("site/sitemap.xml"), "loc")), canonical);
+    }
+    assert!(!wire_site("urns").has("site/sitemap.xml"));
+    assert_has(&Project::wire("urns").run("site --url docs.example", 2), &["https://"]);
 }

@@ -1,60 +1,13 @@
-// Search as a combobox. The index is a script, not JSON, so that it also loads in a site opened from a disk.
+// The search field, as a combobox. The index and the code that matches are loaded when it is first used. They are
+// classic scripts, not JSON and modules, so that they also load in a site opened from a disk.
 (() => {
   const SHOWN = 12;
-  const MOST_WORDS = 8;
-  const assets = new URL(".", document.currentScript.src);
+  const SCRIPTS = ["search-index.js", "search-names.js", "search-words.js", "search-match.js"];
+  const root = new URL("..", document.currentScript.src);
   const [input, results, tally] = ["query", "results", "tally"].map((id) => document.getElementById(id));
   const popup = results.parentElement;
-  let entries;
+  let matcher;
   let selected = 0;
-
-  let loading;
-  const load = () =>
-    (loading ??= new Promise((resolve, reject) => {
-      const src = new URL("search-index.js", assets);
-      document.head.append(Object.assign(document.createElement("script"), { src, onload: resolve, onerror: reject }));
-    }).then(
-      () => (entries = window.searchIndex.map(prepare)),
-      () => (loading = undefined),
-    ));
-
-  function prepare([href, name, title, badge, summary, more]) {
-    const heading = ` ${name} ${title} ${badge}`.toLowerCase();
-    return { href, name, title, badge, summary, key: name.toLowerCase(), heading, body: `${summary} ${more}`.toLowerCase() };
-  }
-
-  /** The words to look for. A pasted `type` URL, log line or problem body stands for the code in it. */
-  function wordsOf(query) {
-    const text = query.toLowerCase();
-    const code = text.match(/[a-z\d]+-[a-z]{2,6}-\d{3}\b/);
-    return code ? [code[0]] : text.split(/\s+/).filter(Boolean).slice(0, MOST_WORDS);
-  }
-
-  /** 0 unless every word is there; more for a word in the name or title than for one in the prose. */
-  function score(entry, words) {
-    let total = 0;
-    for (const word of words) {
-      const at = entry.heading.indexOf(word);
-      if (at >= 0) total += entry.key === word ? 100 : " -.".includes(entry.heading[at - 1]) ? 10 : 4;
-      else if (entry.body.includes(word)) total += 1;
-      else return 0;
-    }
-    return total;
-  }
-
-  function find(words) {
-    const best = [];
-    let count = 0;
-    for (const entry of entries) {
-      const points = score(entry, words);
-      if (points === 0) continue;
-      count += 1;
-      if (best.length === SHOWN && points <= best[SHOWN - 1].points) continue;
-      best.splice(best.findLastIndex((other) => other.points >= points) + 1, 0, { entry, points });
-      best.length = Math.min(best.length, SHOWN);
-    }
-    return { count, best: best.map(({ entry }) => entry) };
-  }
 
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -62,27 +15,47 @@
     return made;
   }
 
-  function option(entry, index, pattern) {
-    const marked = (text) => text.split(pattern).map((part, at) => (at % 2 ? element("mark", {}, part) : part));
-    return element(
+  const loadScript = (name) =>
+    new Promise((onload, onerror) => {
+      document.head.append(element("script", { src: new URL(`assets/${name}`, root), async: false, onload, onerror }));
+    });
+
+  let loading;
+  /** The matcher, or nothing if it could not be loaded. The next call then tries again. */
+  const load = () =>
+    (loading ??= Promise.all(SCRIPTS.map(loadScript)).then(
+      async () => (matcher = await window.catalogueSearch.Matcher.of(window.searchIndex)),
+      () => (loading = undefined),
+    ));
+
+  function linkTo(entry, isMarked = () => false) {
+    const mark = (part) => (window.catalogueSearch.piecesOf(part).some(isMarked) ? element("mark", {}, part) : part);
+    const marked = (text) => text.split(/([\p{L}\p{N}]+)/u).map(mark);
+    const caution = entry.caution ? [" ", element("span", { className: "tag caution" }, entry.caution)] : [];
+    const link = element(
       "a",
-      { href: new URL(`../${entry.href}`, assets), id: `result-${index}`, role: "option", tabIndex: -1 },
+      { href: new URL(entry.href, root) },
       element("span", { className: `tag s${entry.badge[0]}` }, entry.badge),
-      element("b", {}, ...marked(entry.title)),
       element("code", {}, ...marked(entry.name === entry.title ? "" : entry.name)),
+      element("b", {}, ...marked(entry.title), ...caution),
       element("small", {}, ...marked(entry.summary.slice(0, 120))),
     );
+    window.allowBreaksIn?.(link);
+    return link;
   }
 
   function show() {
-    const words = wordsOf(input.value);
-    if (words.length === 0) return open(false);
-    const { count, best } = entries ? find(words) : { count: 0, best: [] };
-    const pattern = new RegExp(`(${words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
-    results.replaceChildren(...best.map((entry, index) => option(entry, index, pattern)));
-    if (!entries) tally.textContent = "The search index could not be loaded.";
-    else if (count === 0) tally.textContent = `Nothing matches “${words.join(" ")}”.`;
-    else if (count > SHOWN) tally.textContent = `The best ${SHOWN} of ${count} results. Add a word to narrow them.`;
+    const query = input.value.trim();
+    if (query === "") return open(false);
+    const { count, best, isMarked } = matcher?.find(query, SHOWN) ?? { count: 0, best: [] };
+    const option = (entry, index) =>
+      Object.assign(linkTo(entry, isMarked), { id: `result-${index}`, role: "option", tabIndex: -1 });
+    results.replaceChildren(...best.map(option));
+    results.hidden = best.length === 0;
+    if (!matcher) tally.textContent = "The search index could not be loaded.";
+    else if (count === 0) tally.textContent = query.length > 60 ? "Nothing matches." : `Nothing matches “${query}”.`;
+    else if (count > best.length)
+      tally.textContent = `The best ${best.length} of ${count} results. Add a word to narrow them.`;
     else tally.textContent = count === 1 ? "1 result" : `${count} results`;
     open(true);
     select(0);
@@ -90,7 +63,7 @@
 
   function open(isOpen) {
     popup.hidden = !isOpen;
-    input.ariaExpanded = isOpen;
+    input.ariaExpanded = isOpen && !results.hidden;
     input.removeAttribute("aria-activedescendant");
   }
 
@@ -103,7 +76,7 @@
     options[selected].scrollIntoView({ block: "nearest" });
   }
 
-  const refresh = () => (entries ? show() : load().then(show));
+  const refresh = () => (matcher ? show() : load().then(() => document.activeElement === input && show()));
   input.addEventListener("input", refresh);
   input.addEventListener("focus", refresh);
   input.addEventListener("blur", () => open(false));
@@ -133,6 +106,8 @@
     input.focus();
     input.select();
   });
+
+  window.catalogueSearch = { root, load, linkTo, element };
 
   const asked = new URLSearchParams(location.search).get("q");
   if (asked) {

@@ -33,5 +33,5 @@ fn search(site: &Path) {
     let printed = run(Command::new("node").arg(script).env("TOOLS", tools).env("SITE", site));
     let milliseconds: f64 = serde_json::from_slice(&printed).unwrap();
     let slowest = Duration::from_secs_f64(milliseconds / 1000.0);
-    Row::new("Search of 10,000 codes, slowest keystroke to layout", slowest.into()).budget(FRAME).print();
+    Row::new("Search of 10,000 codes, slowest keystroke or paste to layout", slowest.into()).budget(FRAME).print();
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::emit::example::sample;
 use crate::emit::json::Json;
 use crate::model::events::Form;
-use crate::model::{Member, Object, Scalar, ValueType};
+use crate::model::{Choice, Member, Object, Scalar, ValueType};
 
 const SOURCE: &str = "urn:hos:example";
 
@@ -63,14 +63,13 @@ fn with_members<'a>(object: &'a Object, has: impl Fn(&str) -> bool) -> Json<'a> 
     Json::Object(object.members.iter().filter(|member| has(&member.name)).map(entry).collect())
 }
 
-/// A choice gives its first value, so a selector and the first case that it selects always fit.
 fn value<'a>(shape: &'a ValueType, member: &Member, owner: &Object) -> Json<'a> {
     let earlier = std::iter::successors(Some(member), |member| owner.member(member.after.as_ref()?));
     let date = format!("2026-03-{:02}", (1 + earlier.count()).min(31));
     Json::Scalar(match shape {
         ValueType::Object(object) => return full(object),
         ValueType::List(item) => return Json::List(vec![value(item, member, owner)]),
-        ValueType::Choice(choice) | ValueType::Listing(choice) => json!(choice.texts()[0]),
+        ValueType::Choice(choice) | ValueType::Listing(choice) => json!(chosen(choice, member, owner)),
         ValueType::Scalar(primitive) => match primitive {
             Scalar::Id | Scalar::Pseudonym | Scalar::StaffPseudonym | Scalar::ForeignId => {
                 json!(identifier(member))
@@ -84,6 +83,16 @@ fn value<'a>(shape: &'a ValueType, member: &Member, owner: &Object) -> Json<'a> 
             Scalar::Uuid | Scalar::Money | Scalar::Boolean => return sample(shape),
         },
     })
+}
+
+/// Members with the same values take them in turn, so that `previous` and `current` differ. A selector keeps its
+/// first value, and the members that it selects for keep to that case.
+fn chosen<'a>(choice: &'a Choice, member: &Member, owner: &Object) -> &'a str {
+    let is_selector = owner.members.iter().any(|other| other.by.as_ref() == Some(&member.name));
+    let earlier = owner.members.iter().take_while(|other| !is_selector && other.name != member.name);
+    let is_alike = |other: &&Member| matches!(&other.value_type, ValueType::Choice(it) if it.texts() == choice.texts());
+    let values = choice.cases.first().map_or_else(|| choice.texts(), |(_, allowed)| allowed.texts());
+    values[earlier.filter(is_alike).count() % values.len()]
 }
 
 fn identifier(member: &Member) -> String {

@@ -37,6 +37,8 @@ pub(crate) struct Row<'a> {
     /// Such as `signals[].kind`.
     pub path: String,
     pub is_required: bool,
+    /// `yes`, `no`, or `with its parent` for a required member of an object that may be absent or null.
+    pub requirement: &'static str,
     /// Such as `timestamp`, `list of object` or `id or null`.
     pub kind: String,
     /// What a `choice` allows.
@@ -72,11 +74,11 @@ impl<'a> Outline<'a> {
             example: pretty_json(&example::event(form)),
             at_least_one: &form.data.at_least_one,
         };
-        outline.add(form.data, "");
+        outline.add(form.data, "", true);
         outline
     }
 
-    fn add(&mut self, object: &'a Object, prefix: &str) {
+    fn add(&mut self, object: &'a Object, prefix: &str, is_always_there: bool) {
         if !object.at_least_one.is_empty() {
             let paths = Vec::from_iter(object.at_least_one.iter().map(|name| format!("{prefix}{name}")));
             self.rules.push(format!("At least one of {} is needed.", listed(paths.iter().map(String::as_str))));
@@ -98,6 +100,7 @@ impl<'a> Outline<'a> {
             self.rows.push(Row {
                 path: path.clone(),
                 is_required: member.required,
+                requirement: member.requirement(is_always_there),
                 kind: format!("{}{kind}{}", "list of ".repeat(lists), if member.nullable { " or null" } else { "" }),
                 choices,
                 cases: cases(member),
@@ -107,7 +110,8 @@ impl<'a> Outline<'a> {
                 subject: member.subject,
             });
             if let ValueType::Object(nested) = shape {
-                self.add(nested, &format!("{path}{}.", "[]".repeat(lists)));
+                let is_always_there = is_always_there && !member.may_lack_value();
+                self.add(nested, &format!("{path}{}.", "[]".repeat(lists)), is_always_there);
             }
         }
     }

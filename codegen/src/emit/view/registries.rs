@@ -136,8 +136,8 @@ impl View for EventView {
         /// The [type](#type) of its data as a snapshot, or none.
         snapshot: view.event().snapshot.as_ref().map(|data| view.type_of(data)),
         /// The data, then any snapshot, laid out for a page. Each has a `name`, `is_snapshot`, `description`, `rules`
-        /// as sentences, a whole `example` event, and `rows` with `path`, `kind`, `is_required`, `choices` and
-        /// `description`.
+        /// as sentences, a whole `example` event, and `rows` with `path`, `kind`, `is_required`, `requirement`,
+        /// `choices` and `description`.
         forms: Serde(Vec::from_iter(view.event().forms().map(Outline::of))),
     };
 }

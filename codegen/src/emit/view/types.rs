@@ -143,11 +143,7 @@ impl View for MemberView {
         /// In `all_members`, its name after those of the members that hold it, as in `errors[].pointer`.
         path: view.path(),
         /// `yes`, `no`, or in `all_members` `with its parent` for a required member of an optional one.
-        requirement: match (view.member.required, &view.holder) {
-            (false, _) => "no",
-            (true, Some((_, false))) => "with its parent",
-            (true, _) => "yes",
-        },
+        requirement: view.member.requirement(view.holder.as_ref().is_none_or(|(_, is_certain)| *is_certain)),
         /// In event data: whether it may be null.
         nullable: view.member.nullable,
     };

@@ -14,6 +14,7 @@ pub(super) struct Uses {
     open_statuses: bool,
     aliases: bool,
     detail_templates: bool,
+    retry_advice: bool,
     /// Those of errors' members, at any depth.
     scalars: HashSet<Scalar>,
 }
@@ -32,6 +33,7 @@ impl Uses {
             open_statuses: errors().any(|entry| entry.statuses.len() != 1),
             aliases: aliases().next().is_some(),
             detail_templates: errors().any(|entry| entry.detail_template.is_some()),
+            retry_advice: catalogue.settings.code_pattern.is_none() || catalogue.errors.iter().any(|it| it.retryable),
             scalars: types
                 .filter_map(|it| if let ValueType::Scalar(scalar) = it { Some(*scalar) } else { None })
                 .collect(),
@@ -68,6 +70,8 @@ impl View for Arc<Uses> {
         aliases: uses.aliases,
         /// Whether a code has a `detail_template`.
         detail_templates: uses.detail_templates,
+        /// Whether the catalogue says which codes to retry. One with a `code_pattern` that marks none is silent on it.
+        retry_advice: uses.retry_advice,
         /// Whether an error has a member of the type `money`.
         money: uses.scalars.contains(&Scalar::Money),
         /// A `name` and a `pattern` for each type of errors' members that is text of a fixed form, and for the

@@ -7,7 +7,8 @@ const original = readFileSync(REGISTRY, "utf8");
 const browser = await launch();
 try {
   const page = await browser.newPage();
-  await page.goto(`${ADDRESS}errors/ACME-CARD-402`);
+  await page.goto(`${ADDRESS}errors/acme-card-402.`, { waitUntil: "commit" });
+  await page.waitForSelector("h1:text('Card declined')");
   writeFileSync(REGISTRY, original.replace("Card declined", "Card refused"));
   await page.waitForSelector("h1:text('Card refused')");
   writeFileSync(REGISTRY, original.replace("status: 401", "status: 200"));

@@ -1,41 +1,10 @@
-// Reads the site in the folder SITE as a person would, from a host that serves it under a base path.
+// Reads the site in the folder SITE as a person would, from a host that serves it under a path that it was not told of.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
-import { after, test } from "node:test";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { launch, tools } from "./browser.mjs";
+import { host, visit } from "./visit.mjs";
 
-const TYPES = { ".css": "text/css", ".js": "text/javascript", ".json": "application/json", ".svg": "image/svg+xml" };
-const PAGES = ["", "statuses/", "attributes/", "currencies/", "errors/ACME-PAY-402/", "errors/ACME-PAY-410/", "errors/ACME-TEXT-503/"];
-
-// Like some real hosts, this one answers a folder's address without redirecting to add the slash.
-const server = createServer(async (request, response) => {
-  const path = new URL(request.url, "http://localhost").pathname.match(/^\/some\/base(\/.*)/)?.[1];
-  const body = path && (await readFile(join(process.env.SITE, path, extname(path) ? "" : "index.html")).catch(() => null));
-  response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(path ?? "")] ?? "text/html" }).end(body);
-}).listen(0, "127.0.0.1");
-await once(server, "listening");
-const base = `http://127.0.0.1:${server.address().port}/some/base/`;
-const browser = await launch();
-after(() => browser.close().then(() => server.close()));
-
-/** A test with a page of its own, which fails if a script throws or opens a dialog, or a request leaves the site. */
-function visit(name, path, run, options = {}) {
-  test(name, async () => {
-    const page = await browser.newPage(options);
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("dialog", (dialog) => dialog.dismiss(faults.push(`dialog ${dialog.message()}`)));
-    page.on("request", (request) => /^(file:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()));
-    await page.goto(new URL(path, base).href);
-    await run(page);
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-}
+const base = await host(process.env.SITE, "/some/base/");
 
 async function search(page, query) {
   await page.fill("#query", query);
@@ -45,7 +14,7 @@ async function search(page, query) {
 
 const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
-visit("search finds codes, words, statuses, pasted bodies, currencies and attributes", "errors/ACME-AUTH-401/", async (page) => {
+visit("search finds codes, words, statuses, pasted bodies, currencies and attributes", `${base}errors/ACME-AUTH-401/`, async (page) => {
   assert.deepEqual(await search(page, "acme-card-402"), ["errors/ACME-CARD-402/", "errors/ACME-PAY-402/"]);
   assert.deepEqual(await search(page, "FUNDS insuff"), ["errors/ACME-PAY-402/"]);
   assert.deepEqual(await search(page, "acquirer"), ["errors/ACME-CARD-402/"]);
@@ -58,7 +27,7 @@ visit("search finds codes, words, statuses, pasted bodies, currencies and attrib
   assert.match(await page.textContent("#tally"), /Nothing matches/);
 });
 
-visit("the keyboard alone searches and opens a result", "", async (page) => {
+visit("the keyboard alone searches and opens a result", base, async (page) => {
   await page.keyboard.press("/");
   await page.keyboard.type("declined");
   await page.waitForSelector("#result-1");
@@ -75,12 +44,12 @@ visit("the keyboard alone searches and opens a result", "", async (page) => {
   assert.equal(await page.textContent(":focus"), "Skip to the content");
 });
 
-visit("a link can carry a query, and a click opens a result", "?q=session", async (page) => {
+visit("a link can carry a query, and a click opens a result", `${base}?q=session`, async (page) => {
   await page.click("#result-0");
   await page.waitForURL(`${base}errors/ACME-AUTH-401/`);
 });
 
-visit("a type URL works without its slash", "errors/ACME-PAY-402", async (page) => {
+visit("a type URL works without its slash", `${base}errors/ACME-PAY-402`, async (page) => {
   assert.equal(await background(page), "rgb(255, 255, 255)");
   await page.click(".prose >> text=ACME-CARD-402");
   await page.waitForURL(`${base}errors/ACME-CARD-402/`);
@@ -92,14 +61,14 @@ visit("the site works from a disk", pathToFileURL(join(process.env.SITE, "index.
   await page.waitForSelector("h1:text('Insufficient funds')");
 });
 
-visit("pages read without scripts", "", async (page) => {
+visit("pages read without scripts", base, async (page) => {
   assert.equal(await page.isVisible("#query"), false);
   await page.click("text=ACME-PAY-402");
   await page.click("label:has-text('Python')");
   assert.match(await page.innerText(".tabs pre:visible"), /ErrorCode\.PAY_402/);
 }, { javaScriptEnabled: false });
 
-visit("the theme follows the system until the reader chooses, and choices last", "errors/ACME-PAY-402/", async (page) => {
+visit("the theme follows the system until the reader chooses, and choices last", `${base}errors/ACME-PAY-402/`, async (page) => {
   assert.equal(await background(page), "rgb(15, 17, 21)");
   await page.click(".theme");
   await page.click("label:has-text('Go')");
@@ -108,14 +77,14 @@ visit("the theme follows the system until the reader chooses, and choices last",
   assert.match(await page.innerText(".tabs pre:visible"), /CodeCard402/);
 }, { colorScheme: "dark" });
 
-visit("the example can be copied", "errors/ACME-PAY-402/", async (page) => {
+visit("the example can be copied", `${base}errors/ACME-PAY-402/`, async (page) => {
   await page.click(".copy >> nth=0");
   await page.waitForSelector("text=Copied");
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   assert.equal(JSON.parse(copied.split("\n\n")[1]).code, "ACME-PAY-402");
 }, { permissions: ["clipboard-read", "clipboard-write"] });
 
-visit("markup in a registry stays text, on its page and in search", "errors/ACME-TEXT-503/", async (page) => {
+visit("markup in a registry stays text, on its page and in search", `${base}errors/ACME-TEXT-503/`, async (page) => {
   assert.match(await page.textContent("h1"), /^<img src=x onerror=alert\(1\)> "quoted"/);
   assert.match(await page.textContent(".prose"), /<script>alert\(3\)<\/script>/);
   assert.deepEqual(await page.locator(".prose a").evaluateAll((links) => links.map((link) => link.protocol)), ["https:"]);
@@ -124,21 +93,27 @@ visit("markup in a registry stays text, on its page and in search", "errors/ACME
   assert.equal(await page.locator("img, body script").count(), 0);
 });
 
-visit("no page is wider than a phone", "", async (page) => {
-  for (const path of PAGES) {
-    await page.goto(base + path);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path);
-  }
-}, { viewport: { width: 360, height: 740 } });
+visit("a code's page loads no index until search is used", `${base}errors/ACME-PAY-402/`, async (page) => {
+  const loaded = () => page.evaluate(() => performance.getEntriesByType("resource").filter((it) => /search-/.test(it.name)).length);
+  assert.equal(await loaded(), 0);
+  await search(page, "card");
+  assert.equal(await loaded(), 4);
+});
 
-for (const colorScheme of ["light", "dark"]) {
-  visit(`axe finds no accessibility fault in the ${colorScheme} theme`, "", async (page) => {
-    for (const path of PAGES) {
-      await page.goto(base + path);
-      if (path === "attributes/") await search(page, "card");
-      await page.evaluate(tools("axe-core").source);
-      const { violations } = await page.evaluate(() => axe.run());
-      assert.deepEqual(violations.map(({ id, nodes }) => `${path} ${id}: ${nodes[0].html}`), []);
-    }
-  }, { colorScheme });
-}
+visit("Tab leaves a long list of results in one step", base, async (page) => {
+  assert.equal((await search(page, "heph")).length, 12);
+  await page.keyboard.press("Tab");
+  assert.equal(await page.getAttribute(":focus", "class"), "theme needs-script");
+});
+
+visit("a retired code is marked wherever it is listed", `${base}errors/ACME-PAY-402/`, async (page) => {
+  await search(page, "ACME-PAY-410");
+  for (const list of [".side", ".codes", "#results"]) {
+    assert.match(await page.textContent(`${list} a[href$="ACME-PAY-410/"]`), /Retired/, list);
+  }
+});
+
+visit("the currencies' header row stays in view, above the row that a link names", `${base}currencies/#MXN`, async (page) => {
+  const [header, row] = await Promise.all(["thead th >> nth=0", "#MXN"].map((it) => page.locator(it).boundingBox()));
+  assert.ok(header.y >= 0 && header.y + header.height <= row.y, JSON.stringify([header, row]));
+});
