@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use hephkit_bench::{Figure, Row, run, time_and_peak_of, workspace_root};
+use hephkit_bench::{Figure, Row, run, time_and_peak_of, time_once, workspace_root};
 
 const SERDE: &str = "serde = { version = '1', features = ['derive'] }\nserde_json = '1'\n";
 const AXUM: &str = "axum = '0.8'\ntokio = { version = '1', features = ['macros', 'rt-multi-thread'] }\n";
@@ -29,6 +29,20 @@ fn main() {
         crates.print();
         time.print();
     }
+
+    let root = workspace_root();
+    let library = cost(&format!("hephkit-codegen = {{ path = {root:?}, default-features = false }}"));
+    Row::new("Crates in a build script's hephkit-codegen", library.crates).budget(Figure::Count(50.0)).print();
+    Row::new("Cold debug build of that", library.time).peak(library.peak).print();
+    let [xtask, whole] = ["xtask", "hephkit-codegen"].map(cold_build_in_this_checkout);
+    Row::new("Cold build for `cargo xtask generate`", xtask).against("the whole `hephgen`", whole).target(2.0).print();
+}
+
+fn cold_build_in_this_checkout(package: &str) -> Figure {
+    let target = tempfile::tempdir().expect("a temporary folder");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(workspace_root()).args(["build", "--quiet", "--package", package, "--target-dir"]);
+    time_once(|| run(cargo.arg(target.path())))
 }
 
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use hephkit_bench::{Contender, Figure, Row, best_of, grouped, race, run, time_an
 use tempfile::TempDir;
 
 use crate::registries::{attribute, error, event, project};
-use crate::{clear, hephgen};
+use crate::{MOST_MEMORY, clear, hephgen, time_to_copy};
 
 /// Attributes, milliseconds and MiB for weaver 0.25.1's Rust templates. These are stated figures, from a build of its
 /// source on a two-core AMD EPYC, and are not measured in this run.
@@ -29,10 +29,28 @@ pub fn attributes() {
 
 pub fn codes() {
     let project = project("errors", (0..10_000).map(error));
-    let [time, memory] = from_scratch(&project, "generate", 5);
-    Row::new("10,000 codes to every target", time).peak(memory).budget(Duration::from_secs(1)).print();
-    let [time, memory] = best_of(5, || time_and_peak_of(&hephgen(&project, "generate")));
-    Row::new("The same, with nothing to write", time).peak(memory).budget(Duration::from_secs(1)).print();
+    let [written, written_peak, unchanged, unchanged_peak, checked, checked_peak, copied] = best_of(5, || {
+        let [written, written_peak] = from_scratch(&project, "generate", 1);
+        let [unchanged, unchanged_peak] = time_and_peak_of(&hephgen(&project, "generate"));
+        let [checked, checked_peak] = time_and_peak_of(&hephgen(&project, "check"));
+        [
+            written,
+            written_peak,
+            unchanged,
+            unchanged_peak,
+            checked,
+            checked_peak,
+            time_to_copy(&project, &["generated"]),
+        ]
+    });
+    for (job, time, peak) in [
+        ("10,000 codes to every target", written, written_peak),
+        ("The same, with nothing to write", unchanged, unchanged_peak),
+        ("`check` of the same", checked, checked_peak),
+    ] {
+        Row::new(job, time).against("`cp -r` of the output", copied).target(0.5).print();
+        Row::new(format!("{job}, memory"), peak).budget(MOST_MEMORY).print();
+    }
     tenfold("codes to every target", "errors", error, 1_000, "generate");
     tenfold("codes to every target", "errors", error, 10_000, "generate");
     Row::new("`cargo xtask generate` after a one-line edit", edit_loop()).budget(Duration::from_millis(500)).print();

@@ -3,6 +3,7 @@
 mod commands;
 mod generate;
 mod publishing;
+mod real_files;
 mod registries;
 
 use std::fs;
@@ -10,8 +11,10 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use hephkit_bench::{Figure, Row, best_of, grouped, release_binary, run_parts};
+use hephkit_bench::{Figure, Row, best_of, grouped, release_binary, run, run_parts, time_once};
 use tempfile::TempDir;
+
+const MOST_MEMORY: Figure = Figure::Bytes(100.0 * 1048576.0);
 
 fn main() {
     run_parts(&[
@@ -22,6 +25,9 @@ fn main() {
         ("catalogue", commands::on_a_catalogue),
         ("imports", commands::imports),
         ("audit", commands::audit),
+        ("twilio", real_files::twilio),
+        ("semconv", real_files::semantic_conventions),
+        ("scan", real_files::scan),
     ]);
 }
 
@@ -37,6 +43,12 @@ fn clear(project: &TempDir) {
     for folder in ["generated", "site"] {
         let _ = fs::remove_dir_all(project.path().join(folder));
     }
+}
+
+/// The floor for a command that writes `folders`: what `cp -r` takes to make them again on the same file system.
+fn time_to_copy(project: &TempDir, folders: &[&str]) -> Figure {
+    let copy = TempDir::new().unwrap();
+    time_once(|| run(Command::new("cp").current_dir(project).arg("-r").args(folders).arg(copy.path())))
 }
 
 /// Reports a job on ten times the `usual` number of items. `measure` gives its time and peak at size 0, then 1.
