@@ -62,6 +62,12 @@ impl History {
         history
     }
 
+    /// The earliest release that `earlier` knows more of than this does.
+    pub fn first_forgotten(&self, earlier: &Self) -> Option<Version> {
+        let start = Some(earlier.start.version()).filter(|start| *start < self.start.version());
+        start.or_else(|| earlier.records.difference(&self.records).next().map(|record| record.release))
+    }
+
     /// Both histories as one, after each side of a merge has released.
     pub fn joined(ours: &Snapshot, theirs: &Snapshot) -> Self {
         let mut sides = [ours, theirs];

@@ -46,7 +46,11 @@ pub(crate) fn checked_changelog(project: &Project, catalogue: &Catalogue) -> Res
 pub(crate) fn check_against(project: &Project, catalogue: &Catalogue, base: &Source) -> Result<(), Failure> {
     let base = lock::parse(base)?;
     let faults = match last_release(project)? {
-        Some(own) => refusals(&base, &own, &catalogue.settings),
+        Some(own) => {
+            let mut faults = refusals(&base, &own, &catalogue.settings);
+            faults.extend(lost_history(&base, &own));
+            faults
+        }
         None => {
             let missing = Diagnostic::error(format!("{LOCK} is missing"))
                 .at(base.version_place.clone(), "this release was recorded in it")
@@ -143,6 +147,15 @@ fn refusals(released: &Snapshot, next: &Snapshot, settings: &Settings) -> Vec<Di
         }
     }
     faults
+}
+
+/// A lock that was deleted and made again has every entry, and no longer knows the earlier releases.
+fn lost_history(base: &Snapshot, own: &Snapshot) -> Option<Diagnostic> {
+    let release = own.history.first_forgotten(&base.history)?;
+    let fault = Diagnostic::error(format!("{LOCK} has lost the history of the release {release}"))
+        .at(own.version_place.clone(), "")
+        .at(base.version_place.clone(), "this lock has it");
+    Some(fault.help("run `hephgen join-lock` with the revision that has it, or `changelog` will leave it out"))
 }
 
 /// The breaking changes, if the version promises that there are none. A waived change has its reason already.

@@ -105,6 +105,25 @@ fn check_against_a_branch_needs_no_copy_of_its_lock() {
     assert_has(&unreleased.run("check --against main", 0), &["`main` had no spec/released.lock"]);
 }
 
+#[test]
+fn a_lock_that_is_made_again_has_lost_its_history() {
+    for (remade, forgotten) in [(&["1.2.0"][..], "1.0.0"), (&["1.0.0", "1.2.0"], "1.1.0")] {
+        let project = released();
+        project.append(ERRORS, &entry("ACME-NEW-402"));
+        project.commit("release 1.1.0");
+        project.git("switch --create topic");
+        project.git(&format!("rm {LOCK}"));
+        for version in remade {
+            project.commit(&format!("release {version}"));
+        }
+        assert_has(&project.run("check --against main", 1), &[&format!("lost the history of the release {forgotten}")]);
+
+        project.run("join-lock main", 0);
+        project.run("check --against main", 0);
+        assert_has(&project.run("changelog", 0), &["1.1.0", "ACME-NEW-402"]);
+    }
+}
+
 /// `main` has released 1.1.0 and `fix` 1.0.1, each after an `edit` of its own, and merging them has stopped.
 fn two_releases(style: &str, edits: [&dyn Fn(&Project); 2]) -> Project {
     let project = released();
