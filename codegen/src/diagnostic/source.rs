@@ -167,6 +167,13 @@ impl From<Place> for Origin {
     }
 }
 
+/// For what is not written anywhere, such as the `body` of settings that have none.
+impl Default for Origin {
+    fn default() -> Self {
+        Source::new("", "").whole().into()
+    }
+}
+
 impl Origin {
     /// The start of the entry.
     pub fn entry(&self) -> Place {

@@ -15,7 +15,7 @@ const MAX_FOLDER_DEPTH: usize = 8;
 
 /// Takes the usual paths for a registry that is not named, and puts the files of each folder in its place.
 pub(super) fn complete(project: &Project, registries: &mut Registries) -> Result<(), Failure> {
-    let Registries { errors, currencies, attributes, events, folders } = registries;
+    let Registries { errors, currencies, attributes, events, folders, .. } = registries;
     let usual_file = |name: &str| {
         ["yaml", "yml"].map(|end| format!("spec/{name}.{end}")).into_iter().find(|path| project.has_file(path))
     };

@@ -1,35 +1,39 @@
 use serde::Serialize;
 
 use super::formats::is_run;
-use super::keys::{Fact, Format, Key, Shape};
-use crate::diagnostic::Diagnostic;
+use super::keys::{Fact, Format, Shape, keyed, optional};
+use crate::diagnostic::{Diagnostic, Origin};
 use crate::yaml::Value;
 
-/// Where an error response holds each standard member. One that is `None` is not sent.
-///
-/// The default is RFC 9457, with the `code` and `trace_id` of heph-spec 1.2.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Body {
-    /// Whether the settings have `body`.
-    pub is_custom: bool,
-    /// The response's `Content-Type`, in lowercase and without parameters.
-    pub media_type: String,
-    /// Where the `type` URI is.
-    #[serde(rename = "type")]
-    pub type_url: Option<Pointer>,
-    /// Where the title is.
-    pub title: Option<Pointer>,
-    /// Where the HTTP status is repeated.
-    pub status: Option<Pointer>,
-    /// Where the text for the caller is.
-    pub detail: Option<Pointer>,
-    /// Where the URI of this occurrence is.
-    pub instance: Option<Pointer>,
-    /// Where the code is.
-    pub code: Option<Pointer>,
-    /// Where the trace id is.
-    pub trace_id: Option<Pointer>,
+keyed! {
+    /// Where an error response holds each standard member. One that is `None` is not sent.
+    ///
+    /// The default is RFC 9457, with the `code` and `trace_id` of heph-spec 1.2.
+    pub struct Body {
+        keys {
+            /// The `Content-Type`. The default is `application/problem+json`.
+            media_type: String = optional("media_type", MEDIA_TYPE);
+            /// Where the `type` URI is. It identifies the entry if there is no `code`.
+            #[serde(rename = "type")]
+            type_url: Option<Pointer> = optional("type", POINTER);
+            /// Where the title is.
+            title: Option<Pointer> = optional("title", POINTER);
+            /// Where the HTTP status is repeated.
+            status: Option<Pointer> = optional("status", POINTER);
+            /// Where the text for the caller is, such as `/error/message`.
+            detail: Option<Pointer> = optional("detail", POINTER);
+            /// Where the URI of this occurrence is.
+            instance: Option<Pointer> = optional("instance", POINTER);
+            /// Where the code is, such as `/error/code`.
+            code: Option<Pointer> = optional("code", POINTER);
+            /// Where the trace id is.
+            trace_id: Option<Pointer> = optional("trace_id", POINTER);
+        }
+        derived {
+            /// Whether the settings have `body`.
+            is_custom: bool;
+        }
+    }
 }
 
 /// A JSON Pointer (RFC 6901) to a member of a [`Body`].
@@ -42,23 +46,13 @@ pub struct Pointer {
     pub segments: Vec<String>,
 }
 
-const POINTER: Shape = Shape::Pattern("^/");
+const POINTER: Format<Pointer> = Format { shape: Shape::Pattern("^/"), read: pointer };
+const MEDIA_TYPE: Format<String> = Format { shape: Shape::Text, read: media_type };
 const PROBLEM_JSON: &str = "application/problem+json";
 
 impl Body {
     /// The members that RFC 9457 and heph-spec 1.2 define, in the order in which the kit writes them.
     pub const STANDARD_MEMBERS: [&str; 7] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
-
-    const KEYS: &[Key] = &[
-        Key::optional("media_type", Shape::Text, "The `Content-Type`. The default is `application/problem+json`."),
-        Key::optional("type", POINTER, "Where the `type` URI is. It identifies the entry if there is no `code`."),
-        Key::optional("title", POINTER, "Where the title is."),
-        Key::optional("status", POINTER, "Where the HTTP status is repeated."),
-        Key::optional("detail", POINTER, "Where the text for the caller is, such as `/error/message`."),
-        Key::optional("instance", POINTER, "Where the URI of this occurrence is."),
-        Key::optional("code", POINTER, "Where the code is, such as `/error/code`."),
-        Key::optional("trace_id", POINTER, "Where the trace id is."),
-    ];
 
     pub(super) const FORMAT: Format<Self> = Format { shape: Shape::Map(Self::KEYS), read: Self::read };
 
@@ -80,19 +74,14 @@ impl Body {
         self.identifier().segments.split_last().map_or(&[], |(_, parent)| parent)
     }
 
-    fn with_pointers(media_type: &str, is_custom: bool, pointers: [Option<Pointer>; 7]) -> Self {
-        let [type_url, title, status, detail, instance, code, trace_id] = pointers;
-        let media_type = media_type.to_ascii_lowercase();
-        Self { is_custom, media_type, type_url, title, status, detail, instance, code, trace_id }
-    }
-
     fn read(value: Value<'_>) -> Option<Self> {
         let fields = value.fields("`body`", Self::KEYS)?;
-        let media_type = fields.optional("media_type").and_then(media_type).unwrap_or(PROBLEM_JSON);
-        let pointers = Self::STANDARD_MEMBERS.map(|name| fields.optional(name).and_then(pointer));
-        let body = Self::with_pointers(media_type, true, pointers);
+        let mut body = Self { is_custom: true, ..Self::from_keys(&fields, false) };
+        if body.media_type.is_empty() {
+            body.media_type = PROBLEM_JSON.to_owned();
+        }
 
-        let origin = fields.origin();
+        let origin = &body.origin;
         for (index, (name, pointer)) in body.pointers().enumerate() {
             if let Some((other, _)) = body.pointers().take(index).find(|(_, other)| pointer.collides_with(other)) {
                 let fault = Diagnostic::error(format!("no body can hold both `{other}` and `{name}` at these places"));
@@ -111,7 +100,19 @@ impl Body {
 impl Default for Body {
     fn default() -> Self {
         let at_top = |name: &str| Some(Pointer { text: format!("/{name}"), segments: vec![name.to_owned()] });
-        Self::with_pointers(PROBLEM_JSON, false, Self::STANDARD_MEMBERS.map(at_top))
+        let [type_url, title, status, detail, instance, code, trace_id] = Self::STANDARD_MEMBERS.map(at_top);
+        Self {
+            media_type: PROBLEM_JSON.to_owned(),
+            type_url,
+            title,
+            status,
+            detail,
+            instance,
+            code,
+            trace_id,
+            is_custom: false,
+            origin: Origin::default(),
+        }
     }
 }
 
@@ -130,11 +131,14 @@ impl Pointer {
     }
 }
 
-fn media_type(value: Value<'_>) -> Option<&str> {
+/// In lower case.
+fn media_type(value: Value<'_>) -> Option<String> {
     let is_name = |name: &str| is_run(name, 1..=127, |byte| byte.is_ascii_alphanumeric() || b"-._+".contains(byte));
     let is_media_type =
         |text: &str| text.split_once('/').is_some_and(|(kind, sub)| [kind, sub].into_iter().all(is_name));
-    value.matching(is_media_type, "a media type", "write it without parameters, as in `application/json`")
+    value
+        .matching(is_media_type, "a media type", "write it without parameters, as in `application/json`")
+        .map(str::to_ascii_lowercase)
 }
 
 fn pointer(value: Value<'_>) -> Option<Pointer> {

@@ -170,7 +170,7 @@ impl<T: Display> Fact for Vec<T> {
 /// or has a fault, and so do the `derived` fields, which the loader works out.
 macro_rules! keyed {
     (
-        $(#[doc = $about:literal])*
+        $(#[$attribute:meta])*
         pub struct $name:ident {
             keys {$(
                 $(#[doc = $key_doc:literal])+
@@ -184,7 +184,7 @@ macro_rules! keyed {
             )*}
         }
     ) => {
-        $(#[doc = $about])*
+        $(#[$attribute])*
         #[derive(Clone, Debug, serde::Serialize)]
         #[non_exhaustive]
         pub struct $name {

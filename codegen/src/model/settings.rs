@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::formats::{BOOLEAN, LINE, PATH, URI, VERSION, is_run};
-use super::keys::{Format, Key, Shape, keyed, optional, required};
+use super::keys::{Format, Shape, keyed, optional, required};
 use super::{Body, CodePattern, HephCode, Version, Waiver};
 use crate::diagnostic::Place;
 use crate::yaml::Value;
@@ -67,50 +67,31 @@ impl Settings {
     }
 }
 
-/// The files of each registry: those that the settings name, or else those at its usual paths.
-#[derive(Clone, Debug, Default, Serialize)]
-#[non_exhaustive]
-pub struct Registries {
-    /// Usually spec/errors.yaml, and every file in spec/errors/.
-    pub errors: Vec<String>,
-    /// Usually spec/currencies.yaml. The pin and the withdrawn currencies are beside it.
-    pub currencies: Option<String>,
-    /// Usually spec/attributes.yaml, and every file in spec/attributes/.
-    pub attributes: Vec<String>,
-    /// Usually spec/events.yaml.
-    pub events: Option<String>,
-    /// The folders in which a new file would join a registry.
-    pub folders: Vec<String>,
+keyed! {
+    /// The files of each registry. The loader adds the usual ones, and puts each folder's files in its place.
+    #[derive(Default)]
+    pub struct Registries {
+        keys {
+            /// Files or folders. The default is spec/errors.yaml and spec/errors/.
+            errors: Vec<String> = optional("errors", PATHS);
+            /// The default is spec/currencies.yaml, if it exists.
+            currencies: Option<String> = optional("currencies", PATH);
+            /// Files or folders. The default is spec/attributes.yaml and spec/attributes/.
+            attributes: Vec<String> = optional("attributes", PATHS);
+            /// The default is spec/events.yaml, if it exists.
+            events: Option<String> = optional("events", PATH);
+        }
+        derived {
+            /// The folders in which a new file would join a registry.
+            folders: Vec<String>;
+        }
+    }
 }
 
 impl Registries {
-    const PATHS: Shape = Shape::Either(&[Shape::Text, Shape::List(&Shape::Text)]);
-    const KEYS: &[Key] = &[
-        Key::optional("errors", Self::PATHS, "Files or folders. The default is spec/errors.yaml and spec/errors/."),
-        Key::optional("currencies", Shape::Text, "The default is spec/currencies.yaml, if it exists."),
-        Key::optional(
-            "attributes",
-            Self::PATHS,
-            "Files or folders. The default is spec/attributes.yaml and spec/attributes/.",
-        ),
-        Key::optional("events", Shape::Text, "The default is spec/events.yaml, if it exists."),
-    ];
-
-    /// The paths as they are written. The loader adds the usual ones, and lists the folders.
     const FORMAT: Format<Self> = Format {
         shape: Shape::Map(Self::KEYS),
-        read: |value| {
-            let fields = value.fields("`registries`", Self::KEYS)?;
-            let paths = |key| fields.optional(key).map(|value| value.one_or_each(PATH.read)).unwrap_or_default();
-            let path = |key| fields.optional(key).and_then(PATH.read);
-            Some(Self {
-                errors: paths("errors"),
-                currencies: path("currencies"),
-                attributes: paths("attributes"),
-                events: path("events"),
-                folders: Vec::new(),
-            })
-        },
+        read: |value| Some(Self::from_keys(&value.fields("`registries`", Self::KEYS)?, false)),
     };
 
     /// Every file of every registry.
@@ -170,6 +151,11 @@ const CODE_PATTERN: Format<CodePattern> = Format {
             value.refuse(format!("`code_pattern` is not a regular expression: {error}"), help)
         }
     },
+};
+
+const PATHS: Format<Vec<String>> = Format {
+    shape: Shape::Either(&[PATH.shape, Shape::List(&PATH.shape)]),
+    read: |value| Some(value.one_or_each(PATH.read)),
 };
 
 const INCLUDES: Format<Vec<Include>> = Format {
