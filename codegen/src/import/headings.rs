@@ -4,16 +4,48 @@
 ///
 /// A description may be written for colleagues, so it becomes guidance, which never goes on the wire.
 pub(super) const HEADINGS: [(Key, &[&str]); 9] = [
-    (Key::Code, &["errorcode", "code", "errorid", "id"]),
+    (Key::Code, &["errorcode", "code", "errorid", "errcode", "errno", "errornumber", "errorkey", "id"]),
     (Key::Status, &["httpstatus", "httpstatuscode", "statuscode", "httpcode", "http", "status", "statuses"]),
     (Key::Title, &["title", "errortitle", "summary", "name", "errorname"]),
-    (Key::DetailHint, &["detailhint", "hint", "detail", "message", "errormessage", "usermessage", "msg", "en"]),
-    (Key::Guidance, &["guidance", "description", "explanation", "resolution", "howtofix", "fix", "notes"]),
+    (
+        Key::DetailHint,
+        &[
+            "detailhint",
+            "hint",
+            "detail",
+            "message",
+            "errormessage",
+            "usermessage",
+            "msg",
+            "errmsg",
+            "errortext",
+            "text",
+            "en",
+        ],
+    ),
+    (
+        Key::Guidance,
+        &[
+            "guidance",
+            "description",
+            "errordescription",
+            "desc",
+            "meaning",
+            "explanation",
+            "resolution",
+            "howtofix",
+            "fix",
+            "notes",
+        ],
+    ),
     (Key::Type, &["type", "typeuri", "typeurl", "problemtype"]),
     (Key::Retryable, &["retryable", "retriable", "retry"]),
     (Key::Retired, &["retired", "retiredin"]),
     (Key::ReplacedBy, &["replacedby", "replacement"]),
 ];
+
+/// These hold the code only in a table that has no other, since they are as often a message or a wrapper.
+pub(super) const DOUBTFUL_CODE_HEADINGS: [&str; 3] = ["error", "key", "reason"];
 
 /// A key of an error that a source can fill.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

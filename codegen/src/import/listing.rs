@@ -9,6 +9,9 @@ use crate::yaml::{Content, Data, Pair};
 const COLLECTIONS: [&str; 10] =
     ["errors", "errorcodes", "codes", "problems", "problemtypes", "catalog", "catalogue", "entries", "items", "data"];
 
+/// What files say about themselves, beside entries that are maps.
+const ABOUT_FILE: [&str; 6] = ["version", "name", "title", "description", "comment", "_comment"];
+
 pub(super) fn read(root: &Data) -> Result<Table, Diagnostic> {
     let mut table = Table { has_types: true, ..Table::default() };
     collect(root, None, &mut table)?;
@@ -30,13 +33,15 @@ fn collect(collection: &Data, group: Option<&Data>, table: &mut Table) -> Result
 
     let pairs = collection.pairs();
     let is_wrapper = pairs.iter().any(is_named_collection) || pairs.iter().any(|pair| is_list_of_maps(&pair.value));
+    let has_entries = pairs.iter().any(|pair| is_entry(&pair.value));
     for pair in pairs {
+        let is_about_file = has_entries && pair.value.scalar().is_some() && ABOUT_FILE.contains(&pair.key.as_str());
         let key = &pair.key_data;
         if is_named_collection(pair) {
             collect(&pair.value, group, table)?;
         } else if is_list_of_maps(&pair.value) || !is_wrapper && is_group(&pair.value) {
             collect(&pair.value, Some(key), table)?;
-        } else if pair.key.starts_with('$') || is_wrapper && !is_plainly_error(&pair.value) {
+        } else if pair.key.starts_with('$') || is_about_file || is_wrapper && !is_plainly_error(&pair.value) {
             table.notes.push(format!("passed over `{}` (line {}), which is no error", pair.key, key.place.line()));
         } else {
             table.push(row(Some(&pair.key), &pair.value, &key.place, group))?;

@@ -4,9 +4,16 @@ use std::collections::BTreeSet;
 
 /// Fewer codes than this may start alike by chance, as `card_declined` and `card_expired` do.
 const FEWEST_FOR_A_PREFIX: usize = 5;
+const JOINERS: [char; 5] = ['-', '_', '.', ':', '/'];
 
 /// A fixed start is kept where there is one, since that is how `scan` tells an unknown code from other text.
 pub(super) fn fitting(codes: &[&str], catalogue_prefix: &str) -> String {
+    // A few strays must not cost all the others their fixed start.
+    let is_usual = |code: &&str| code.strip_prefix(catalogue_prefix).is_some_and(|rest| rest.starts_with(JOINERS));
+    let (usual, strays): (Vec<_>, Vec<_>) = codes.iter().copied().partition(is_usual);
+    if !strays.is_empty() && usual.len() > strays.len() {
+        return format!("{}|{}", fitting(&usual, catalogue_prefix), fitting(&strays, catalogue_prefix));
+    }
     let prefix = fixed_prefix(codes, catalogue_prefix);
     let rests: Vec<_> = codes.iter().map(|code| &code[prefix.len()..]).collect();
     let rest = if rests.iter().all(|rest| is_digits(rest)) {
@@ -28,7 +35,7 @@ fn fixed_prefix<'a>(codes: &[&'a str], catalogue_prefix: &str) -> &'a str {
         return first.rmatch_indices([':', '/', '#']).map(through).find(fits_all).unwrap_or_default();
     }
     let word = first.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric());
-    let segment = first.get(..first.len() - word.len() + 1).filter(|_| word.starts_with(['-', '_', '.', ':', '/']));
+    let segment = first.get(..first.len() - word.len() + 1).filter(|_| word.starts_with(JOINERS));
     let letters = first.trim_end_matches(|digit: char| digit.is_ascii_digit());
     let is_numbered = |prefix: &str| codes.iter().all(|code| is_digits(&code[prefix.len()..]));
     let is_deliberate = |prefix: &&str| {
@@ -98,11 +105,12 @@ mod tests {
 
     #[test]
     fn a_pattern_keeps_what_the_codes_have_in_common_on_purpose() {
-        let cases: [(&[&str], &str); 9] = [
+        let cases: [(&[&str], &str); 10] = [
             (&["21211", "404"], "[0-9]+"),
             (&["-32700", "1"], "-?[0-9]+"),
             (&["400-09", "503-01"], "[0-9]{3}-[0-9]{2}"),
             (&["ACME-BILLING-001", "ACME-AUTH-017"], "ACME-[A-Z]+-[0-9]{3}"),
+            (&["ACME-OS-1", "ACME-CLI-22", "pr_failed"], "ACME-[A-Z]+-[0-9]+|[a-z0-9_]+"),
             (&["E1001", "E17"], "E[0-9]+"),
             (&["PAY_402", "PAY_409"], "PAY_[0-9]+"),
             (&["card_declined", "card_expired"], "[a-z0-9_]+"),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::headings::Key;
+use super::headings::{DOUBTFUL_CODE_HEADINGS, Key, plain};
 use super::table::{Row, Table};
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::yaml::Data;
@@ -70,7 +70,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = (Vec<String>, Rang
 /// Whether the cells name something that identifies an error, and something that describes it.
 fn are_headings(cells: &[String]) -> bool {
     let has = |keys: &[Key]| cells.iter().filter_map(|cell| Key::of_heading(cell)).any(|key| keys.contains(&key));
-    has(&[Key::Code, Key::Type]) && has(&[Key::Status, Key::Title, Key::DetailHint, Key::Guidance])
+    let may_have_code = cells.iter().any(|cell| DOUBTFUL_CODE_HEADINGS.contains(&plain(cell).as_str()));
+    (may_have_code || has(&[Key::Code, Key::Type])) && has(&[Key::Status, Key::Title, Key::DetailHint, Key::Guidance])
 }
 
 /// RFC 4180, section 2: a quoted cell ends where its quote closes. The `csv` crate lets it go on, so it takes the

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::headings::{HEADINGS, Key, plain};
+use super::headings::{DOUBTFUL_CODE_HEADINGS, HEADINGS, Key, plain};
 use super::record::{BodyLayout, Findings, FoundCode, FoundError, Retired, is_absolute_uri, is_error_status, prose};
 use crate::diagnostic::{Diagnostic, Place, listed};
 use crate::model::Version;
+use crate::model::formats::is_identifier;
 use crate::yaml::{Content, Data};
 
 const MAX_ROWS: usize = 100_000;
@@ -73,9 +74,11 @@ impl<'a> Columns<'a> {
         let headings: BTreeSet<_> = rows.iter().flat_map(|row| &row.fields).map(|(name, _)| name.as_str()).collect();
         let plain_headings: Vec<_> = headings.into_iter().map(|heading| (plain(heading), heading)).collect();
         let values = |heading| rows.iter().filter_map(move |row| row.get(heading));
+        let spelt = |synonym: &'static &'static str| {
+            plain_headings.iter().filter(move |(plain, _)| plain == synonym).map(|(_, heading)| *heading)
+        };
         let mut columns = BTreeMap::new();
         for (key, synonyms) in HEADINGS {
-            let spelt = |synonym| plain_headings.iter().filter(move |(plain, _)| plain == synonym).map(|(_, it)| *it);
             let mut found: Vec<_> = synonyms.iter().flat_map(spelt).collect();
             // A `status` may be "active", and a `type` "card_error".
             found.retain(|heading| match key {
@@ -92,6 +95,12 @@ impl<'a> Columns<'a> {
             columns.insert(key, found);
         }
         let mut columns = Self(columns);
+
+        if !columns.has(Key::Code) && !columns.has(Key::Type) && rows.iter().all(|row| row.key.is_none()) {
+            let is_one_word = |value: &Data| value.scalar().is_some_and(|text| !text.contains(' '));
+            let mut doubtful = DOUBTFUL_CODE_HEADINGS.iter().flat_map(spelt);
+            columns.0.insert(Key::Code, Vec::from_iter(doubtful.find(|heading| values(*heading).all(is_one_word))));
+        }
 
         // In `NOT_FOUND: { code: 404 }` it is the key that tells one error from another.
         let is_status =
@@ -122,6 +131,14 @@ impl<'a> Columns<'a> {
 impl Row {
     fn get(&self, heading: &str) -> Option<&Data> {
         self.fields.iter().find(|(name, value)| name == heading && !is_blank(value)).map(|(_, value)| value)
+    }
+
+    /// The `name` field, if it is written as programs write one: `InvalidToken`, `invalid_token` or `EPERM`.
+    fn symbol(&self) -> Option<&str> {
+        let (_, name) =
+            self.fields.iter().find(|(heading, _)| ["name", "errorname"].contains(&plain(heading).as_str()))?;
+        let is_compound = |name: &str| name.bytes().skip(1).any(|byte| byte == b'_' || byte.is_ascii_uppercase());
+        name.scalar().filter(|name| is_identifier(name, 64) && is_compound(name))
     }
 }
 
@@ -188,6 +205,10 @@ fn read_row(row: &Row, columns: &Columns<'_>, has_types: bool) -> Result<FoundEr
         Some(key) if key.starts_with(|first: char| first.is_ascii_alphabetic()) => error.name = Some(key),
         key => error.annotations.extend(key.map(|key| ("key".to_owned(), key.into()))),
     }
+    // `ErrorCode::InvalidAuthToken` reads better than `ErrorCode::E1000`.
+    if error.name.is_none() && error.code.text.contains(|digit: char| digit.is_ascii_digit()) {
+        error.name = row.symbol().map(str::to_owned);
+    }
 
     for (heading, value) in fields.fields {
         // Two columns may have one heading.
@@ -206,13 +227,13 @@ fn is_blank(value: &Data) -> bool {
     matches!(value.content, Content::Null) || value.scalar().is_some_and(|text| text.trim().is_empty())
 }
 
-/// `404`, `404.0` and `404 Not Found` are one status, `400 or 422` is two, and `n/a` is none.
+/// `404`, `404.0` and `404 Not Found` are one status, `400 or 422` is two, and `n/a` or `0` is none.
 fn statuses(value: &Data) -> Option<Vec<u16>> {
     if value.is_list() {
         return value.items().iter().map(statuses).collect::<Option<Vec<_>>>().map(|lists| lists.concat());
     }
     let text = value.scalar()?;
-    if ["", "na", "none", "null", "any"].contains(&plain(text).as_str()) {
+    if ["", "0", "na", "none", "null", "any"].contains(&plain(text).as_str()) {
         return Some(Vec::new());
     }
     // A spreadsheet may write 400 as `4.00E+02`.

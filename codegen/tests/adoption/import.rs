@@ -337,3 +337,23 @@ groups:
     assert_has(&team.run("import model", 0), &["imported 0 of 4 attributes; 4 already"]);
     team.run("generate", 0);
 }
+
+#[test]
+fn a_code_is_found_under_the_headings_that_published_lists_use() {
+    let sources = [
+        ("a.json", r#"[{"error": "bad_grant", "error_description": "Old.", "status": 0}]"#),
+        ("a.json", r#"{"version": 3, "bad_grant": {"desc": "Old."}}"#),
+        ("a.yaml", "- { error: It is too old., key: bad_grant, desc: Old. }"),
+        ("a.csv", "Reason,Meaning,HTTP\nbad_grant,Old.,0\n"),
+    ];
+    for (name, text) in sources {
+        assert_eq!(entries(&init_from(name, text, 0).0), ["\"bad_grant\"|[]|Bad grant||Old."], "{text}");
+    }
+}
+
+#[test]
+fn a_numbered_code_is_called_what_the_source_calls_it() {
+    let sheet = "errno,name\n1,InvalidToken\n2,ER_DUP_KEY\n3,Not found\n4,Gone\nfive,OtherName\n";
+    let variants = load(&init_from("a.csv", sheet, 0).0).errors.into_iter().map(|entry| entry.variant);
+    assert_eq!(Vec::from_iter(variants), ["InvalidToken", "ErDupKey", "E3", "E4", "Five"]);
+}
