@@ -29,6 +29,7 @@
     - name: errors
       description: What is wrong with the request, where that is known member by member.
       list:
+        shared_as: request_fault
         description: One thing that is wrong with the request.
         members:
           - name: pointer
@@ -140,17 +141,7 @@
   members:
     - name: errors
       description: What is wrong with the request, where that is known member by member.
-      list:
-        description: One thing that is wrong with the request.
-        members:
-          - name: pointer
-            type: string
-            required: true
-            description: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
-          - name: detail
-            type: string
-            required: true
-            description: What is wrong there. It never quotes the value.
+      list: request_fault
 
 - code: HEPH-MONEY-409
   status: 409

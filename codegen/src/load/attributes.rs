@@ -12,7 +12,7 @@ use crate::yaml::{Fields, Unique, Value};
 pub(super) fn read(roots: &[Value<'_>]) -> Vec<Attribute> {
     let mut types = TypeReader::new(Registry::Attributes);
     let mut entries = Vec::new();
-    for list in entry_lists(roots, ATTRIBUTE_FILE, &mut types, "") {
+    for list in entry_lists(roots, ATTRIBUTE_FILE, &mut types) {
         entries.extend(list.each(|item| {
             let fields = item.fields("an attribute", Attribute::ALL_KEYS)?;
             let mut attribute = Attribute::from_keys(&fields, true);

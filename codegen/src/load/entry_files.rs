@@ -16,12 +16,7 @@ pub(crate) const ATTRIBUTE_LIST: Shape = Shape::List(&Shape::Map(Attribute::ALL_
 pub(crate) const ATTRIBUTE_FILE: &[Key] = &[Key::optional("attributes", ATTRIBUTE_LIST, "The attributes."), TYPES];
 
 /// The list of entries in each of `roots`, after the shared types of them all have gone to `types`.
-pub(super) fn entry_lists<'a>(
-    roots: &[Value<'a>],
-    keys: &'static [Key],
-    types: &mut TypeReader<'a>,
-    namespace: &str,
-) -> Vec<Value<'a>> {
+pub(super) fn entry_lists<'a>(roots: &[Value<'a>], keys: &'static [Key], types: &mut TypeReader<'a>) -> Vec<Value<'a>> {
     let list = |root: &Value<'a>| {
         // Any other map is most likely an entry that lacks its dash, and reading it as a list says so.
         if keys.iter().all(|key| root.get(key.name).is_none()) {
@@ -29,7 +24,7 @@ pub(super) fn entry_lists<'a>(
         }
         let fields = root.fields("the registry", keys)?;
         if let Some(shared) = fields.optional(TYPES.name) {
-            types.define_shared(shared, namespace);
+            types.define_shared(shared);
         }
         fields.optional(keys.first()?.name)
     };

@@ -14,9 +14,9 @@ use crate::yaml::{Fields, Value};
 /// An entry with a fault is kept as long as it has a code, so that entries which name it add no fault of their own.
 pub(super) fn read(roots: &[Value<'_>], settings: &Settings, home_prefix: &str) -> Vec<ErrorEntry> {
     let foreign_prefix = Some(settings.prefix.as_str()).filter(|prefix| *prefix != home_prefix);
-    let mut reader = EntryReader { settings, foreign_prefix, types: TypeReader::new(Registry::Errors) };
-    let namespace = foreign_prefix.unwrap_or_default().to_upper_camel_case();
-    let lists = entry_lists(roots, ERROR_FILE, &mut reader.types, &namespace);
+    let types = TypeReader::new(Registry::Errors).within(foreign_prefix.unwrap_or_default());
+    let mut reader = EntryReader { settings, foreign_prefix, types };
+    let lists = entry_lists(roots, ERROR_FILE, &mut reader.types);
     let mut entries = Vec::new();
     for list in lists {
         let mut read = list.each(|item| reader.entry(&item.fields("an error", ErrorEntry::KEYS)?));

@@ -28,7 +28,7 @@ pub(super) fn read(root: Value<'_>) -> Events {
     let Some(fields) = root.fields("the event registry", FILE) else { return Events::default() };
     let mut reader = TypeReader::new(Registry::Events);
     if let Some(shared) = fields.optional("types") {
-        reader.define_shared(shared, "");
+        reader.define_shared(shared);
     }
     let types = fields.required("events").map(|map| map.each_pair(|key, value| event_type(&mut reader, key, value)));
     Events { types: types.unwrap_or_default(), choices: reader.choices, objects: reader.objects }

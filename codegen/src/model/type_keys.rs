@@ -28,8 +28,13 @@ pub(crate) const VALUE: &[Key] = &[
     Key::optional("deprecated", Shape::Text, "Why it should no longer be used."),
 ];
 
-/// A shared type, or the item of a list, in the error and attribute registries.
+pub(crate) const SHARED_AS: Key =
+    Key::optional("shared_as", Shape::Text, "A name for this type, by which the members further down can use it.");
+
+/// A shared type in the error and attribute registries.
 pub(crate) const PLAIN_TYPE: &[Key] = &[TYPE, VALUES, LIST, MEMBERS, DESCRIPTION];
+/// The item of a list there.
+pub(crate) const PLAIN_ITEM: &[Key] = &[TYPE, VALUES, LIST, MEMBERS, DESCRIPTION, SHARED_AS];
 
 pub(crate) const MEMBER: &[Key] = &[
     Key::required("name", Shape::Pattern("^[A-Za-z][A-Za-z0-9_]{0,63}$"), "The member's name on the wire."),
@@ -39,6 +44,7 @@ pub(crate) const MEMBER: &[Key] = &[
     MEMBERS,
     Key::optional("required", Shape::Boolean, "Whether it is always there. The default is false."),
     DESCRIPTION,
+    SHARED_AS,
 ];
 
 const OBJECT: Key = Key::optional("members", Shape::EventMembers, "A closed object with these members.");

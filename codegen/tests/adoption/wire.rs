@@ -231,6 +231,19 @@ fn members_take_every_type_and_files_share_the_named_ones() {
 }
 
 #[test]
+fn a_type_that_is_written_in_place_can_be_shared() {
+    let errors = "- { code: a, title: T, members: [{ name: why, values: [x], shared_as: cause, description: D }] }\n\
+                  - { code: b, title: T, members: [{ name: causes, list: cause, description: D }] }";
+    let catalogue = load(&format!("{ANY_CODE}include: [heph]"), errors);
+    let names = catalogue.member_types.iter().filter_map(|value_type| value_type.type_name());
+    assert_eq!(Vec::from_iter(names), ["Cause", "HephRequestFault"]);
+    assert_one_fault(
+        try_load(ANY_CODE, &errors.replace("list: cause", "values: [y], shared_as: cause")),
+        "already defined",
+    );
+}
+
+#[test]
 fn a_registry_that_is_not_read_is_named() {
     let attribute = |name| format!("- {{ name: {name}, type: string, description: D, pii: false }}");
     let team = Project::empty().with("spec/hephgen.yaml", format!("{HEPH}targets: [schemas]\n"));

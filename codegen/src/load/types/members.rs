@@ -39,7 +39,8 @@ impl<'a> TypeReader<'a> {
         names.reserve(&name.to_shouty_snake_case(), name, key)?;
 
         let naming = Naming { type_name: &format!("{owner}{}", name.to_upper_camel_case()), key };
-        Some(self.described(&fields, naming)?.into_member(name, required, fields.origin()))
+        let described = self.perhaps_shared(&fields, naming, |reader, naming| reader.described(&fields, naming))?;
+        Some(described.into_member(name, required, fields.origin()))
     }
 }
 

@@ -74,6 +74,10 @@ impl Registry {
     fn type_keys(self) -> &'static [Key] {
         if self == Self::Events { type_keys::EVENT_VALUE_TYPE } else { type_keys::PLAIN_TYPE }
     }
+
+    fn item_keys(self) -> &'static [Key] {
+        if self == Self::Events { type_keys::EVENT_VALUE_TYPE } else { type_keys::PLAIN_ITEM }
+    }
 }
 
 /// A type, with what the registry says about it. A member takes these on from a shared type unless it has its own.
@@ -102,6 +106,8 @@ pub(super) struct Naming<'n, 'a> {
 /// The types of one registry so far.
 pub(super) struct TypeReader<'a> {
     registry: Registry,
+    /// What each shared type's name in generated code starts with.
+    namespace: String,
     /// One that had a fault is `None`, so that its uses add no more.
     shared: BTreeMap<&'a str, Option<Described>>,
     type_names: BTreeMap<String, Value<'a>>,
@@ -111,27 +117,62 @@ pub(super) struct TypeReader<'a> {
 
 impl<'a> TypeReader<'a> {
     pub fn new(registry: Registry) -> Self {
-        Self { registry, shared: BTreeMap::new(), type_names: BTreeMap::new(), choices: vec![], objects: vec![] }
+        Self {
+            registry,
+            namespace: String::new(),
+            shared: BTreeMap::new(),
+            type_names: BTreeMap::new(),
+            choices: Vec::new(),
+            objects: Vec::new(),
+        }
     }
 
-    /// Reads a `types` map. Each name in generated code starts with `namespace`.
-    pub fn define_shared(&mut self, types: Value<'a>, namespace: &str) {
+    /// For a catalogue that is included in one with another prefix.
+    pub fn within(self, prefix: &str) -> Self {
+        Self { namespace: prefix.to_upper_camel_case(), ..self }
+    }
+
+    /// Reads a `types` map.
+    pub fn define_shared(&mut self, types: Value<'a>) {
         types.each_pair(|key, value| {
-            let name = key.matching(is_snake_case, "a type's name", SNAKE_CASE_HELP)?;
-            let scalar = self.registry.scalar(name);
-            let is_syntax = name == "object" && self.registry != Registry::Events;
-            if is_syntax || scalar.is_some_and(|scalar| !self.registry.may_redefine(scalar)) {
-                return key.refuse(format!("`{name}` is a built-in type"), "choose another name");
-            }
-            if self.shared.contains_key(name) {
-                return key.refuse(format!("another file defines the type `{name}`"), "use that one, or rename this");
-            }
-            let naming = Naming { type_name: &format!("{namespace}{}", name.to_upper_camel_case()), key };
-            let fields = value.fields("a type", self.registry.type_keys());
-            let described = fields.and_then(|fields| self.described(&fields, naming));
-            self.shared.insert(name, described);
-            Some(())
+            self.share(key, |reader, naming| {
+                reader.described(&value.fields("a type", reader.registry.type_keys())?, naming)
+            })
         });
+    }
+
+    /// Reads a type with `read`, and keeps it under the name that is written at `key`.
+    fn share(
+        &mut self,
+        key: Value<'a>,
+        read: impl FnOnce(&mut Self, Naming<'_, 'a>) -> Option<Described>,
+    ) -> Option<Described> {
+        let name = key.matching(is_snake_case, "a type's name", SNAKE_CASE_HELP)?;
+        let scalar = self.registry.scalar(name);
+        let is_syntax = name == "object" && self.registry != Registry::Events;
+        if is_syntax || scalar.is_some_and(|scalar| !self.registry.may_redefine(scalar)) {
+            return key.refuse(format!("`{name}` is a built-in type"), "choose another name");
+        }
+        if self.shared.contains_key(name) {
+            return key.refuse(format!("the type `{name}` is already defined"), "use that one, or rename this");
+        }
+        let type_name = format!("{}{}", self.namespace, name.to_upper_camel_case());
+        let described = read(self, Naming { type_name: &type_name, key });
+        self.shared.insert(name, described.clone());
+        described
+    }
+
+    /// Reads a type that is written in place, and shares it if `fields` ask for that.
+    fn perhaps_shared(
+        &mut self,
+        fields: &Fields<'a>,
+        naming: Naming<'_, 'a>,
+        read: impl FnOnce(&mut Self, Naming<'_, 'a>) -> Option<Described>,
+    ) -> Option<Described> {
+        match fields.optional(type_keys::SHARED_AS.name) {
+            Some(name) => self.share(name, read),
+            None => read(self, naming),
+        }
     }
 
     /// The type that `name`, written at `value`, stands for. A shared one is defined further up, so none is a cycle.
@@ -202,8 +243,9 @@ impl<'a> TypeReader<'a> {
         let value_type = match key {
             "type" => return self.named(value.text()?, value),
             "list" if value.is_map() => {
-                let item = value.fields("a list's item", self.registry.type_keys())?;
-                return in_lists(self.with_details(&item, naming, description)?, 1, value);
+                let item = value.fields("a list's item", self.registry.item_keys())?;
+                let read = |reader: &mut Self, naming: Naming<'_, 'a>| reader.with_details(&item, naming, description);
+                return in_lists(self.perhaps_shared(&item, naming, read)?, 1, value);
             }
             "list" => return in_lists(self.named(value.text()?, value)?, 1, value),
             "members" => {
