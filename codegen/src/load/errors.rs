@@ -3,7 +3,7 @@
 use heck::ToUpperCamelCase;
 
 use super::entry_files::{ERROR_FILE, entry_lists};
-use super::types::{Registry, TypeReader};
+use super::types::{EventTypes, TypeReader};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::model::error::any_code;
 use crate::model::{Body, CodeScheme, ErrorEntry, HephCode, Identifier, Member, Scalar, Settings, ValueType};
@@ -12,9 +12,14 @@ use crate::yaml::{Fields, Value};
 /// Reads the registry of the catalogue that `settings` describe, naming codes for the one with `home_prefix`.
 ///
 /// An entry with a fault is kept as long as it has a code, so that entries which name it add no fault of their own.
-pub(super) fn read(roots: &[Value<'_>], settings: &Settings, home_prefix: &str) -> Vec<ErrorEntry> {
+pub(super) fn read<'a>(
+    roots: &[Value<'a>],
+    settings: &Settings,
+    home_prefix: &str,
+    event_types: EventTypes<'a>,
+) -> Vec<ErrorEntry> {
     let foreign_prefix = Some(settings.prefix.as_str()).filter(|prefix| *prefix != home_prefix);
-    let types = TypeReader::new(Registry::Errors).within(foreign_prefix.unwrap_or_default());
+    let types = TypeReader::for_errors(foreign_prefix, event_types);
     let mut reader = EntryReader { settings, foreign_prefix, types };
     let lists = entry_lists(roots, ERROR_FILE, &mut reader.types);
     let mut entries = Vec::new();

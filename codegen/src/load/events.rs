@@ -1,8 +1,10 @@
 //! The event registry.
 
+use std::collections::BTreeMap;
+
 use heck::ToUpperCamelCase;
 
-use super::types::{Naming, Registry, TypeReader};
+use super::types::{Described, Naming, Registry, TypeReader};
 use crate::model::formats::is_run;
 use crate::model::keys::{Key, Shape};
 use crate::model::type_keys::{AT_LEAST_ONE, EVENT_VALUE_TYPE};
@@ -25,13 +27,23 @@ const MEANING: Key = Key::required("description", Shape::Text, "What happened, i
 const DATA: Key = Key::required("data", Shape::EventMembers, "The members. A name that ends in `?` is optional.");
 
 pub(super) fn read(root: Value<'_>) -> Events {
-    let Some(fields) = root.fields("the event registry", FILE) else { return Events::default() };
+    let Some((fields, mut reader)) = up_to_the_events(root) else { return Events::default() };
+    let types = fields.required("events").map(|map| map.each_pair(|key, value| event_type(&mut reader, key, value)));
+    Events { types: types.unwrap_or_default(), choices: reader.choices, objects: reader.objects }
+}
+
+/// What `types` defines, by name.
+pub(super) fn shared_types(root: Value<'_>) -> BTreeMap<String, Described> {
+    up_to_the_events(root).map(|(_, reader)| reader.shared()).unwrap_or_default()
+}
+
+fn up_to_the_events(root: Value<'_>) -> Option<(Fields<'_>, TypeReader<'_>)> {
+    let fields = root.fields("the event registry", FILE)?;
     let mut reader = TypeReader::new(Registry::Events);
     if let Some(shared) = fields.optional("types") {
         reader.define_shared(shared);
     }
-    let types = fields.required("events").map(|map| map.each_pair(|key, value| event_type(&mut reader, key, value)));
-    Events { types: types.unwrap_or_default(), choices: reader.choices, objects: reader.objects }
+    Some((fields, reader))
 }
 
 fn event_type<'a>(reader: &mut TypeReader<'a>, key: Value<'a>, value: Value<'a>) -> Option<EventType> {

@@ -35,7 +35,7 @@ impl BuiltIn {
                 let settings = yaml::read(&source, faults, |root| settings::read(root, "<heph>".as_ref()));
                 let entries = settings.flatten().and_then(|settings| {
                     let source = Source::new("<heph>/errors.yaml", errors);
-                    yaml::read(&source, faults, |root| errors::read(&[root], &settings, home_prefix))
+                    yaml::read(&source, faults, |root| errors::read(&[root], &settings, home_prefix, &|_| None))
                 });
                 Ok(entries.unwrap_or_default())
             }

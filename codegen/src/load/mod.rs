@@ -13,6 +13,7 @@ pub(crate) mod settings;
 pub(crate) mod targets;
 pub(crate) mod types;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -153,8 +154,15 @@ impl Project {
         home_prefix: &str,
         faults: &mut Vec<Diagnostic>,
     ) -> Result<Vec<ErrorEntry>, Failure> {
-        let entries =
-            self.read_files(&settings.registries.errors, faults, |roots| errors::read(roots, settings, home_prefix))?;
+        // Only a name that the errors do not define has it read. Its own faults are reported with the events.
+        let event_types = LazyCell::new(|| {
+            let read = self.read_registry(settings.registries.events.as_deref(), &mut Vec::new(), events::shared_types);
+            read.ok().flatten().unwrap_or_default()
+        });
+        let event_type = |name: &str| (*event_types).get(name).cloned();
+        let entries = self.read_files(&settings.registries.errors, faults, |roots| {
+            errors::read(roots, settings, home_prefix, &event_type)
+        })?;
         Ok(entries.unwrap_or_default())
     }
 

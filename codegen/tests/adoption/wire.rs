@@ -244,6 +244,25 @@ fn a_type_that_is_written_in_place_can_be_shared() {
 }
 
 #[test]
+fn an_error_can_use_a_type_that_the_events_share() {
+    let events = "types:\n\
+                  \x20 state: { description: A state., values: [clean, dirty] }\n\
+                  \x20 spell: { description: D, members: { state: state, until?: { type: date, description: D } } }\n\
+                  \x20 room: { description: D, members: { room_id: { type: id, description: D } } }\n\
+                  events: { unit.cleaned: { description: D, data: { spell: spell, room: room } } }";
+    let with_type = |name: &str| {
+        let errors =
+            format!("- {{ code: a, title: T, members: [{{ name: now, type: state }}, {{ name: b, type: {name} }}] }}");
+        let settings = format!("{HEPH}{ANY_CODE}");
+        Project::empty().with("spec/hephgen.yaml", settings).with("spec/events.yaml", events).with(ERRORS, errors)
+    };
+    let team = with_type("spell");
+    team.run("generate", 0);
+    assert_has(&team.read("generated/src/member_types.rs"), &["/// A state.", "pub enum State", "pub struct Spell"]);
+    assert_one_fault(in_folder(with_type("room").path("")).load(), "errors.yaml:1|`room`, because of the type `id`");
+}
+
+#[test]
 fn a_registry_that_is_not_read_is_named() {
     let attribute = |name| format!("- {{ name: {name}, type: string, description: D, pii: false }}");
     let team = Project::empty().with("spec/hephgen.yaml", format!("{HEPH}targets: [schemas]\n"));

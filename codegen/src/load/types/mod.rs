@@ -1,12 +1,14 @@
 //! Reads types, the shared ones and those written in place, for every registry.
 
 mod event_members;
+mod from_events;
 mod members;
 mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub(super) use from_events::EventTypes;
 use heck::ToUpperCamelCase;
 
 use crate::diagnostic::{Diagnostic, listed};
@@ -110,6 +112,7 @@ pub(super) struct TypeReader<'a> {
     namespace: String,
     /// One that had a fault is `None`, so that its uses add no more.
     shared: BTreeMap<&'a str, Option<Described>>,
+    event_types: EventTypes<'a>,
     type_names: BTreeMap<String, Value<'a>>,
     pub choices: Vec<Arc<Choice>>,
     pub objects: Vec<Arc<Object>>,
@@ -121,15 +124,22 @@ impl<'a> TypeReader<'a> {
             registry,
             namespace: String::new(),
             shared: BTreeMap::new(),
+            event_types: &|_| None,
             type_names: BTreeMap::new(),
             choices: Vec::new(),
             objects: Vec::new(),
         }
     }
 
-    /// For a catalogue that is included in one with another prefix.
-    pub fn within(self, prefix: &str) -> Self {
-        Self { namespace: prefix.to_upper_camel_case(), ..self }
+    /// `foreign_prefix` is the catalogue's, if it is being included in one with another.
+    pub fn for_errors(foreign_prefix: Option<&str>, event_types: EventTypes<'a>) -> Self {
+        let namespace = foreign_prefix.unwrap_or_default().to_upper_camel_case();
+        Self { namespace, event_types, ..Self::new(Registry::Errors) }
+    }
+
+    /// The shared types that have no fault, by their names.
+    pub fn shared(&self) -> BTreeMap<String, Described> {
+        self.shared.iter().filter_map(|(name, described)| Some(((*name).to_owned(), described.clone()?))).collect()
     }
 
     /// Reads a `types` map.
@@ -182,6 +192,8 @@ impl<'a> TypeReader<'a> {
             shared.clone()?
         } else if let Some(scalar) = self.registry.scalar(item) {
             Described { rule: scalar.rule().map(str::to_owned), ..ValueType::Scalar(scalar).into() }
+        } else if let Some(shared) = (self.event_types)(item) {
+            from_events::for_errors(shared, item, value)?
         } else {
             return self.unknown(item, value);
         };
