@@ -86,5 +86,5 @@ fn a_generated_test_does_not_take_what_every_response_holds_for_guidance() {
     let errors = entry("ACME-PAY-402").replace("Ask the bank.", guidance);
     let project = Project::new().with_settings("kit: true").with("spec/errors.yaml", errors);
     project.run("generate --only tests", 0);
-    assert_has(&project.read("generated/tests/error_responses.rs"), &["guidance: Some(\"Ask the bank.\")"]);
+    assert_has(&project.read("generated/tests/error_responses.rs"), &["guidance: \"Ask the bank.\""]);
 }

@@ -51,8 +51,26 @@ fn empty_file() -> syn::File {
     syn::File { shebang: None, frontmatter: None, attrs: Vec::new(), items: Vec::new() }
 }
 
-/// Prints the items that `item` makes of each of `rows`. A syntax tree is about twenty times the size of its text, so
-/// the rows go through a few at a time, on every core.
+/// Prints, after a blank line, the one item that `item` makes around a list of `rows`, which it indents by `depth`.
+///
+/// A syntax tree is about twenty times the size of its text, and whole trees nearly double the memory that ten thousand
+/// codes take. So the item is printed around a few rows at a time, on every core, and the lines of the rows are joined.
+pub(super) fn long_item<R: Sync>(rows: &[R], depth: usize, item: impl Fn(&[R]) -> Item + Sync) -> String {
+    // The parts are of one size, so that none is short enough to be printed on one line.
+    let count = rows.len().div_ceil(ROWS_AT_ONCE).max(1);
+    let indent = "    ".repeat(depth);
+    let part = |index: usize| {
+        let text = unparse(item(&rows[index * rows.len() / count..(index + 1) * rows.len() / count]));
+        let lines = || text.split_inclusive('\n');
+        let is_frame = |line: &&str| !line.starts_with(&indent);
+        let head = if index == 0 { 0 } else { lines().take_while(is_frame).map(str::len).sum() };
+        let tail = if index + 1 == count { 0 } else { lines().rev().take_while(is_frame).map(str::len).sum() };
+        text[head..text.len() - tail].to_owned()
+    };
+    rayon::iter::once("\n".to_owned()).chain((0..count).into_par_iter().map(part)).collect()
+}
+
+/// Prints the items that `item` makes of each of `rows`, a few at a time as [`long_item`] does.
 pub(crate) fn many_items<R: Sync>(rows: &[R], item: impl Fn(&R) -> TokenStream + Sync) -> String {
     rows.par_chunks(ROWS_AT_ONCE).map(|rows| items(rows.iter().map(&item).collect())).collect()
 }
@@ -87,9 +105,4 @@ pub(super) fn code_span(text: &str) -> String {
 /// A number without a type suffix.
 pub(crate) fn number(value: impl Into<i64>) -> Literal {
     Literal::i64_unsuffixed(value.into())
-}
-
-/// `Some(text)` or `None`.
-pub(crate) fn optional(text: Option<&str>) -> TokenStream {
-    text.map_or_else(|| quote!(None), |text| quote!(Some(#text)))
 }

@@ -4,7 +4,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::{Attribute, ItemEnum, parse_quote};
+use syn::{Attribute, Item, ItemEnum, parse_quote};
 
 use super::print::{self, code_span};
 use super::{names, syntax};
@@ -44,15 +44,15 @@ pub(super) fn deprecation(note: &str) -> Attribute {
     syntax::attribute("deprecated", &markdown::cell(note))
 }
 
-/// Prints the enum itself, under `attributes`.
+/// The enum itself, under `attributes`.
 pub(super) fn declaration<'a>(
     name: &Ident,
     attributes: TokenStream,
     values: impl Iterator<Item = EnumValue<'a>>,
-) -> String {
+) -> Item {
     let mut item: ItemEnum = parse_quote!(#attributes pub enum #name {});
     item.variants = values.map(|value| syntax::unit_variant(value.attributes, value.variant)).collect();
-    print::item(syn::Item::Enum(item))
+    Item::Enum(item)
 }
 
 /// Prints an enum that is short enough for a `match`, with `ALL`, `as_str`, `Display` and `FromStr`.
@@ -62,7 +62,7 @@ pub(super) fn short(name: &Ident, attributes: TokenStream, values: Vec<EnumValue
     let variants = values.iter().map(|value| &value.variant);
     let texts = values.iter().map(|value| value.text);
     let implementation = print::items(quote!(string_enum!(#name, #refusal, [#(#variants = #texts),*]);));
-    declaration(name, attributes, values.into_iter()) + &implementation
+    print::item(declaration(name, attributes, values.into_iter())) + &implementation
 }
 
 /// Prints the enum of a member's or an attribute's `values`, for a module that is just below the crate's root.

@@ -78,9 +78,13 @@ impl<R: Row> Table<R> {
             #imports
         });
         let implementation = print::items(self.implementation(columns, items));
+        let name = self.name;
+        let length = self.rows.len();
         let width = columns.len();
-        let (declaration, table) = rayon::join(|| self.declaration(about), || self.table(width));
-        [head, declaration, implementation, self.all(), table].concat()
+        let declaration = print::long_item(&self.rows, 1, |rows| declaration(name, about, rows));
+        let all = print::long_item(&self.rows, 2, |rows| all(name, rows));
+        let table = print::long_item(&self.rows, 1, |rows| table(length, width, rows));
+        [head, declaration, implementation, all, table].concat()
     }
 
     /// `FromStr` by binary search, with the unit struct `error` that displays as `message`. `otherwise` is a function
@@ -105,21 +109,6 @@ impl<R: Row> Table<R> {
 
             #definition
         }
-    }
-
-    fn declaration(&self, about: &str) -> String {
-        let about = doc(about);
-        let attributes = quote! {
-            #about
-            #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-            #[non_exhaustive]
-        };
-        let values = self.rows.iter().map(|row| EnumValue {
-            text: row.text(),
-            variant: names::variant(row.variant()),
-            attributes: row.attributes(),
-        });
-        string_enum::declaration(&ident(self.name), attributes, values)
     }
 
     fn implementation(&self, columns: &[Column], items: TokenStream) -> TokenStream {
@@ -165,32 +154,47 @@ impl<R: Row> Table<R> {
             const BLANK: Facts = Facts { text: "", #(#fields: #blanks,)* };
         }
     }
+}
 
-    fn all(&self) -> String {
-        let mut all: ImplItemConst = parse_quote! {
-            /// Every value, in the order of their text.
-            pub const ALL: &'static [Self] = &[];
-        };
-        all.expr =
-            syntax::slice(self.rows.iter().map(|row| syntax::path([ident("Self"), names::variant(row.variant())])));
-        let name = ident(self.name);
-        let mut implementation: ItemImpl = parse_quote!(impl #name {});
-        implementation.items.push(ImplItem::Const(all));
-        print::item(Item::Impl(implementation))
-    }
+fn declaration(name: &str, about: &str, rows: &[impl Row]) -> Item {
+    let about = doc(about);
+    let attributes = quote! {
+        #about
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+    };
+    let values = rows.iter().map(|row| EnumValue {
+        text: row.text(),
+        variant: names::variant(row.variant()),
+        attributes: row.attributes(),
+    });
+    string_enum::declaration(&ident(name), attributes, values)
+}
 
-    fn table(&self, width: usize) -> String {
-        let facts = |row: &R| {
-            let mut fields = vec![("text", syntax::text(row.text()))];
-            fields.extend(row.facts().into_iter().filter_map(|(name, value)| Some((name, value?))));
-            let has_blanks = fields.len() <= width;
-            syntax::structure("Facts", fields, has_blanks.then(|| syntax::path([ident("BLANK")])))
-        };
-        let length = Literal::usize_unsuffixed(self.rows.len());
-        let mut table: ItemStatic = parse_quote!(static TABLE: [Facts; #length] = [];);
-        *table.expr = syntax::array(self.rows.iter().map(facts));
-        print::item(Item::Static(table))
-    }
+fn all(name: &str, rows: &[impl Row]) -> Item {
+    let mut all: ImplItemConst = parse_quote! {
+        /// Every value, in the order of their text.
+        pub const ALL: &'static [Self] = &[];
+    };
+    all.expr = syntax::slice(rows.iter().map(|row| syntax::path([ident("Self"), names::variant(row.variant())])));
+    let name = ident(name);
+    let mut implementation: ItemImpl = parse_quote!(impl #name {});
+    implementation.items.push(ImplItem::Const(all));
+    Item::Impl(implementation)
+}
+
+/// The table, which has `length` rows and `width` columns in all.
+fn table<R: Row>(length: usize, width: usize, rows: &[R]) -> Item {
+    let facts = |row: &R| {
+        let mut fields = vec![("text", syntax::text(row.text()))];
+        fields.extend(row.facts().into_iter().filter_map(|(name, value)| Some((name, value?))));
+        let has_blanks = fields.len() <= width;
+        syntax::structure("Facts", fields, has_blanks.then(|| syntax::path([ident("BLANK")])))
+    };
+    let length = Literal::usize_unsuffixed(length);
+    let mut table: ItemStatic = parse_quote!(static TABLE: [Facts; #length] = [];);
+    *table.expr = syntax::array(rows.iter().map(facts));
+    Item::Static(table)
 }
 
 /// The fact of a column of texts, which is blank for none.

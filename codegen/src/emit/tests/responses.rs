@@ -21,7 +21,7 @@ pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
     let header = print::items(quote! {
         //! Each code's response, as the runtime builds it, against literals (heph-spec section 1).
         #(#![cfg(#feature)])*
-        #![allow(deprecated, non_snake_case)]
+        #![allow(deprecated, non_snake_case, clippy::needless_update)]
         use #generated::{ErrorCode, ReceivedProblem};
         use #runtime::__private::http::Response;
         use #runtime::__private::serde_json::{self, Value, json};
@@ -45,9 +45,10 @@ fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
     let mut public = vec![detail.as_str(), code, title, type_url, MEDIA_TYPE, OWN_DETAIL];
     public.extend(samples.iter().flat_map(|(name, sample)| [name, sample.as_str()]));
     let is_private = |text: &&str| text.len() > 8 && !public.iter().any(|public| public.contains(text));
-    let guidance = print::optional(guidance.lines().map(str::trim).find(is_private));
+    let guidance = guidance.lines().map(str::trim).find(is_private).map(|line| quote!(guidance: #line,));
 
     let members = samples.iter().map(|(name, sample)| quote!((#name, #sample)));
+    let members = samples.first().map(|_| quote!(members: &[#(#members),*],));
     let list = |field: &str, texts: Vec<&String>| {
         let field = ident(field);
         (!texts.is_empty()).then(|| quote!(#field: &[#(#texts),*],))
@@ -55,33 +56,34 @@ fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
     let is_number = entry.is_number.then(|| quote!(is_number: true,));
     let aliases = list("aliases", entry.aliases.iter().map(|alias| &alias.code).collect());
     let replaces = list("replaces", entry.replaces.iter().collect());
-    let round_trip = (!entry.members.is_empty()).then(|| {
-        let received = received::variant(entry);
-        let detail = entry.detail_template.as_ref().map(|_| quote!(assert_eq!(members.detail(), expected.detail);));
-        quote! {
-            let ReceivedProblem::#received(members) = expected.received() else { panic!("a client cannot read it") };
-            #detail
-            assert_eq!(json!(Problem::from(members)), expected.body());
+    let expected = quote! {
+        Expected {
+            code: #code,
+            #is_number
+            status: #status,
+            type_url: #type_url,
+            title: #title,
+            detail: #detail,
+            #members
+            #guidance
+            #aliases
+            #replaces
+            ..BLANK
         }
-    });
+    };
+    if entry.members.is_empty() {
+        return quote!(#[test] fn #name() { #expected.assert_sent_for(ErrorCode::#variant); });
+    }
+    let received = received::variant(entry);
+    let detail = entry.detail_template.as_ref().map(|_| quote!(assert_eq!(members.detail(), expected.detail);));
     quote! {
         #[test]
         fn #name() {
-            let expected = Expected {
-                code: #code,
-                #is_number
-                status: #status,
-                type_url: #type_url,
-                title: #title,
-                detail: #detail,
-                members: &[#(#members),*],
-                guidance: #guidance,
-                #aliases
-                #replaces
-                ..Expected::default()
-            };
+            let expected = #expected;
             expected.assert_sent_for(ErrorCode::#variant);
-            #round_trip
+            let ReceivedProblem::#received(members) = expected.received() else { panic!("a client cannot read it") };
+            #detail
+            assert_eq!(json!(Problem::from(members)), expected.body());
         }
     }
 }
@@ -91,7 +93,19 @@ fn assertions() -> TokenStream {
         const TRACE_ID: &str = #TRACE_ID;
         const OWN_DETAIL: &str = #OWN_DETAIL;
 
-        #[derive(Default)]
+        const BLANK: Expected = Expected {
+            code: "",
+            is_number: false,
+            status: 0,
+            type_url: "",
+            title: "",
+            detail: "",
+            members: &[],
+            guidance: "",
+            aliases: &[],
+            replaces: &[],
+        };
+
         struct Expected {
             code: &'static str,
             is_number: bool,
@@ -101,8 +115,8 @@ fn assertions() -> TokenStream {
             detail: &'static str,
             /// Each declared member, with a value of its type as JSON.
             members: &'static [(&'static str, &'static str)],
-            /// A line of the guidance, which must not be sent.
-            guidance: Option<&'static str>,
+            /// A line of the guidance, which must not be sent. It is empty if none is private.
+            guidance: &'static str,
             aliases: &'static [&'static str],
             replaces: &'static [&'static str],
         }
@@ -163,9 +177,9 @@ fn assertions() -> TokenStream {
                 assert_eq!(media_types, [#MEDIA_TYPE]);
                 let text = std::str::from_utf8(response.body()).unwrap();
                 assert_eq!(serde_json::from_str::<Value>(text).unwrap(), body);
-                if let Some(guidance) = self.guidance {
+                if !self.guidance.is_empty() {
                     let sent = format!("{:?} {text}", response.headers());
-                    let escaped = json!(guidance).to_string();
+                    let escaped = json!(self.guidance).to_string();
                     assert!(!sent.contains(escaped.trim_matches('"')), "sent guidance: {sent}");
                 }
             }
