@@ -5,17 +5,27 @@ use serde_json::Value;
 use crate::import::Draft;
 use crate::model::ErrorEntry;
 
-/// A catalogue without the kit starts with these areas, and with the common statuses of the area `HTTP`.
-const COMMON_AREAS: [&str; 5] = ["GEN", "VAL", "NF", "AUTH", "RATE"];
-const COMMON_STATUSES: [u16; 8] = [400, 405, 409, 413, 415, 502, 503, 504];
+/// What a catalogue without the kit starts with.
+const COMMON_CODES: [&str; 14] = [
+    "HEPH-GEN-500",
+    "HEPH-VAL-422",
+    "HEPH-NF-404",
+    "HEPH-AUTH-401",
+    "HEPH-AUTH-403",
+    "HEPH-RATE-429",
+    "HEPH-HTTP-400",
+    "HEPH-HTTP-405",
+    "HEPH-HTTP-409",
+    "HEPH-HTTP-413",
+    "HEPH-HTTP-415",
+    "HEPH-HTTP-502",
+    "HEPH-HTTP-503",
+    "HEPH-HTTP-504",
+];
 
 /// An entry for each `standard` one, which it replaces. The kit can send any of them, so with it none is left out.
 pub(super) fn entries(standard: &[ErrorEntry], prefix: &str, has_kit: bool) -> String {
-    let is_common = |entry: &ErrorEntry| {
-        COMMON_AREAS.contains(&entry.area.as_str())
-            || entry.area == "HTTP" && entry.status.is_some_and(|status| COMMON_STATUSES.contains(&status))
-    };
-    let wanted = standard.iter().filter(|entry| has_kit || is_common(entry));
+    let wanted = standard.iter().filter(|entry| has_kit || COMMON_CODES.contains(&entry.code.as_str()));
     wanted.map(|entry| draft(entry, prefix).to_yaml(0)).collect()
 }
 
