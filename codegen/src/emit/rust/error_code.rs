@@ -161,8 +161,8 @@ impl Row for Code<'_> {
             ("is_retryable", table::flag(entry.retryable)),
             ("retired", table::optional_text(retired.as_deref())),
             ("replaced_by", table::optional_variant("ErrorCode", self.replacement)),
-            ("aliases", table::texts(entry.aliases.iter().map(|alias| alias.code.as_str()))),
-            ("headers", table::texts(entry.headers.iter().map(String::as_str))),
+            ("aliases", syntax::texts(entry.aliases.iter().map(|alias| alias.code.as_str()))),
+            ("headers", syntax::texts(entry.headers.iter().map(String::as_str))),
             ("members", members),
         ]
     }

@@ -14,7 +14,7 @@ mod runtime_impls;
 pub(super) mod runtime_link;
 mod serde_impls;
 mod string_enum;
-mod syntax;
+pub(super) mod syntax;
 mod table;
 
 use proc_macro2::TokenStream;

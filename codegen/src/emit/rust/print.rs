@@ -39,7 +39,7 @@ pub(crate) fn items(tokens: TokenStream) -> String {
 }
 
 /// Prints an item after a blank line.
-pub(super) fn item(item: Item) -> String {
+pub(in crate::emit) fn item(item: Item) -> String {
     format!("\n{}", unparse(item))
 }
 

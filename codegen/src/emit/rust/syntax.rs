@@ -9,14 +9,14 @@ use super::names::ident;
 use super::print;
 
 /// Doc comments that hold `markdown`, which must come from us or have been through `emit::markdown`.
-pub(super) fn doc(markdown: &str) -> Vec<Attribute> {
+pub(in crate::emit) fn doc(markdown: &str) -> Vec<Attribute> {
     let mut attributes = Vec::with_capacity(markdown.lines().count());
     attributes.extend(markdown.lines().map(|line| attribute("doc", &format!(" {line}"))));
     attributes
 }
 
 /// `#[name = "value"]`.
-pub(super) fn attribute(name: &str, value: &str) -> Attribute {
+pub(in crate::emit) fn attribute(name: &str, value: &str) -> Attribute {
     let meta = MetaNameValue { path: ident(name).into(), eq_token: Default::default(), value: text(value) };
     Attribute {
         pound_token: Default::default(),
@@ -27,19 +27,19 @@ pub(super) fn attribute(name: &str, value: &str) -> Attribute {
 }
 
 /// A variant with no fields.
-pub(super) fn unit_variant(attrs: Vec<Attribute>, ident: Ident) -> syn::Variant {
+pub(in crate::emit) fn unit_variant(attrs: Vec<Attribute>, ident: Ident) -> syn::Variant {
     syn::Variant { attrs, ident, fields: syn::Fields::Unit, discriminant: None }
 }
 
-pub(super) fn text(text: &str) -> Expr {
+pub(in crate::emit) fn text(text: &str) -> Expr {
     literal(Lit::Str(LitStr::new(text, Span::call_site())))
 }
 
-pub(super) fn boolean(value: bool) -> Expr {
+pub(in crate::emit) fn boolean(value: bool) -> Expr {
     literal(Lit::Bool(LitBool::new(value, Span::call_site())))
 }
 
-pub(super) fn number(value: impl Into<i64>) -> Expr {
+pub(in crate::emit) fn number(value: impl Into<i64>) -> Expr {
     literal(Lit::new(print::number(value)))
 }
 
@@ -48,13 +48,13 @@ fn literal(lit: Lit) -> Expr {
 }
 
 /// `first::second`.
-pub(super) fn path<const N: usize>(names: [Ident; N]) -> Expr {
+pub(in crate::emit) fn path<const N: usize>(names: [Ident; N]) -> Expr {
     let path = Path { leading_colon: None, segments: names.into_iter().map(PathSegment::from).collect() };
     Expr::Path(ExprPath { attrs: Vec::new(), qself: None, path })
 }
 
 /// `Some(value)`.
-pub(super) fn some(value: Expr) -> Expr {
+pub(in crate::emit) fn some(value: Expr) -> Expr {
     let func = Box::new(path([ident("Some")]));
     Expr::Call(syn::ExprCall {
         attrs: Vec::new(),
@@ -65,18 +65,36 @@ pub(super) fn some(value: Expr) -> Expr {
 }
 
 /// `[items]`.
-pub(super) fn array(items: impl IntoIterator<Item = Expr>) -> Expr {
+pub(in crate::emit) fn array(items: impl IntoIterator<Item = Expr>) -> Expr {
     Expr::Array(ExprArray { attrs: Vec::new(), bracket_token: Default::default(), elems: items.into_iter().collect() })
 }
 
 /// `&[items]`.
-pub(super) fn slice(items: impl IntoIterator<Item = Expr>) -> Expr {
+pub(in crate::emit) fn slice(items: impl IntoIterator<Item = Expr>) -> Expr {
     let expr = Box::new(array(items));
     Expr::Reference(syn::ExprReference { attrs: Vec::new(), and_token: Default::default(), mutability: None, expr })
 }
 
+/// `&["texts"]`, unless there are none.
+pub(in crate::emit) fn texts<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> Option<Expr> {
+    (texts.len() > 0).then(|| slice(texts.map(text)))
+}
+
+/// `receiver.method(argument)`.
+pub(in crate::emit) fn method_call(receiver: Expr, method: &str, argument: Expr) -> Expr {
+    Expr::MethodCall(syn::ExprMethodCall {
+        attrs: Vec::new(),
+        receiver: Box::new(receiver),
+        dot_token: Default::default(),
+        method: ident(method),
+        turbofish: None,
+        paren_token: Default::default(),
+        args: [argument].into_iter().collect(),
+    })
+}
+
 /// `Name { fields, ..rest }`.
-pub(super) fn structure(name: &str, fields: Vec<(&str, Expr)>, rest: Option<Expr>) -> Expr {
+pub(in crate::emit) fn structure(name: &str, fields: Vec<(&str, Expr)>, rest: Option<Expr>) -> Expr {
     let field = |(name, expr)| syn::FieldValue {
         attrs: Vec::new(),
         member: ident(name).into(),

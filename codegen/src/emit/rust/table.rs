@@ -197,11 +197,6 @@ fn table<R: Row>(length: usize, width: usize, rows: &[R]) -> Item {
     Item::Static(table)
 }
 
-/// The fact of a column of texts, which is blank for none.
-pub(super) fn texts<'a>(texts: impl ExactSizeIterator<Item = &'a str>) -> Option<Expr> {
-    (texts.len() > 0).then(|| syntax::slice(texts.map(syntax::text)))
-}
-
 /// The fact of a flag's column.
 pub(super) fn flag(value: bool) -> Option<Expr> {
     value.then(|| syntax::boolean(true))

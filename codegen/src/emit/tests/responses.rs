@@ -2,13 +2,14 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use rayon::prelude::*;
+use syn::{Expr, Item, ItemFn, Stmt, parse_quote};
 
 use super::test_name;
 use crate::emit::example::{Example, MEDIA_TYPE, TRACE_ID};
 use crate::emit::rust::names::{self, ident};
-use crate::emit::rust::print::{self, number};
-use crate::emit::rust::received;
 use crate::emit::rust::runtime_link::RuntimeLink;
+use crate::emit::rust::{print, received, syntax};
 use crate::emit::vectors::OWN_DETAIL;
 use crate::model::{Catalogue, ErrorEntry};
 
@@ -28,15 +29,36 @@ pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
         use #runtime::problem::PeerProblem;
         use #runtime::{Entry, Problem};
     });
-    let tests = print::many_items(&entries, |entry| test(catalogue, entry));
+    let tests: String = entries.par_iter().map(|entry| print::item(test(catalogue, entry))).collect();
     Some(header + &tests + &print::items(assertions()))
 }
 
-fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
-    let ErrorEntry { code, title, type_url, guidance, .. } = entry;
+fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> Item {
     let name = test_name(catalogue, entry);
-    let variant = names::variant(&entry.variant);
-    let status = number(entry.status.unwrap_or_default());
+    let code = syntax::path([ident("ErrorCode"), names::variant(&entry.variant)]);
+    let expected = expected(entry);
+    if entry.members.is_empty() {
+        let mut test: ItemFn = parse_quote!(#[test] fn #name() {});
+        let assertion = syntax::method_call(expected, "assert_sent_for", code);
+        test.block.stmts.push(Stmt::Expr(assertion, Some(Default::default())));
+        return Item::Fn(test);
+    }
+    let received = received::variant(entry);
+    let detail = entry.detail_template.as_ref().map(|_| quote!(assert_eq!(members.detail(), expected.detail);));
+    parse_quote! {
+        #[test]
+        fn #name() {
+            let expected = #expected;
+            expected.assert_sent_for(#code);
+            let ReceivedProblem::#received(members) = expected.received() else { panic!("a client cannot read it") };
+            #detail
+            assert_eq!(json!(Problem::from(members)), expected.body());
+        }
+    }
+}
+
+fn expected(entry: &ErrorEntry) -> Expr {
+    let ErrorEntry { code, title, type_url, guidance, .. } = entry;
     let example = Example::of(entry);
     let detail = example.sent_detail().into_owned();
     let samples = Vec::from_iter(example.members().map(|(name, sample)| (name, sample.to_string())));
@@ -45,47 +67,23 @@ fn test(catalogue: &Catalogue, entry: &ErrorEntry) -> TokenStream {
     let mut public = vec![detail.as_str(), code, title, type_url, MEDIA_TYPE, OWN_DETAIL];
     public.extend(samples.iter().flat_map(|(name, sample)| [name, sample.as_str()]));
     let is_private = |text: &&str| text.len() > 8 && !public.iter().any(|public| public.contains(text));
-    let guidance = guidance.lines().map(str::trim).find(is_private).map(|line| quote!(guidance: #line,));
+    let guidance = guidance.lines().map(str::trim).find(is_private);
 
-    let members = samples.iter().map(|(name, sample)| quote!((#name, #sample)));
-    let members = samples.first().map(|_| quote!(members: &[#(#members),*],));
-    let list = |field: &str, texts: Vec<&String>| {
-        let field = ident(field);
-        (!texts.is_empty()).then(|| quote!(#field: &[#(#texts),*],))
-    };
-    let is_number = entry.is_number.then(|| quote!(is_number: true,));
-    let aliases = list("aliases", entry.aliases.iter().map(|alias| &alias.code).collect());
-    let replaces = list("replaces", entry.replaces.iter().collect());
-    let expected = quote! {
-        Expected {
-            code: #code,
-            #is_number
-            status: #status,
-            type_url: #type_url,
-            title: #title,
-            detail: #detail,
-            #members
-            #guidance
-            #aliases
-            #replaces
-            ..BLANK
-        }
-    };
-    if entry.members.is_empty() {
-        return quote!(#[test] fn #name() { #expected.assert_sent_for(ErrorCode::#variant); });
-    }
-    let received = received::variant(entry);
-    let detail = entry.detail_template.as_ref().map(|_| quote!(assert_eq!(members.detail(), expected.detail);));
-    quote! {
-        #[test]
-        fn #name() {
-            let expected = #expected;
-            expected.assert_sent_for(ErrorCode::#variant);
-            let ReceivedProblem::#received(members) = expected.received() else { panic!("a client cannot read it") };
-            #detail
-            assert_eq!(json!(Problem::from(members)), expected.body());
-        }
-    }
+    let members = samples.iter().map(|(name, sample)| parse_quote!((#name, #sample)));
+    let fields = [
+        ("code", Some(syntax::text(code))),
+        ("is_number", entry.is_number.then(|| syntax::boolean(true))),
+        ("status", Some(syntax::number(entry.status.unwrap_or_default()))),
+        ("type_url", Some(syntax::text(type_url))),
+        ("title", Some(syntax::text(title))),
+        ("detail", Some(syntax::text(&detail))),
+        ("members", samples.first().map(|_| syntax::slice(members))),
+        ("guidance", guidance.map(syntax::text)),
+        ("aliases", syntax::texts(entry.aliases.iter().map(|alias| alias.code.as_str()))),
+        ("replaces", syntax::texts(entry.replaces.iter().map(String::as_str))),
+    ];
+    let written = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    syntax::structure("Expected", written.collect(), Some(syntax::path([ident("BLANK")])))
 }
 
 fn assertions() -> TokenStream {
