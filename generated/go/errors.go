@@ -192,17 +192,8 @@ func Codes() []Code {
 	return codes
 }
 
-// Val422Errors: One thing that is wrong with the request.
-type Val422Errors struct {
-	// Pointer: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
-	Pointer string `json:"pointer"`
-
-	// Detail: What is wrong there. It never quotes the value.
-	Detail string `json:"detail"`
-}
-
-// Money422Errors: One thing that is wrong with the request.
-type Money422Errors struct {
+// RequestFault: One thing that is wrong with the request.
+type RequestFault struct {
 	// Pointer: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
 	Pointer string `json:"pointer"`
 
@@ -213,7 +204,7 @@ type Money422Errors struct {
 // Val422Members are the members of HEPH-VAL-422.
 type Val422Members struct {
 	// Errors: What is wrong with the request, where that is known member by member.
-	Errors []Val422Errors `json:"errors,omitempty"`
+	Errors []RequestFault `json:"errors,omitempty"`
 }
 
 func (Val422Members) code() Code { return "HEPH-VAL-422" }
@@ -227,7 +218,7 @@ func (p *Problem) Val422Members() (members Val422Members, ok bool) {
 // Money422Members are the members of HEPH-MONEY-422.
 type Money422Members struct {
 	// Errors: What is wrong with the request, where that is known member by member.
-	Errors []Money422Errors `json:"errors,omitempty"`
+	Errors []RequestFault `json:"errors,omitempty"`
 }
 
 func (Money422Members) code() Code { return "HEPH-MONEY-422" }
@@ -263,7 +254,7 @@ var entries = []Entry{
 		Type:       "https://hephkit.dev/errors/HEPH-VAL-422",
 		DetailHint: "The request is not valid. Correct it and send it again.",
 		Members: []Member{
-			{Name: "errors", Type: "Val422Errors[]", Required: false},
+			{Name: "errors", Type: "RequestFault[]", Required: false},
 		},
 	},
 	{
@@ -332,7 +323,7 @@ var entries = []Entry{
 		Type:       "https://hephkit.dev/errors/HEPH-MONEY-422",
 		DetailHint: "The amount or its currency is not valid.",
 		Members: []Member{
-			{Name: "errors", Type: "Money422Errors[]", Required: false},
+			{Name: "errors", Type: "RequestFault[]", Required: false},
 		},
 	},
 	{

@@ -321,11 +321,7 @@ func (s shape) allows(text string, isSending bool) bool {
 
 var shapes = func() map[string]shape {
 	named := map[string]shape{}
-	named["Val422Errors"] = shape{members: []Member{
-		{Name: "pointer", Type: "string", Required: true},
-		{Name: "detail", Type: "string", Required: true},
-	}}
-	named["Money422Errors"] = shape{members: []Member{
+	named["RequestFault"] = shape{members: []Member{
 		{Name: "pointer", Type: "string", Required: true},
 		{Name: "detail", Type: "string", Required: true},
 	}}

@@ -1340,7 +1340,7 @@ components:
               description: "What is wrong with the request, where that is known member by member."
               type: array
               items:
-                $ref: "#/components/schemas/Val422Errors"
+                $ref: "#/components/schemas/RequestFault"
     Nf404Problem:
       title: Nf404Problem
       description: "Resource not found"
@@ -1457,7 +1457,7 @@ components:
               description: "What is wrong with the request, where that is known member by member."
               type: array
               items:
-                $ref: "#/components/schemas/Money422Errors"
+                $ref: "#/components/schemas/RequestFault"
     Money409Problem:
       title: Money409Problem
       description: "Currency mismatch"
@@ -1962,19 +1962,7 @@ components:
             "type": { type: string, const: "https://hephkit.dev/errors/HEPH-HTTP-511" }
             "status": { type: integer, const: 511 }
             "code": { type: string, const: "HEPH-HTTP-511" }
-    "Val422Errors":
-      description: "One thing that is wrong with the request."
-      type: object
-      additionalProperties: true
-      required: ["pointer", "detail"]
-      properties:
-        "pointer":
-          description: "Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`."
-          type: string
-        "detail":
-          description: "What is wrong there. It never quotes the value."
-          type: string
-    "Money422Errors":
+    "RequestFault":
       description: "One thing that is wrong with the request."
       type: object
       additionalProperties: true

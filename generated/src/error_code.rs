@@ -943,7 +943,7 @@ static TABLE: [Facts; 46] = [
             Member::new(
                 "errors",
                 "object[]",
-                MemberType::List(&TYPE_Money422Errors),
+                MemberType::List(&TYPE_RequestFault),
                 "What is wrong with the request, where that is known member by member.",
             ),
         ],
@@ -979,7 +979,7 @@ static TABLE: [Facts; 46] = [
             Member::new(
                 "errors",
                 "object[]",
-                MemberType::List(&TYPE_Val422Errors),
+                MemberType::List(&TYPE_RequestFault),
                 "What is wrong with the request, where that is known member by member.",
             ),
         ],

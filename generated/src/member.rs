@@ -6,27 +6,7 @@
 pub use hephkit_core::{Member, MemberType};
 
 #[allow(dead_code, reason = "a shared type may be unused")]
-pub const TYPE_Val422Errors: MemberType = MemberType::Object(
-    &[
-        Member::new(
-                "pointer",
-                "string",
-                MemberType::String,
-                "Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.",
-            )
-            .required(),
-        Member::new(
-                "detail",
-                "string",
-                MemberType::String,
-                "What is wrong there. It never quotes the value.",
-            )
-            .required(),
-    ],
-);
-
-#[allow(dead_code, reason = "a shared type may be unused")]
-pub const TYPE_Money422Errors: MemberType = MemberType::Object(
+pub const TYPE_RequestFault: MemberType = MemberType::Object(
     &[
         Member::new(
                 "pointer",

@@ -13,18 +13,7 @@ use hephkit_core::__private::serde;
 #[derive(Clone, Debug, PartialEq)]
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(crate = "self::serde")]
-pub struct Val422Errors {
-    /// Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
-    pub pointer: String,
-    /// What is wrong there. It never quotes the value.
-    pub detail: String,
-}
-
-/// One thing that is wrong with the request.
-#[derive(Clone, Debug, PartialEq)]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(crate = "self::serde")]
-pub struct Money422Errors {
+pub struct RequestFault {
     /// Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
     pub pointer: String,
     /// What is wrong there. It never quotes the value.

@@ -16,7 +16,7 @@ use hephkit_core::__private::serde;
 pub struct Val422 {
     /// What is wrong with the request, where that is known member by member.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub errors: Option<Vec<super::member_types::Val422Errors>>,
+    pub errors: Option<Vec<super::member_types::RequestFault>>,
 }
 
 /// The members of `HEPH-MONEY-422`: Invalid money amount
@@ -26,5 +26,5 @@ pub struct Val422 {
 pub struct Money422 {
     /// What is wrong with the request, where that is known member by member.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub errors: Option<Vec<super::member_types::Money422Errors>>,
+    pub errors: Option<Vec<super::member_types::RequestFault>>,
 }

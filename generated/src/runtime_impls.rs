@@ -66,15 +66,9 @@ runtime::__private::impl_generated_enum!(super::ErrorCode, "ErrorCode");
 
 runtime::__private::impl_generated_enum!(super::WithdrawnCurrency, "WithdrawnCurrency");
 
-impl runtime::__private::rules::Shaped for super::member_types::Val422Errors {
+impl runtime::__private::rules::Shaped for super::member_types::RequestFault {
     const SHAPE: runtime::__private::rules::Shape = runtime::__private::rules::Shape::of(
-        super::member::TYPE_Val422Errors,
-    );
-}
-
-impl runtime::__private::rules::Shaped for super::member_types::Money422Errors {
-    const SHAPE: runtime::__private::rules::Shape = runtime::__private::rules::Shape::of(
-        super::member::TYPE_Money422Errors,
+        super::member::TYPE_RequestFault,
     );
 }
 

@@ -99,15 +99,7 @@ export const ErrorCode = {
 export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];
 
 /** One thing that is wrong with the request. */
-export interface Val422Errors {
-  /** Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`. */
-  readonly pointer: string;
-  /** What is wrong there. It never quotes the value. */
-  readonly detail: string;
-}
-
-/** One thing that is wrong with the request. */
-export interface Money422Errors {
+export interface RequestFault_ {
   /** Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`. */
   readonly pointer: string;
   /** What is wrong there. It never quotes the value. */
@@ -118,11 +110,11 @@ export interface Money422Errors {
 export interface ProblemMembers {
   "HEPH-VAL-422": {
     /** What is wrong with the request, where that is known member by member. */
-    readonly errors?: ReadonlyArray<Val422Errors>;
+    readonly errors?: ReadonlyArray<RequestFault_>;
   };
   "HEPH-MONEY-422": {
     /** What is wrong with the request, where that is known member by member. */
-    readonly errors?: ReadonlyArray<Money422Errors>;
+    readonly errors?: ReadonlyArray<RequestFault_>;
   };
 }
 
@@ -174,14 +166,7 @@ export type Shape =
 
 // Each shape and entry is a constant of its own, so that a bundler can drop those of the codes that are not used.
 
-const SHAPE_Val422Errors: Shape = {
-  members: [
-    { name: "pointer", type: "string", required: true, shape: "string" },
-    { name: "detail", type: "string", required: true, shape: "string" },
-  ],
-};
-
-const SHAPE_Money422Errors: Shape = {
+const SHAPE_RequestFault: Shape = {
   members: [
     { name: "pointer", type: "string", required: true, shape: "string" },
     { name: "detail", type: "string", required: true, shape: "string" },
@@ -205,7 +190,7 @@ const ENTRY_VAL_422: ErrorEntry = {
   detailHint: "The request is not valid. Correct it and send it again.",
   retryable: false,
   members: [
-    { name: "errors", type: "Val422Errors[]", required: false, shape: { item: SHAPE_Val422Errors } },
+    { name: "errors", type: "RequestFault[]", required: false, shape: { item: SHAPE_RequestFault } },
   ],
 };
 
@@ -280,7 +265,7 @@ const ENTRY_MONEY_422: ErrorEntry = {
   detailHint: "The amount or its currency is not valid.",
   retryable: false,
   members: [
-    { name: "errors", type: "Money422Errors[]", required: false, shape: { item: SHAPE_Money422Errors } },
+    { name: "errors", type: "RequestFault[]", required: false, shape: { item: SHAPE_RequestFault } },
   ],
 };
 

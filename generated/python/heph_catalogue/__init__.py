@@ -14,8 +14,7 @@ _EXPORTS: dict[str, list[str]] = {
     "entries": ["ErrorEntry", "Member"],
     "errors": ["ErrorCode"],
     "members": [
-        "Val422Errors",
-        "Money422Errors",
+        "RequestFault_",
         "Val422Members",
         "Money422Members",
     ],

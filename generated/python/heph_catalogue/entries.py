@@ -56,7 +56,7 @@ ENTRIES: dict[ErrorCode, ErrorEntry] = {
         type="https://hephkit.dev/errors/HEPH-VAL-422",
         detail_hint="The request is not valid. Correct it and send it again.",
         members=(
-            Member("errors", "Val422Errors[]", required=False),
+            Member("errors", "RequestFault[]", required=False),
         ),
     ),
     ErrorCode.NF_404: ErrorEntry(
@@ -117,7 +117,7 @@ ENTRIES: dict[ErrorCode, ErrorEntry] = {
         type="https://hephkit.dev/errors/HEPH-MONEY-422",
         detail_hint="The amount or its currency is not valid.",
         members=(
-            Member("errors", "Money422Errors[]", required=False),
+            Member("errors", "RequestFault[]", required=False),
         ),
     ),
     ErrorCode.MONEY_409: ErrorEntry(

@@ -3,19 +3,8 @@
 
 import typing
 
-Val422Errors = typing.TypedDict(
-    "Val422Errors",
-    {
-        #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
-        "pointer": str,
-        #: What is wrong there. It never quotes the value.
-        "detail": str,
-    },
-)
-"""One thing that is wrong with the request."""
-
-Money422Errors = typing.TypedDict(
-    "Money422Errors",
+RequestFault_ = typing.TypedDict(
+    "RequestFault_",
     {
         #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
         "pointer": str,
@@ -29,7 +18,7 @@ Val422Members = typing.TypedDict(
     "Val422Members",
     {
         #: What is wrong with the request, where that is known member by member.
-        "errors": typing.NotRequired[list[Val422Errors]],
+        "errors": typing.NotRequired[list[RequestFault_]],
     },
 )
 """The members of HEPH-VAL-422."""
@@ -38,7 +27,7 @@ Money422Members = typing.TypedDict(
     "Money422Members",
     {
         #: What is wrong with the request, where that is known member by member.
-        "errors": typing.NotRequired[list[Money422Errors]],
+        "errors": typing.NotRequired[list[RequestFault_]],
     },
 )
 """The members of HEPH-MONEY-422."""

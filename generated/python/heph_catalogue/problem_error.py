@@ -110,7 +110,7 @@ class ProblemError(Exception):
         cls,
         detail: str | None = None,
         *,
-        errors: list[members.Val422Errors] | None = None,
+        errors: list[members.RequestFault_] | None = None,
         **options: typing.Unpack[Options],
     ) -> typing.Self:
         """422: Validation failed"""
@@ -161,7 +161,7 @@ class ProblemError(Exception):
         cls,
         detail: str | None = None,
         *,
-        errors: list[members.Money422Errors] | None = None,
+        errors: list[members.RequestFault_] | None = None,
         **options: typing.Unpack[Options],
     ) -> typing.Self:
         """422: Invalid money amount"""

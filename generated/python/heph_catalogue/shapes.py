@@ -30,13 +30,7 @@ class Object(typing.NamedTuple):
 
 #: What a value of each named type must be.
 SHAPES: dict[str, Form | Choice | Object] = {
-    "Val422Errors": Object(
-        (
-            Member("pointer", "string", required=True),
-            Member("detail", "string", required=True),
-        )
-    ),
-    "Money422Errors": Object(
+    "RequestFault": Object(
         (
             Member("pointer", "string", required=True),
             Member("detail", "string", required=True),

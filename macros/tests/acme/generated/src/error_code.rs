@@ -319,7 +319,7 @@ static TABLE: [Facts; 5] = [
             Member::new(
                 "errors",
                 "object[]",
-                MemberType::List(&TYPE_HephVal422Errors),
+                MemberType::List(&TYPE_HephRequestFault),
                 "What is wrong with the request, where that is known member by member.",
             ),
         ],

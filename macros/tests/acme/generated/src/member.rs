@@ -6,7 +6,7 @@
 pub use hephkit::{Member, MemberType};
 
 #[allow(dead_code, reason = "a shared type may be unused")]
-pub const TYPE_HephVal422Errors: MemberType = MemberType::Object(
+pub const TYPE_HephRequestFault: MemberType = MemberType::Object(
     &[
         Member::new(
                 "pointer",

@@ -13,7 +13,7 @@ use hephkit::__private::serde;
 #[derive(Clone, Debug, PartialEq)]
 #[derive(serde::Serialize, serde::Deserialize)]
 #[serde(crate = "self::serde")]
-pub struct HephVal422Errors {
+pub struct HephRequestFault {
     /// Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
     pub pointer: String,
     /// What is wrong there. It never quotes the value.

@@ -34,7 +34,7 @@ pub struct Pay402 {
 pub struct Req422 {
     /// What is wrong with the request, where that is known member by member.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub errors: Option<Vec<super::member_types::HephVal422Errors>>,
+    pub errors: Option<Vec<super::member_types::HephRequestFault>>,
 }
 
 /// The members of `ACME-HOLD-409`: The room is held

@@ -89,9 +89,9 @@ runtime::__private::impl_generated_enum!(
     super::member_types::Hold409Floor, "Hold409Floor"
 );
 
-impl runtime::__private::rules::Shaped for super::member_types::HephVal422Errors {
+impl runtime::__private::rules::Shaped for super::member_types::HephRequestFault {
     const SHAPE: runtime::__private::rules::Shape = runtime::__private::rules::Shape::of(
-        super::member::TYPE_HephVal422Errors,
+        super::member::TYPE_HephRequestFault,
     );
 }
 
