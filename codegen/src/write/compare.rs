@@ -1,11 +1,11 @@
 //! Holds one generated file against what is at its path.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::{Change, manifest};
-use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, read_file_at_most};
+use crate::diagnostic::{Diagnostic, Failure};
 use crate::emit::{File, MARKER};
 
 /// What has to happen to `file`, if anything. `is_listed` says that the folder's list has it.
@@ -18,44 +18,49 @@ pub(super) fn compare<'a>(folder: &Path, file: &'a File, is_listed: bool) -> Res
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(Change::Missing(file))),
         Err(error) => return Err(cannot_read(error)),
     }
-    let found = text_in_place_of(folder, file).map_err(cannot_read)?;
-    if found == file.text {
+    if has_text(&path, &file.text).map_err(cannot_read)? {
         Ok(None)
-    } else if is_listed || found.lines().take(3).any(|line| line.contains(MARKER)) {
+    } else if is_listed || has_marker(&path).map_err(cannot_read)? {
         Ok(Some(Change::Stale(file)))
     } else {
         Err(in_the_way(&path, "the generator did not write this file"))
     }
 }
 
-/// Whether `folder` has `file`, byte for byte. If not, [`compare`] says why.
+/// Whether `folder` has `file`. If not, [`compare`] says why.
 pub(super) fn is_on_disk(folder: &Path, file: &File) -> bool {
     let path = folder.join(&file.path);
     manifest::is_inside(&file.path)
-        && path.symlink_metadata().is_ok_and(|found| found.is_file() && found.len() == file.text.len() as u64)
-        && starts_with(&path, file.text.as_bytes()).unwrap_or(false)
+        && path.symlink_metadata().is_ok_and(|found| found.is_file())
+        && has_text(&path, &file.text).unwrap_or(false)
 }
 
-/// What is on disk at the path of `file`, with LF line ends, since git may check it out with CRLF.
-pub(super) fn text_in_place_of(folder: &Path, file: &File) -> io::Result<String> {
-    let four_times_its_mebibytes = file.text.len() as u64 >> 18;
-    let bytes = read_file_at_most(&folder.join(&file.path), MAX_FILE_MIB.max(four_times_its_mebibytes))?;
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
-}
-
-/// Reads in pieces, so that checking the largest files does not double the memory of a run.
-fn starts_with(path: &Path, expected: &[u8]) -> io::Result<bool> {
-    const PIECE: usize = 64 << 10;
-    let mut file = fs::File::open(path)?;
-    let mut buffer = vec![0; expected.len().min(PIECE)];
-    for piece in expected.chunks(PIECE) {
-        let found = &mut buffer[..piece.len()];
-        file.read_exact(found)?;
-        if found != piece {
+/// Git may have checked the file out with CRLF. It is read in pieces, so that the largest files are not held twice.
+fn has_text(path: &Path, text: &str) -> io::Result<bool> {
+    let mut reader = BufReader::with_capacity(text.len().clamp(1, 64 << 10), fs::File::open(path)?);
+    let mut rest = text.as_bytes();
+    loop {
+        let piece = reader.fill_buf()?;
+        if piece.is_empty() {
+            return Ok(rest.is_empty());
+        }
+        let same = match rest.starts_with(piece) {
+            true => piece.len(),
+            false => piece.iter().zip(rest).take_while(|(found, wanted)| found == wanted).count(),
+        };
+        rest = &rest[same..];
+        let is_crlf = piece.get(same) == Some(&b'\r') && rest.starts_with(b"\n");
+        if same < piece.len() && !is_crlf {
             return Ok(false);
         }
+        reader.consume(same + usize::from(is_crlf));
     }
-    Ok(true)
+}
+
+fn has_marker(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    fs::File::open(path)?.take(4 << 10).read_to_end(&mut start)?;
+    Ok(String::from_utf8_lossy(&start).lines().take(3).any(|line| line.contains(MARKER)))
 }
 
 pub(super) fn in_the_way(path: &Path, reason: &str) -> Failure {

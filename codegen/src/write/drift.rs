@@ -1,10 +1,11 @@
 //! A plan as the faults that `check` reports.
 
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
-use super::compare::text_in_place_of;
 use super::{Change, Plan, manifest};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, MAX_FILE_MIB, read_file_at_most};
 
 /// One edit makes a dozen files stale, and their diffs all say the same.
 const MAX_DIFFS: usize = 3;
@@ -25,7 +26,7 @@ impl Plan<'_> {
             Change::Stale(file) => {
                 stale += 1;
                 let fault = fault(&file.path, "is stale");
-                match (stale <= MAX_DIFFS).then(|| text_in_place_of(&self.folder, file)) {
+                match (stale <= MAX_DIFFS).then(|| read_with_lf(&self.folder.join(&file.path))) {
                     Some(Ok(found)) => fault.diff(diff(&found, &file.text)),
                     _ => fault,
                 }
@@ -41,6 +42,10 @@ impl Plan<'_> {
         }
         faults
     }
+}
+
+fn read_with_lf(path: &Path) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&read_file_at_most(path, MAX_FILE_MIB)?).replace("\r\n", "\n"))
 }
 
 /// The start of a unified diff.

@@ -11,7 +11,7 @@ use crate::emit::{File, Output};
 /// Sifting each output as soon as it is made keeps a `check` from holding them all.
 pub(crate) struct Sifted {
     pub(super) rest: Output,
-    /// The paths of the files that the folder already has, byte for byte.
+    /// The paths of the files that the folder already has.
     pub(super) unchanged: Vec<String>,
 }
 

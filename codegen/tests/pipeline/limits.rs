@@ -41,7 +41,7 @@ fn a_file_far_past_its_limit_is_refused_unread() {
     assert_has(&project.run("transcribe large", 2), &["cannot read large: it is larger than 64 MiB"]);
     project.write("generated/src/lib.rs", "");
     std::fs::rename(project.path("large"), project.path("generated/src/lib.rs")).unwrap();
-    assert_has(&project.run("check", 2), &["cannot read generated/src/lib.rs: it is larger than 64 MiB"]);
+    assert_has(&project.run("check", 1), &["the generator did not write this file", "generated/src/lib.rs"]);
     File::create(project.path("large")).unwrap().set_len(64 << 20).unwrap();
     assert_eq!(Source::read_bytes(&project.path("large")).unwrap().len(), 64 << 20);
 }

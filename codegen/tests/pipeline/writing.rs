@@ -69,6 +69,12 @@ fn a_checkout_with_crlf_is_up_to_date() {
         project.write(path, project.read(path).replace('\n', "\r\n"));
     }
     project.run("check", 0);
+
+    let page = project.read(PAGE);
+    for changed in [page.clone() + "\r", page.trim_end().to_owned(), page.replacen(' ', "\r ", 1)] {
+        project.write(PAGE, changed);
+        assert_has(&project.run("check", 1), &["is stale"]);
+    }
 }
 
 #[test]
