@@ -124,7 +124,7 @@ fn report_settings(old: &Settings, new: &Settings, found: &Findings, outcome: &m
         }
         Some(body) if fit::disagrees(body, &new.body) => {
             let warning = Diagnostic::warning("the source's bodies have another shape than the catalogue's");
-            outcome.warnings.push(warning.help("`audit` will refuse them until `body` in the settings describes them"));
+            outcome.warnings.push(warning.help("`audit` refuses what `body` does not describe; once that is released, another shape needs a new catalogue"));
         }
         None if new_pattern.is_some() && !new.body.is_custom => {
             let note = "the source does not show a body: unless the API sends RFC 9457 with a `code`, set `body`";

@@ -7,6 +7,7 @@ use super::record::{BodyLayout, Findings};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::model::code::unsafe_part;
 use crate::model::{Body, Catalogue, CodeScheme, HephCode, Settings};
+use crate::permanence::LOCK;
 
 /// Changes the settings of a catalogue that has no entries, or one that the user has asked to loosen.
 pub(super) fn settings(
@@ -19,7 +20,9 @@ pub(super) fn settings(
     // What the user has written stands, entries or not.
     let body = found.body.as_ref().filter(|body| !body.is_default() && !settings.body.is_custom);
     let may_change = catalogue.errors.is_empty() || loosen;
-    if let Some(body) = body.filter(|_| may_change) {
+    // A release makes the body permanent, so another would only have `generate` refuse.
+    let is_released = changes.root().join(LOCK).exists();
+    if let Some(body) = body.filter(|_| may_change && !is_released) {
         let pairs =
             std::iter::once(("media_type", &body.media_type)).chain(body.pointers.iter().map(|(key, at)| (*key, at)));
         let lines: String = pairs.map(|(key, value)| format!("\n  {key}: {}", scalar(value))).collect();

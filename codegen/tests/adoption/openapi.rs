@@ -201,3 +201,13 @@ fn a_document_without_codes_or_with_too_many_forms_is_refused() {
 fn the_manual_takes_a_live_api_to_a_gate() {
     Project::empty().follow(Session::of("docs/catalogue/live-api.md"));
 }
+
+#[test]
+fn loosening_leaves_a_released_body_alone() {
+    let api = document(&[("402", json!({"example": {"error": {"code": "declined", "message": "No."}}}))], json!({}));
+    let team = Project::empty().with("api.json", api);
+    team.run(INIT, 0);
+    team.run("release 1.0.0", 0);
+    assert_has(&team.run("import api.json --loosen", 0), &["imported 1 of 1", "another shape than the catalogue's"]);
+    team.run("generate", 0);
+}
