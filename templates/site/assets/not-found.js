@@ -15,8 +15,10 @@
   // A code may have slashes of its own, and a link may have run on into the text after it.
   const endings = segments.map((_, start) => segments.slice(start).join("/"));
   const candidates = [...endings, ...segments.toReversed(), last.split(/[\s,;"'<>()[\]]/)[0]];
-  const [entry, ...others] =
-    candidates.map((text) => matcher.names.named(text)).find((found) => found.length > 0) ?? [];
+  // `/try` or `/all` is no request for a currency, though `/currencies/try` is.
+  const isMeant = (entry) => entry.identifiesMessage || entry.href.startsWith(`${segments[0].toLowerCase()}/`);
+  const named = candidates.map((text) => matcher.names.named(text).filter(isMeant));
+  const [entry, ...others] = named.find((found) => found.length > 0) ?? [];
   if (entry && others.length === 0) {
     const target = new URL(entry.href, root);
     target.hash ||= location.hash;

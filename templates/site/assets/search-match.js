@@ -6,9 +6,7 @@
   /** So many of the best are checked for the order of their words. */
   const FINALISTS = 40;
   const MOST_PAIRS = 32;
-  const IN_ORDER = 3;
-  /** What is left of the score of a retired or withdrawn entry. */
-  const OUT_OF_USE = 0.7;
+  const IN_ORDER = 2.75;
   /** In words. A longer query that names an entry is pasted text. */
   const LONGEST_NAME_SEARCH = 8;
   const MILLISECONDS_AT_A_TIME = 8;
@@ -46,8 +44,7 @@
       const { scores, hasEveryWord, matched } = this.#words.find(text);
       const finalists = highest(scores, FINALISTS);
       const reward = wordOrderReward(text);
-      for (const index of finalists)
-        scores[index] *= reward(this.#entries[index]) * (this.#entries[index].caution ? OUT_OF_USE : 1);
+      for (const index of finalists) scores[index] *= reward(this.#entries[index]) * standing(this.#entries[index]);
       finalists.sort((a, b) => scores[b] - scores[a]);
 
       const least = named.length > 0 ? Infinity : scores[finalists[0]] * CLOSE_ENOUGH;
@@ -59,6 +56,9 @@
       return { best, count, isMarked: matched };
     }
   }
+
+  /** Readers mostly look for a live code, and less often for a retired one, a currency or an attribute. */
+  const standing = (entry) => (entry.caution ? 0.7 : 1) * (entry.identifiesMessage ? 1 : 0.7);
 
   const phraseOf = (text) => ` ${piecesOf(text).join(" ")} `;
 

@@ -34,6 +34,12 @@ for (const [place, root, codes] of places) {
   });
 }
 
+visit("an attribute's name is followed only within its own folder", `${atRoot}http.request.header`, async (page) => {
+  await page.waitForSelector("#near a");
+  await page.goto(`${atRoot}attributes/http.request.header`, { waitUntil: "commit" });
+  await page.waitForURL(`${atRoot}attributes/#attribute-http.request.header`);
+});
+
 for (const [place, root, codes] of places.slice(0, 2)) {
   visit(`without scripts or a slash, links lead where they do with both ${place}`, root, async (page) => {
     const links = async (address) => {
