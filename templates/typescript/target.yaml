@@ -22,9 +22,9 @@ case: camel
 # A property may have any name, so these are only for the snippet's colours.
 keywords: [const, from, import, throw]
 reserved: [
-  ATTRIBUTES, AnyOptions, Array, Attribute, AttributeEntry, BuiltProblem, CURRENCIES, Currency, CurrencyEntry, ERRORS,
-  Error, ErrorCode, ErrorEntry, Exclude, Extract, HeaderValues, HeadersOf, HosData, HosDelta, HosEnvelope, HosEvent, HosEventOf,
-  HosSnapshot, Map, Member, MembersOf, Money, Needed, Object, Omit, Path, Problem, ProblemConstructor, ProblemError,
+  ATTRIBUTES, AnyOptions, Array, Attribute, AttributeEntry, BuiltProblem, CURRENCIES, CommonOptions, Currency, CurrencyEntry, ERRORS,
+  Error, ErrorCode, ErrorEntry, Exclude, Extract, HeaderValues, HeadersOption, HosData, HosDelta, HosEnvelope, HosEvent, HosEventOf,
+  HosSnapshot, Map, Member, Members, MembersOf, Money, MembersOption, OptionsArgument, Object, Omit, Path, Problem, Promised, ProblemConstructor, ProblemError,
   ProblemErrorOptions, ProblemFields, ProblemHeaders, ProblemMembers, ProblemOf, ProblemOptions, Readonly,
   ReadonlyArray, ReadonlyMap, Record, RegExp, RequestFault, Shape, ThrowArguments,
 ]

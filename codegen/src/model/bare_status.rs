@@ -29,16 +29,7 @@ impl Catalogue {
     /// That is the entry which stands for the kit's code, or else one that is named for the status. A mere entry with
     /// the status will not do: "Card expired" is no answer to a malformed URL.
     pub(crate) fn codes_for_bare_statuses(&self) -> BTreeMap<u16, usize> {
-        let replacing = |entry: &ErrorEntry| entry.replaces.iter().filter_map(|code| kit_status(code)).collect();
-        let being = |entry: &ErrorEntry| {
-            Vec::from_iter(kit_status(&entry.code).filter(|status| entry.statuses == [*status] && needs_nothing(entry)))
-        };
-        let named = |entry: &ErrorEntry| {
-            let fits = |status: &u16| needs_nothing(entry) && entry.headers.is_empty() && is_named_for(entry, *status);
-            entry.statuses.iter().copied().filter(fits).collect()
-        };
-        let best_first: [&dyn Fn(&ErrorEntry) -> Vec<u16>; 3] = [&replacing, &being, &named];
-
+        let best_first = [statuses_replaced, status_as_the_kits_code, statuses_named];
         let mut codes = BTreeMap::new();
         for statuses_of in best_first {
             for (index, entry) in self.all_errors().enumerate() {
@@ -49,6 +40,19 @@ impl Catalogue {
         }
         codes
     }
+}
+
+fn statuses_replaced(entry: &ErrorEntry) -> Vec<u16> {
+    entry.replaces.iter().filter_map(|code| kit_status(code)).collect()
+}
+
+fn status_as_the_kits_code(entry: &ErrorEntry) -> Vec<u16> {
+    Vec::from_iter(kit_status(&entry.code).filter(|status| entry.statuses == [*status] && needs_nothing(entry)))
+}
+
+fn statuses_named(entry: &ErrorEntry) -> Vec<u16> {
+    let fits = |status: &u16| needs_nothing(entry) && entry.headers.is_empty() && is_named_for(entry, *status);
+    entry.statuses.iter().copied().filter(fits).collect()
 }
 
 /// The bare status for which the kit sends `code`.

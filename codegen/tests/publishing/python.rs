@@ -35,6 +35,7 @@ pub fn check((catalogue, prefix): &(Project, String)) {
         "acme" => programs
             .extend([("acme", script("acme.py")), ("manual", manual::block("docs/catalogue/clients.md", "python"))]),
         "typed" => programs.push(("typed", script("typed.py"))),
+        "urns" => programs.push(("urns", script("urns.py"))),
         _ => {}
     }
     for (name, text) in programs {

@@ -35,6 +35,7 @@ pub fn check((catalogue, prefix): &(Project, String)) {
             ("manual", manual::block("docs/catalogue/clients.md", "typescript")),
         ]),
         "typed" => programs.push(("typed", script("typed.ts"))),
+        "urns" => programs.push(("urns", script("urns.ts"))),
         "x9" => {
             let call = "buildProblem('X9-SELF-000', { members: { class: '', retryAfter: [] } })";
             programs.push(("awkward", format!("import {{ buildProblem }} from './index.js';\n{call};")));
@@ -67,6 +68,23 @@ fn events_are_a_tagged_union_that_holds_every_example() {
         project.write("generated/typescript/package.json", r#"{"type": "module"}"#);
         tsc(&project, "generated/typescript", "--noEmit examples.ts");
     }
+}
+
+#[test]
+#[ignore = "needs .ci/setup/client-tools"]
+fn tsc_takes_more_codes_with_members_than_it_could_compare_in_pairs() {
+    let entry = |n| {
+        format!(
+            "- {{code: c{n}, title: T, members: [{{name: m{n}, type: integer, required: true, description: D}}]}}\n"
+        )
+    };
+    let many = Project::empty()
+        .with("spec/hephgen.yaml", "{ prefix: MANY, type_base: 'urn:many:', version: 1.0.0, code_pattern: '.+' }")
+        .with("spec/errors.yaml", (0..1500).map(entry).collect::<String>());
+    many.run("generate --only typescript", 0);
+    many.write("generated/typescript/package.json", r#"{"type": "module"}"#);
+    many.write("generated/typescript/many.ts", script("many.ts"));
+    tsc(&many, "generated/typescript", "--noEmit many.ts");
 }
 
 /// Installs what `npm pack` makes, and compiles the server against that and the framework's own types.

@@ -5,6 +5,7 @@ mod generate;
 mod publishing;
 mod real_files;
 mod registries;
+mod typescript_and_python;
 
 use std::fs;
 use std::path::PathBuf;
@@ -28,6 +29,7 @@ fn main() {
         ("twilio", real_files::twilio),
         ("semconv", real_files::semantic_conventions),
         ("scan", real_files::scan),
+        ("packages", typescript_and_python::rows),
     ]);
 }
 

@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 
 import { errorForFaults, insufficientFundsError } from "@shop/errors";
@@ -29,5 +31,17 @@ app.get("/teapot", (_, response) => {
   response.write("hunter2", () => response.end("hunter2"));
 });
 app.get("/verbatim", (_, response) => response.status(503).send("down"));
+app.get("/not-json", () => {
+  throw insufficientFundsError({ members: { balance: 30 }, headers: { "Retry-After": 60 }, extensions: { big: 1n } });
+});
+app.get("/midway", (_, response) => {
+  response.write("begun");
+  throw new Error("midway");
+});
 
-const server = app.listen(0, "127.0.0.1", () => console.log(`${(server.address() as AddressInfo).port}`));
+const server = app.listen(0, "127.0.0.1");
+await once(server, "listening");
+const { port } = server.address() as AddressInfo;
+assert.equal((await fetch(`http://127.0.0.1:${port}/not-json`)).status, 500);
+await assert.rejects(async () => (await fetch(`http://127.0.0.1:${port}/midway`)).text());
+console.log(`${port}`);
