@@ -16,7 +16,7 @@ files:
 
 snippet: { label: TypeScript, template: snippet.ts.jinja, comment: // }
 extensions: [ts, tsx, mts, cts, js, jsx, mjs, cjs, vue, svelte]
-references: ["ErrorCode.{{ error.variant }}", "{{ error.identifier | trim('_') }}Error"]
+references: ["ErrorCode.{{ error.variant }}", "{{ error.identifier | trim('_') }}Error", "{{ error.identifier | trim('_') }}Entry"]
 
 case: camel
 # A property may have any name, so these are only for the snippet's colours.

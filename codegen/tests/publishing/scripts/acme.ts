@@ -1,7 +1,7 @@
 // Uses the module of the acme catalogue. Each `@ts-expect-error` line must fail to compile.
 import { ATTRIBUTES, Attribute, CURRENCIES, Currency, ERRORS, ErrorCode, isCurrency } from "./index.js";
 import { buildProblem, isErrorCode, isProblem, parseProblem } from "./index.js";
-import { card402Error, codeForStatus, errorForFaults, parseProblemAs, pay402Error } from "./index.js";
+import { card402Entry, card402Error, codeForStatus, errorForFaults, parseProblemAs, pay402Entry, pay402Error } from "./index.js";
 import { equal, throws } from "./assert.js";
 
 const built = buildProblem(ErrorCode.Pay402, { members: { balance: 30, accounts: ["a"] }, extensions: { note: 1 } });
@@ -38,8 +38,8 @@ equal([ATTRIBUTES[Attribute.AcmeCardholder].pii, ATTRIBUTES[Attribute.AcmeAccoun
 
 const thrown = pay402Error({ members: { balance: 30 }, detail: "Short.", instance: "/a" });
 equal([thrown instanceof Error, thrown.status, thrown.message], [true, 402, "ACME-PAY-402: Short."]);
-equal(parseProblemAs(pay402Error, JSON.stringify(thrown.problem))?.balance, 30);
-equal(parseProblemAs(card402Error, JSON.stringify(thrown.problem)), undefined);
+equal(parseProblemAs(pay402Entry, JSON.stringify(thrown.problem))?.balance, 30);
+equal(parseProblemAs(card402Entry, JSON.stringify(thrown.problem)), undefined);
 // @ts-expect-error
 throws(() => pay402Error());
 // @ts-expect-error

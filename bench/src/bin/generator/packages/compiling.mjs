@@ -26,9 +26,9 @@ print({ job: "tsc --strict on a use of 10,000 codes", ours: check(`${LARGE}/${fo
 
 for (const [job, statement] of [
   ["throws", "throw aaaa400Error({ members: { balance: 30 } });"],
-  ["reads", "export const read = (body) => parseProblemAs(aaaa400Error, body);"],
+  ["reads", "export const read = (body) => parseProblemAs(aaaa400Entry, body);"],
 ]) {
-  const input = `import { aaaa400Error, parseProblemAs } from "./index.js";\n${statement}`;
+  const input = `import { aaaa400Entry, aaaa400Error, parseProblemAs } from "./index.js";\n${statement}`;
   const bundle = execFileSync(`${TOOLS}/web/node_modules/.bin/esbuild`, ["--bundle", "--minify", "--format=esm"], { cwd: folder, input });
   print({ job: `A minified bundle that ${job} one code`, bytes: true, ours: bundle.length, against: "budget", theirs: 3000, target: 1 });
 }
