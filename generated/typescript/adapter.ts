@@ -4,7 +4,7 @@
 // has to be installed for this package to compile.
 
 import { PROBLEM_MEDIA_TYPE, type Problem, ProblemError, isErrorCode } from "./errors.js";
-import { type RequestFault, codeForStatus, problemForStatus } from "./statuses.js";
+import { type InputFault, codeForStatus, problemForStatus } from "./statuses.js";
 
 declare const console: { error(...values: unknown[]): void };
 declare const Buffer: { byteLength(text: string): number };
@@ -40,12 +40,13 @@ export interface NodeResponse {
 
 /** A response, ready to send. */
 export interface Answer {
+  readonly problem: Problem;
   readonly status: number;
   readonly headers: Readonly<Record<string, unknown>>;
   readonly body: string;
 }
 
-export const NOT_JSON: readonly RequestFault[] = [{ path: [], detail: "is not valid JSON" }];
+export const NOT_JSON: readonly InputFault[] = [{ path: [], detail: "is not valid JSON" }];
 
 /** These describe the body that a problem takes the place of. */
 export const BODY_HEADERS = /^(content-(type|length|encoding|language|disposition)|transfer-encoding|etag|last-modified)$/i;
@@ -58,7 +59,7 @@ type Guarded = NodeResponse & { [STATE]?: "guarded" | "answered" };
 /** Turns what went wrong with a request into a registered problem. */
 export class Adapter {
   private readonly options: AdapterOptions;
-  private readonly bareProblems = new Map<number, Problem>();
+  private readonly bareAnswers = new Map<number, Answer>();
 
   constructor(options: AdapterOptions) {
     // A catalogue that lacks these fails now, and not at the first error.
@@ -70,19 +71,25 @@ export class Adapter {
   forError(error: unknown, request: NodeRequest, statusSoFar: number, log = logToConsole): Answer {
     const isOurs = error instanceof ProblemError && isErrorCode(error.problem.code);
     const { status = statusSoFar >= 400 ? statusSoFar : 500, headers } = isOurs ? error : claimsOf(error);
-    const problem = this.traced(isOurs ? error.problem : this.bareProblem(status), request);
-    const answer = answerWith(problem, headers);
+    let answer: Answer;
+    try {
+      answer = this.traced(isOurs ? answerWith(error.problem) : this.bareAnswer(status), request);
+    } catch (failure) {
+      if (!isOurs) throw failure;
+      // An extension member is not JSON.
+      return this.forError(failure, request, 500, log);
+    }
     // The text of a framework's 4xx tends to quote the request.
-    if (status >= 500 || (isOurs && error.cause !== undefined)) (this.options.log ?? log)(error, problem);
-    return answer;
+    if (status >= 500 || (isOurs && error.cause !== undefined)) (this.options.log ?? log)(error, answer.problem);
+    return headers ? { ...answer, headers } : answer;
   }
 
   forStatus(status: number, request: NodeRequest): Answer {
-    return answerWith(this.traced(this.bareProblem(status), request));
+    return this.traced(this.bareAnswer(status), request);
   }
 
-  forFaults(faults: readonly RequestFault[], request: NodeRequest): Answer {
-    return answerWith(this.traced(problemForStatus(422, faults), request));
+  forFaults(faults: readonly InputFault[], request: NodeRequest): Answer {
+    return this.traced(answerWith(problemForStatus(422, faults)), request);
   }
 
   /** The answer to a request that no route took, given the methods that its path has. */
@@ -129,17 +136,17 @@ export class Adapter {
     };
   }
 
-  private bareProblem(status: number): Problem {
-    const problem = this.bareProblems.get(status) ?? problemForStatus(status);
-    this.bareProblems.set(status, problem);
-    return problem;
+  private bareAnswer(status: number): Answer {
+    const answer = this.bareAnswers.get(status) ?? answerWith(problemForStatus(status));
+    this.bareAnswers.set(status, answer);
+    return answer;
   }
 
-  private traced(problem: Problem, request: NodeRequest): Problem {
-    if (problem.trace_id) return problem;
-    const ids = [this.options.traceId?.(request), activeTraceId(), TRACEPARENT.exec(`${request.headers["traceparent"]}`)?.[1]];
-    const id = ids.find((it) => it !== undefined && /^(?!0{32})[0-9a-f]{32}$/.test(it));
-    return id === undefined ? problem : { ...problem, trace_id: id };
+  private traced(answer: Answer, request: NodeRequest): Answer {
+    if (answer.problem.trace_id) return answer;
+    const { traceparent } = request.headers;
+    const id = [this.options.traceId?.(request), activeTraceId(), traceparent && TRACEPARENT.exec(`${traceparent}`)?.[1]].find(isTraceId);
+    return id ? answerWith({ ...answer.problem, trace_id: id }) : answer;
   }
 }
 
@@ -168,8 +175,12 @@ export function logToConsole(cause: unknown, problem: Problem): void {
   console.error("%s", `${problem.code} trace_id=${problem.trace_id ?? "none"}`, cause);
 }
 
-function answerWith(problem: Problem, headers: Answer["headers"] = {}): Answer {
-  return { status: problem.status ?? 500, headers, body: JSON.stringify(problem) };
+function isTraceId(text: string | undefined): boolean {
+  return text !== undefined && /^(?!0{32})[0-9a-f]{32}$/.test(text);
+}
+
+function answerWith(problem: Problem): Answer {
+  return { problem, status: problem.status ?? 500, headers: {}, body: JSON.stringify(problem) };
 }
 
 /** Frameworks and their plugins give an error a status, and with it perhaps headers. */

@@ -99,7 +99,7 @@ export const ErrorCode = {
 export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];
 
 /** One thing that is wrong with the request. */
-export interface RequestFault_ {
+export interface RequestFault {
   /** Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`. */
   readonly pointer: string;
   /** What is wrong there. It never quotes the value. */
@@ -110,11 +110,11 @@ export interface RequestFault_ {
 export interface ProblemMembers {
   "HEPH-VAL-422": {
     /** What is wrong with the request, where that is known member by member. */
-    readonly errors?: ReadonlyArray<RequestFault_>;
+    readonly errors?: ReadonlyArray<RequestFault>;
   };
   "HEPH-MONEY-422": {
     /** What is wrong with the request, where that is known member by member. */
-    readonly errors?: ReadonlyArray<RequestFault_>;
+    readonly errors?: ReadonlyArray<RequestFault>;
   };
 }
 
@@ -123,7 +123,8 @@ export interface ProblemHeaders {
 }
 
 /** What the registry says of a code. */
-export interface ErrorEntry {
+export interface ErrorEntry<C extends ErrorCode = ErrorCode> {
+  readonly code: C;
   readonly status: number;
   readonly title: string;
   readonly area: string;
@@ -173,7 +174,8 @@ const SHAPE_RequestFault: Shape = {
   ],
 };
 
-const ENTRY_GEN_500: ErrorEntry = {
+export const gen500Entry: ErrorEntry<"HEPH-GEN-500"> = {
+  code: "HEPH-GEN-500",
   status: 500,
   title: "Internal error",
   area: "GEN",
@@ -181,8 +183,11 @@ const ENTRY_GEN_500: ErrorEntry = {
   detailHint: "The server could not complete the request. Quote the trace id if you report this.",
   retryable: false,
 };
+/** 500: Internal error */
+export const gen500Error: ProblemConstructor<"HEPH-GEN-500"> = /* @__PURE__ */ constructorOf(gen500Entry);
 
-const ENTRY_VAL_422: ErrorEntry = {
+export const val422Entry: ErrorEntry<"HEPH-VAL-422"> = {
+  code: "HEPH-VAL-422",
   status: 422,
   title: "Validation failed",
   area: "VAL",
@@ -193,8 +198,11 @@ const ENTRY_VAL_422: ErrorEntry = {
     { name: "errors", type: "RequestFault[]", required: false, shape: { item: SHAPE_RequestFault } },
   ],
 };
+/** 422: Validation failed */
+export const val422Error: ProblemConstructor<"HEPH-VAL-422"> = /* @__PURE__ */ constructorOf(val422Entry);
 
-const ENTRY_NF_404: ErrorEntry = {
+export const nf404Entry: ErrorEntry<"HEPH-NF-404"> = {
+  code: "HEPH-NF-404",
   status: 404,
   title: "Resource not found",
   area: "NF",
@@ -202,8 +210,11 @@ const ENTRY_NF_404: ErrorEntry = {
   detailHint: "Nothing exists at this address.",
   retryable: false,
 };
+/** 404: Resource not found */
+export const nf404Error: ProblemConstructor<"HEPH-NF-404"> = /* @__PURE__ */ constructorOf(nf404Entry);
 
-const ENTRY_AUTH_401: ErrorEntry = {
+export const auth401Entry: ErrorEntry<"HEPH-AUTH-401"> = {
+  code: "HEPH-AUTH-401",
   status: 401,
   title: "Authentication required",
   area: "AUTH",
@@ -211,8 +222,11 @@ const ENTRY_AUTH_401: ErrorEntry = {
   detailHint: "Send valid credentials with the request.",
   retryable: false,
 };
+/** 401: Authentication required */
+export const auth401Error: ProblemConstructor<"HEPH-AUTH-401"> = /* @__PURE__ */ constructorOf(auth401Entry);
 
-const ENTRY_AUTH_403: ErrorEntry = {
+export const auth403Entry: ErrorEntry<"HEPH-AUTH-403"> = {
+  code: "HEPH-AUTH-403",
   status: 403,
   title: "Permission denied",
   area: "AUTH",
@@ -220,8 +234,11 @@ const ENTRY_AUTH_403: ErrorEntry = {
   detailHint: "You do not have permission to do this.",
   retryable: false,
 };
+/** 403: Permission denied */
+export const auth403Error: ProblemConstructor<"HEPH-AUTH-403"> = /* @__PURE__ */ constructorOf(auth403Entry);
 
-const ENTRY_RATE_429: ErrorEntry = {
+export const rate429Entry: ErrorEntry<"HEPH-RATE-429"> = {
+  code: "HEPH-RATE-429",
   status: 429,
   title: "Rate limit exceeded",
   area: "RATE",
@@ -229,8 +246,11 @@ const ENTRY_RATE_429: ErrorEntry = {
   detailHint: "Too many requests. Wait, then try again.",
   retryable: true,
 };
+/** 429: Rate limit exceeded */
+export const rate429Error: ProblemConstructor<"HEPH-RATE-429"> = /* @__PURE__ */ constructorOf(rate429Entry);
 
-const ENTRY_IDEMP_400: ErrorEntry = {
+export const idemp400Entry: ErrorEntry<"HEPH-IDEMP-400"> = {
+  code: "HEPH-IDEMP-400",
   status: 400,
   title: "Idempotency key missing or malformed",
   area: "IDEMP",
@@ -238,8 +258,11 @@ const ENTRY_IDEMP_400: ErrorEntry = {
   detailHint: "Send one Idempotency-Key header of 1 to 255 printable ASCII characters, with no spaces.",
   retryable: false,
 };
+/** 400: Idempotency key missing or malformed */
+export const idemp400Error: ProblemConstructor<"HEPH-IDEMP-400"> = /* @__PURE__ */ constructorOf(idemp400Entry);
 
-const ENTRY_IDEMP_409: ErrorEntry = {
+export const idemp409Entry: ErrorEntry<"HEPH-IDEMP-409"> = {
+  code: "HEPH-IDEMP-409",
   status: 409,
   title: "Original request still in flight",
   area: "IDEMP",
@@ -247,8 +270,11 @@ const ENTRY_IDEMP_409: ErrorEntry = {
   detailHint: "The first request with this key has not finished. Wait, then retry with the same key.",
   retryable: true,
 };
+/** 409: Original request still in flight */
+export const idemp409Error: ProblemConstructor<"HEPH-IDEMP-409"> = /* @__PURE__ */ constructorOf(idemp409Entry);
 
-const ENTRY_IDEMP_422: ErrorEntry = {
+export const idemp422Entry: ErrorEntry<"HEPH-IDEMP-422"> = {
+  code: "HEPH-IDEMP-422",
   status: 422,
   title: "Idempotency key reused with a different payload",
   area: "IDEMP",
@@ -256,8 +282,11 @@ const ENTRY_IDEMP_422: ErrorEntry = {
   detailHint: "This Idempotency-Key was first used with a different request. Use a new key for a new request.",
   retryable: false,
 };
+/** 422: Idempotency key reused with a different payload */
+export const idemp422Error: ProblemConstructor<"HEPH-IDEMP-422"> = /* @__PURE__ */ constructorOf(idemp422Entry);
 
-const ENTRY_MONEY_422: ErrorEntry = {
+export const money422Entry: ErrorEntry<"HEPH-MONEY-422"> = {
+  code: "HEPH-MONEY-422",
   status: 422,
   title: "Invalid money amount",
   area: "MONEY",
@@ -268,8 +297,11 @@ const ENTRY_MONEY_422: ErrorEntry = {
     { name: "errors", type: "RequestFault[]", required: false, shape: { item: SHAPE_RequestFault } },
   ],
 };
+/** 422: Invalid money amount */
+export const money422Error: ProblemConstructor<"HEPH-MONEY-422"> = /* @__PURE__ */ constructorOf(money422Entry);
 
-const ENTRY_MONEY_409: ErrorEntry = {
+export const money409Entry: ErrorEntry<"HEPH-MONEY-409"> = {
+  code: "HEPH-MONEY-409",
   status: 409,
   title: "Currency mismatch",
   area: "MONEY",
@@ -277,8 +309,11 @@ const ENTRY_MONEY_409: ErrorEntry = {
   detailHint: "The amounts are in different currencies.",
   retryable: false,
 };
+/** 409: Currency mismatch */
+export const money409Error: ProblemConstructor<"HEPH-MONEY-409"> = /* @__PURE__ */ constructorOf(money409Entry);
 
-const ENTRY_WH_401: ErrorEntry = {
+export const wh401Entry: ErrorEntry<"HEPH-WH-401"> = {
+  code: "HEPH-WH-401",
   status: 401,
   title: "Webhook signature invalid or expired",
   area: "WH",
@@ -286,8 +321,11 @@ const ENTRY_WH_401: ErrorEntry = {
   detailHint: "The webhook could not be verified.",
   retryable: false,
 };
+/** 401: Webhook signature invalid or expired */
+export const wh401Error: ProblemConstructor<"HEPH-WH-401"> = /* @__PURE__ */ constructorOf(wh401Entry);
 
-const ENTRY_DB_503: ErrorEntry = {
+export const db503Entry: ErrorEntry<"HEPH-DB-503"> = {
+  code: "HEPH-DB-503",
   status: 503,
   title: "Database connection unavailable",
   area: "DB",
@@ -295,8 +333,11 @@ const ENTRY_DB_503: ErrorEntry = {
   detailHint: "The service is unavailable for the moment. Try again shortly.",
   retryable: true,
 };
+/** 503: Database connection unavailable */
+export const db503Error: ProblemConstructor<"HEPH-DB-503"> = /* @__PURE__ */ constructorOf(db503Entry);
 
-const ENTRY_HTTP_400: ErrorEntry = {
+export const http400Entry: ErrorEntry<"HEPH-HTTP-400"> = {
+  code: "HEPH-HTTP-400",
   status: 400,
   title: "Bad request",
   area: "HTTP",
@@ -304,8 +345,11 @@ const ENTRY_HTTP_400: ErrorEntry = {
   detailHint: "The request could not be understood.",
   retryable: false,
 };
+/** 400: Bad request */
+export const http400Error: ProblemConstructor<"HEPH-HTTP-400"> = /* @__PURE__ */ constructorOf(http400Entry);
 
-const ENTRY_HTTP_402: ErrorEntry = {
+export const http402Entry: ErrorEntry<"HEPH-HTTP-402"> = {
+  code: "HEPH-HTTP-402",
   status: 402,
   title: "Payment required",
   area: "HTTP",
@@ -313,8 +357,11 @@ const ENTRY_HTTP_402: ErrorEntry = {
   detailHint: "Payment is required before this request can be served.",
   retryable: false,
 };
+/** 402: Payment required */
+export const http402Error: ProblemConstructor<"HEPH-HTTP-402"> = /* @__PURE__ */ constructorOf(http402Entry);
 
-const ENTRY_HTTP_405: ErrorEntry = {
+export const http405Entry: ErrorEntry<"HEPH-HTTP-405"> = {
+  code: "HEPH-HTTP-405",
   status: 405,
   title: "Method not allowed",
   area: "HTTP",
@@ -322,8 +369,11 @@ const ENTRY_HTTP_405: ErrorEntry = {
   detailHint: "This address does not support the request's method.",
   retryable: false,
 };
+/** 405: Method not allowed */
+export const http405Error: ProblemConstructor<"HEPH-HTTP-405"> = /* @__PURE__ */ constructorOf(http405Entry);
 
-const ENTRY_HTTP_406: ErrorEntry = {
+export const http406Entry: ErrorEntry<"HEPH-HTTP-406"> = {
+  code: "HEPH-HTTP-406",
   status: 406,
   title: "Not acceptable",
   area: "HTTP",
@@ -331,8 +381,11 @@ const ENTRY_HTTP_406: ErrorEntry = {
   detailHint: "The response is not available in a form that the request accepts.",
   retryable: false,
 };
+/** 406: Not acceptable */
+export const http406Error: ProblemConstructor<"HEPH-HTTP-406"> = /* @__PURE__ */ constructorOf(http406Entry);
 
-const ENTRY_HTTP_407: ErrorEntry = {
+export const http407Entry: ErrorEntry<"HEPH-HTTP-407"> = {
+  code: "HEPH-HTTP-407",
   status: 407,
   title: "Proxy authentication required",
   area: "HTTP",
@@ -340,8 +393,11 @@ const ENTRY_HTTP_407: ErrorEntry = {
   detailHint: "Send valid credentials for the proxy.",
   retryable: false,
 };
+/** 407: Proxy authentication required */
+export const http407Error: ProblemConstructor<"HEPH-HTTP-407"> = /* @__PURE__ */ constructorOf(http407Entry);
 
-const ENTRY_HTTP_408: ErrorEntry = {
+export const http408Entry: ErrorEntry<"HEPH-HTTP-408"> = {
+  code: "HEPH-HTTP-408",
   status: 408,
   title: "Request timeout",
   area: "HTTP",
@@ -349,8 +405,11 @@ const ENTRY_HTTP_408: ErrorEntry = {
   detailHint: "The request took too long. Try again.",
   retryable: true,
 };
+/** 408: Request timeout */
+export const http408Error: ProblemConstructor<"HEPH-HTTP-408"> = /* @__PURE__ */ constructorOf(http408Entry);
 
-const ENTRY_HTTP_409: ErrorEntry = {
+export const http409Entry: ErrorEntry<"HEPH-HTTP-409"> = {
+  code: "HEPH-HTTP-409",
   status: 409,
   title: "Conflict",
   area: "HTTP",
@@ -358,8 +417,11 @@ const ENTRY_HTTP_409: ErrorEntry = {
   detailHint: "The request conflicts with the current state of the resource.",
   retryable: false,
 };
+/** 409: Conflict */
+export const http409Error: ProblemConstructor<"HEPH-HTTP-409"> = /* @__PURE__ */ constructorOf(http409Entry);
 
-const ENTRY_HTTP_410: ErrorEntry = {
+export const http410Entry: ErrorEntry<"HEPH-HTTP-410"> = {
+  code: "HEPH-HTTP-410",
   status: 410,
   title: "Gone",
   area: "HTTP",
@@ -367,8 +429,11 @@ const ENTRY_HTTP_410: ErrorEntry = {
   detailHint: "This resource has been removed for good.",
   retryable: false,
 };
+/** 410: Gone */
+export const http410Error: ProblemConstructor<"HEPH-HTTP-410"> = /* @__PURE__ */ constructorOf(http410Entry);
 
-const ENTRY_HTTP_411: ErrorEntry = {
+export const http411Entry: ErrorEntry<"HEPH-HTTP-411"> = {
+  code: "HEPH-HTTP-411",
   status: 411,
   title: "Length required",
   area: "HTTP",
@@ -376,8 +441,11 @@ const ENTRY_HTTP_411: ErrorEntry = {
   detailHint: "Send a Content-Length header with the request.",
   retryable: false,
 };
+/** 411: Length required */
+export const http411Error: ProblemConstructor<"HEPH-HTTP-411"> = /* @__PURE__ */ constructorOf(http411Entry);
 
-const ENTRY_HTTP_412: ErrorEntry = {
+export const http412Entry: ErrorEntry<"HEPH-HTTP-412"> = {
+  code: "HEPH-HTTP-412",
   status: 412,
   title: "Precondition failed",
   area: "HTTP",
@@ -385,8 +453,11 @@ const ENTRY_HTTP_412: ErrorEntry = {
   detailHint: "A condition in the request's headers does not hold.",
   retryable: false,
 };
+/** 412: Precondition failed */
+export const http412Error: ProblemConstructor<"HEPH-HTTP-412"> = /* @__PURE__ */ constructorOf(http412Entry);
 
-const ENTRY_HTTP_413: ErrorEntry = {
+export const http413Entry: ErrorEntry<"HEPH-HTTP-413"> = {
+  code: "HEPH-HTTP-413",
   status: 413,
   title: "Content too large",
   area: "HTTP",
@@ -394,8 +465,11 @@ const ENTRY_HTTP_413: ErrorEntry = {
   detailHint: "The request body is too large.",
   retryable: false,
 };
+/** 413: Content too large */
+export const http413Error: ProblemConstructor<"HEPH-HTTP-413"> = /* @__PURE__ */ constructorOf(http413Entry);
 
-const ENTRY_HTTP_414: ErrorEntry = {
+export const http414Entry: ErrorEntry<"HEPH-HTTP-414"> = {
+  code: "HEPH-HTTP-414",
   status: 414,
   title: "URI too long",
   area: "HTTP",
@@ -403,8 +477,11 @@ const ENTRY_HTTP_414: ErrorEntry = {
   detailHint: "The request's address is too long.",
   retryable: false,
 };
+/** 414: URI too long */
+export const http414Error: ProblemConstructor<"HEPH-HTTP-414"> = /* @__PURE__ */ constructorOf(http414Entry);
 
-const ENTRY_HTTP_415: ErrorEntry = {
+export const http415Entry: ErrorEntry<"HEPH-HTTP-415"> = {
+  code: "HEPH-HTTP-415",
   status: 415,
   title: "Unsupported media type",
   area: "HTTP",
@@ -412,8 +489,11 @@ const ENTRY_HTTP_415: ErrorEntry = {
   detailHint: "The request body's media type is not supported.",
   retryable: false,
 };
+/** 415: Unsupported media type */
+export const http415Error: ProblemConstructor<"HEPH-HTTP-415"> = /* @__PURE__ */ constructorOf(http415Entry);
 
-const ENTRY_HTTP_416: ErrorEntry = {
+export const http416Entry: ErrorEntry<"HEPH-HTTP-416"> = {
+  code: "HEPH-HTTP-416",
   status: 416,
   title: "Range not satisfiable",
   area: "HTTP",
@@ -421,8 +501,11 @@ const ENTRY_HTTP_416: ErrorEntry = {
   detailHint: "The requested range is outside the resource.",
   retryable: false,
 };
+/** 416: Range not satisfiable */
+export const http416Error: ProblemConstructor<"HEPH-HTTP-416"> = /* @__PURE__ */ constructorOf(http416Entry);
 
-const ENTRY_HTTP_417: ErrorEntry = {
+export const http417Entry: ErrorEntry<"HEPH-HTTP-417"> = {
+  code: "HEPH-HTTP-417",
   status: 417,
   title: "Expectation failed",
   area: "HTTP",
@@ -430,8 +513,11 @@ const ENTRY_HTTP_417: ErrorEntry = {
   detailHint: "The request's Expect header cannot be met.",
   retryable: false,
 };
+/** 417: Expectation failed */
+export const http417Error: ProblemConstructor<"HEPH-HTTP-417"> = /* @__PURE__ */ constructorOf(http417Entry);
 
-const ENTRY_HTTP_421: ErrorEntry = {
+export const http421Entry: ErrorEntry<"HEPH-HTTP-421"> = {
+  code: "HEPH-HTTP-421",
   status: 421,
   title: "Misdirected request",
   area: "HTTP",
@@ -439,8 +525,11 @@ const ENTRY_HTTP_421: ErrorEntry = {
   detailHint: "This server does not answer for the requested host.",
   retryable: true,
 };
+/** 421: Misdirected request */
+export const http421Error: ProblemConstructor<"HEPH-HTTP-421"> = /* @__PURE__ */ constructorOf(http421Entry);
 
-const ENTRY_HTTP_423: ErrorEntry = {
+export const http423Entry: ErrorEntry<"HEPH-HTTP-423"> = {
+  code: "HEPH-HTTP-423",
   status: 423,
   title: "Locked",
   area: "HTTP",
@@ -448,8 +537,11 @@ const ENTRY_HTTP_423: ErrorEntry = {
   detailHint: "The resource is locked.",
   retryable: false,
 };
+/** 423: Locked */
+export const http423Error: ProblemConstructor<"HEPH-HTTP-423"> = /* @__PURE__ */ constructorOf(http423Entry);
 
-const ENTRY_HTTP_424: ErrorEntry = {
+export const http424Entry: ErrorEntry<"HEPH-HTTP-424"> = {
+  code: "HEPH-HTTP-424",
   status: 424,
   title: "Failed dependency",
   area: "HTTP",
@@ -457,8 +549,11 @@ const ENTRY_HTTP_424: ErrorEntry = {
   detailHint: "An action that this request depends on failed.",
   retryable: false,
 };
+/** 424: Failed dependency */
+export const http424Error: ProblemConstructor<"HEPH-HTTP-424"> = /* @__PURE__ */ constructorOf(http424Entry);
 
-const ENTRY_HTTP_425: ErrorEntry = {
+export const http425Entry: ErrorEntry<"HEPH-HTTP-425"> = {
+  code: "HEPH-HTTP-425",
   status: 425,
   title: "Too early",
   area: "HTTP",
@@ -466,8 +561,11 @@ const ENTRY_HTTP_425: ErrorEntry = {
   detailHint: "Send the request again once the connection is established.",
   retryable: true,
 };
+/** 425: Too early */
+export const http425Error: ProblemConstructor<"HEPH-HTTP-425"> = /* @__PURE__ */ constructorOf(http425Entry);
 
-const ENTRY_HTTP_426: ErrorEntry = {
+export const http426Entry: ErrorEntry<"HEPH-HTTP-426"> = {
+  code: "HEPH-HTTP-426",
   status: 426,
   title: "Upgrade required",
   area: "HTTP",
@@ -475,8 +573,11 @@ const ENTRY_HTTP_426: ErrorEntry = {
   detailHint: "This request needs another protocol.",
   retryable: false,
 };
+/** 426: Upgrade required */
+export const http426Error: ProblemConstructor<"HEPH-HTTP-426"> = /* @__PURE__ */ constructorOf(http426Entry);
 
-const ENTRY_HTTP_428: ErrorEntry = {
+export const http428Entry: ErrorEntry<"HEPH-HTTP-428"> = {
+  code: "HEPH-HTTP-428",
   status: 428,
   title: "Precondition required",
   area: "HTTP",
@@ -484,8 +585,11 @@ const ENTRY_HTTP_428: ErrorEntry = {
   detailHint: "Send a conditional request, such as one with If-Match.",
   retryable: false,
 };
+/** 428: Precondition required */
+export const http428Error: ProblemConstructor<"HEPH-HTTP-428"> = /* @__PURE__ */ constructorOf(http428Entry);
 
-const ENTRY_HTTP_431: ErrorEntry = {
+export const http431Entry: ErrorEntry<"HEPH-HTTP-431"> = {
+  code: "HEPH-HTTP-431",
   status: 431,
   title: "Request header fields too large",
   area: "HTTP",
@@ -493,8 +597,11 @@ const ENTRY_HTTP_431: ErrorEntry = {
   detailHint: "The request's headers are too large.",
   retryable: false,
 };
+/** 431: Request header fields too large */
+export const http431Error: ProblemConstructor<"HEPH-HTTP-431"> = /* @__PURE__ */ constructorOf(http431Entry);
 
-const ENTRY_HTTP_451: ErrorEntry = {
+export const http451Entry: ErrorEntry<"HEPH-HTTP-451"> = {
+  code: "HEPH-HTTP-451",
   status: 451,
   title: "Unavailable for legal reasons",
   area: "HTTP",
@@ -502,8 +609,11 @@ const ENTRY_HTTP_451: ErrorEntry = {
   detailHint: "This resource is unavailable for legal reasons.",
   retryable: false,
 };
+/** 451: Unavailable for legal reasons */
+export const http451Error: ProblemConstructor<"HEPH-HTTP-451"> = /* @__PURE__ */ constructorOf(http451Entry);
 
-const ENTRY_HTTP_501: ErrorEntry = {
+export const http501Entry: ErrorEntry<"HEPH-HTTP-501"> = {
+  code: "HEPH-HTTP-501",
   status: 501,
   title: "Not implemented",
   area: "HTTP",
@@ -511,8 +621,11 @@ const ENTRY_HTTP_501: ErrorEntry = {
   detailHint: "The server does not support what the request needs.",
   retryable: false,
 };
+/** 501: Not implemented */
+export const http501Error: ProblemConstructor<"HEPH-HTTP-501"> = /* @__PURE__ */ constructorOf(http501Entry);
 
-const ENTRY_HTTP_502: ErrorEntry = {
+export const http502Entry: ErrorEntry<"HEPH-HTTP-502"> = {
+  code: "HEPH-HTTP-502",
   status: 502,
   title: "Bad gateway",
   area: "HTTP",
@@ -520,8 +633,11 @@ const ENTRY_HTTP_502: ErrorEntry = {
   detailHint: "A service that this one depends on gave an invalid response.",
   retryable: true,
 };
+/** 502: Bad gateway */
+export const http502Error: ProblemConstructor<"HEPH-HTTP-502"> = /* @__PURE__ */ constructorOf(http502Entry);
 
-const ENTRY_HTTP_503: ErrorEntry = {
+export const http503Entry: ErrorEntry<"HEPH-HTTP-503"> = {
+  code: "HEPH-HTTP-503",
   status: 503,
   title: "Service unavailable",
   area: "HTTP",
@@ -529,8 +645,11 @@ const ENTRY_HTTP_503: ErrorEntry = {
   detailHint: "The service is unavailable for the moment. Try again shortly.",
   retryable: true,
 };
+/** 503: Service unavailable */
+export const http503Error: ProblemConstructor<"HEPH-HTTP-503"> = /* @__PURE__ */ constructorOf(http503Entry);
 
-const ENTRY_HTTP_504: ErrorEntry = {
+export const http504Entry: ErrorEntry<"HEPH-HTTP-504"> = {
+  code: "HEPH-HTTP-504",
   status: 504,
   title: "Gateway timeout",
   area: "HTTP",
@@ -538,8 +657,11 @@ const ENTRY_HTTP_504: ErrorEntry = {
   detailHint: "A service that this one depends on did not answer in time.",
   retryable: true,
 };
+/** 504: Gateway timeout */
+export const http504Error: ProblemConstructor<"HEPH-HTTP-504"> = /* @__PURE__ */ constructorOf(http504Entry);
 
-const ENTRY_HTTP_505: ErrorEntry = {
+export const http505Entry: ErrorEntry<"HEPH-HTTP-505"> = {
+  code: "HEPH-HTTP-505",
   status: 505,
   title: "HTTP version not supported",
   area: "HTTP",
@@ -547,8 +669,11 @@ const ENTRY_HTTP_505: ErrorEntry = {
   detailHint: "The request's HTTP version is not supported.",
   retryable: false,
 };
+/** 505: HTTP version not supported */
+export const http505Error: ProblemConstructor<"HEPH-HTTP-505"> = /* @__PURE__ */ constructorOf(http505Entry);
 
-const ENTRY_HTTP_506: ErrorEntry = {
+export const http506Entry: ErrorEntry<"HEPH-HTTP-506"> = {
+  code: "HEPH-HTTP-506",
   status: 506,
   title: "Variant also negotiates",
   area: "HTTP",
@@ -556,8 +681,11 @@ const ENTRY_HTTP_506: ErrorEntry = {
   detailHint: "The server is misconfigured for this resource.",
   retryable: false,
 };
+/** 506: Variant also negotiates */
+export const http506Error: ProblemConstructor<"HEPH-HTTP-506"> = /* @__PURE__ */ constructorOf(http506Entry);
 
-const ENTRY_HTTP_507: ErrorEntry = {
+export const http507Entry: ErrorEntry<"HEPH-HTTP-507"> = {
+  code: "HEPH-HTTP-507",
   status: 507,
   title: "Insufficient storage",
   area: "HTTP",
@@ -565,8 +693,11 @@ const ENTRY_HTTP_507: ErrorEntry = {
   detailHint: "The server has no room to store this.",
   retryable: false,
 };
+/** 507: Insufficient storage */
+export const http507Error: ProblemConstructor<"HEPH-HTTP-507"> = /* @__PURE__ */ constructorOf(http507Entry);
 
-const ENTRY_HTTP_508: ErrorEntry = {
+export const http508Entry: ErrorEntry<"HEPH-HTTP-508"> = {
+  code: "HEPH-HTTP-508",
   status: 508,
   title: "Loop detected",
   area: "HTTP",
@@ -574,8 +705,11 @@ const ENTRY_HTTP_508: ErrorEntry = {
   detailHint: "The server found a loop while processing the request.",
   retryable: false,
 };
+/** 508: Loop detected */
+export const http508Error: ProblemConstructor<"HEPH-HTTP-508"> = /* @__PURE__ */ constructorOf(http508Entry);
 
-const ENTRY_HTTP_510: ErrorEntry = {
+export const http510Entry: ErrorEntry<"HEPH-HTTP-510"> = {
+  code: "HEPH-HTTP-510",
   status: 510,
   title: "Not extended",
   area: "HTTP",
@@ -583,8 +717,11 @@ const ENTRY_HTTP_510: ErrorEntry = {
   detailHint: "The request lacks an extension that the server requires.",
   retryable: false,
 };
+/** 510: Not extended */
+export const http510Error: ProblemConstructor<"HEPH-HTTP-510"> = /* @__PURE__ */ constructorOf(http510Entry);
 
-const ENTRY_HTTP_511: ErrorEntry = {
+export const http511Entry: ErrorEntry<"HEPH-HTTP-511"> = {
+  code: "HEPH-HTTP-511",
   status: 511,
   title: "Network authentication required",
   area: "HTTP",
@@ -592,55 +729,62 @@ const ENTRY_HTTP_511: ErrorEntry = {
   detailHint: "Sign in to the network first.",
   retryable: false,
 };
+/** 511: Network authentication required */
+export const http511Error: ProblemConstructor<"HEPH-HTTP-511"> = /* @__PURE__ */ constructorOf(http511Entry);
 
-export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = {
-  "HEPH-GEN-500": ENTRY_GEN_500,
-  "HEPH-VAL-422": ENTRY_VAL_422,
-  "HEPH-NF-404": ENTRY_NF_404,
-  "HEPH-AUTH-401": ENTRY_AUTH_401,
-  "HEPH-AUTH-403": ENTRY_AUTH_403,
-  "HEPH-RATE-429": ENTRY_RATE_429,
-  "HEPH-IDEMP-400": ENTRY_IDEMP_400,
-  "HEPH-IDEMP-409": ENTRY_IDEMP_409,
-  "HEPH-IDEMP-422": ENTRY_IDEMP_422,
-  "HEPH-MONEY-422": ENTRY_MONEY_422,
-  "HEPH-MONEY-409": ENTRY_MONEY_409,
-  "HEPH-WH-401": ENTRY_WH_401,
-  "HEPH-DB-503": ENTRY_DB_503,
-  "HEPH-HTTP-400": ENTRY_HTTP_400,
-  "HEPH-HTTP-402": ENTRY_HTTP_402,
-  "HEPH-HTTP-405": ENTRY_HTTP_405,
-  "HEPH-HTTP-406": ENTRY_HTTP_406,
-  "HEPH-HTTP-407": ENTRY_HTTP_407,
-  "HEPH-HTTP-408": ENTRY_HTTP_408,
-  "HEPH-HTTP-409": ENTRY_HTTP_409,
-  "HEPH-HTTP-410": ENTRY_HTTP_410,
-  "HEPH-HTTP-411": ENTRY_HTTP_411,
-  "HEPH-HTTP-412": ENTRY_HTTP_412,
-  "HEPH-HTTP-413": ENTRY_HTTP_413,
-  "HEPH-HTTP-414": ENTRY_HTTP_414,
-  "HEPH-HTTP-415": ENTRY_HTTP_415,
-  "HEPH-HTTP-416": ENTRY_HTTP_416,
-  "HEPH-HTTP-417": ENTRY_HTTP_417,
-  "HEPH-HTTP-421": ENTRY_HTTP_421,
-  "HEPH-HTTP-423": ENTRY_HTTP_423,
-  "HEPH-HTTP-424": ENTRY_HTTP_424,
-  "HEPH-HTTP-425": ENTRY_HTTP_425,
-  "HEPH-HTTP-426": ENTRY_HTTP_426,
-  "HEPH-HTTP-428": ENTRY_HTTP_428,
-  "HEPH-HTTP-431": ENTRY_HTTP_431,
-  "HEPH-HTTP-451": ENTRY_HTTP_451,
-  "HEPH-HTTP-501": ENTRY_HTTP_501,
-  "HEPH-HTTP-502": ENTRY_HTTP_502,
-  "HEPH-HTTP-503": ENTRY_HTTP_503,
-  "HEPH-HTTP-504": ENTRY_HTTP_504,
-  "HEPH-HTTP-505": ENTRY_HTTP_505,
-  "HEPH-HTTP-506": ENTRY_HTTP_506,
-  "HEPH-HTTP-507": ENTRY_HTTP_507,
-  "HEPH-HTTP-508": ENTRY_HTTP_508,
-  "HEPH-HTTP-510": ENTRY_HTTP_510,
-  "HEPH-HTTP-511": ENTRY_HTTP_511,
-};
+export const ERRORS: Readonly<Record<ErrorCode, ErrorEntry>> = /* @__PURE__ */ allEntries();
+
+// Outside a function, tsc would look through every declaration above for each of these.
+function allEntries(): Record<ErrorCode, ErrorEntry> {
+  return {
+    "HEPH-GEN-500": gen500Entry,
+    "HEPH-VAL-422": val422Entry,
+    "HEPH-NF-404": nf404Entry,
+    "HEPH-AUTH-401": auth401Entry,
+    "HEPH-AUTH-403": auth403Entry,
+    "HEPH-RATE-429": rate429Entry,
+    "HEPH-IDEMP-400": idemp400Entry,
+    "HEPH-IDEMP-409": idemp409Entry,
+    "HEPH-IDEMP-422": idemp422Entry,
+    "HEPH-MONEY-422": money422Entry,
+    "HEPH-MONEY-409": money409Entry,
+    "HEPH-WH-401": wh401Entry,
+    "HEPH-DB-503": db503Entry,
+    "HEPH-HTTP-400": http400Entry,
+    "HEPH-HTTP-402": http402Entry,
+    "HEPH-HTTP-405": http405Entry,
+    "HEPH-HTTP-406": http406Entry,
+    "HEPH-HTTP-407": http407Entry,
+    "HEPH-HTTP-408": http408Entry,
+    "HEPH-HTTP-409": http409Entry,
+    "HEPH-HTTP-410": http410Entry,
+    "HEPH-HTTP-411": http411Entry,
+    "HEPH-HTTP-412": http412Entry,
+    "HEPH-HTTP-413": http413Entry,
+    "HEPH-HTTP-414": http414Entry,
+    "HEPH-HTTP-415": http415Entry,
+    "HEPH-HTTP-416": http416Entry,
+    "HEPH-HTTP-417": http417Entry,
+    "HEPH-HTTP-421": http421Entry,
+    "HEPH-HTTP-423": http423Entry,
+    "HEPH-HTTP-424": http424Entry,
+    "HEPH-HTTP-425": http425Entry,
+    "HEPH-HTTP-426": http426Entry,
+    "HEPH-HTTP-428": http428Entry,
+    "HEPH-HTTP-431": http431Entry,
+    "HEPH-HTTP-451": http451Entry,
+    "HEPH-HTTP-501": http501Entry,
+    "HEPH-HTTP-502": http502Entry,
+    "HEPH-HTTP-503": http503Entry,
+    "HEPH-HTTP-504": http504Entry,
+    "HEPH-HTTP-505": http505Entry,
+    "HEPH-HTTP-506": http506Entry,
+    "HEPH-HTTP-507": http507Entry,
+    "HEPH-HTTP-508": http508Entry,
+    "HEPH-HTTP-510": http510Entry,
+    "HEPH-HTTP-511": http511Entry,
+  };
+}
 
 /** The `Content-Type` of every error response. */
 export const PROBLEM_MEDIA_TYPE = "application/problem+json";
@@ -661,22 +805,34 @@ export interface Problem extends ProblemFields {
   readonly code?: ErrorCode | (string & {});
 }
 
-export type MembersOf<C extends ErrorCode> = [C] extends [keyof ProblemMembers] ? ProblemMembers[C] : {};
+/** The members of a code. Of a code that may be any, nothing is known. */
+export type MembersOf<C extends ErrorCode> = ErrorCode extends C ? {} : ProblemMembers extends Record<C, infer Members> ? Members : {};
 
 /** A problem with the code `C` and that code's members. */
 export type ProblemOf<C extends ErrorCode> = ProblemFields & { readonly code: C } & MembersOf<C>;
 
-export interface ProblemOptions<C extends ErrorCode> {
+/** What a problem with any code can be given. */
+export interface CommonOptions {
   /** For the caller, in place of the registry's hint. No stack traces, secrets or personal data. */
   readonly detail?: string | undefined;
   /** A URI reference that names this occurrence, such as `/payments/7`. */
   readonly instance?: string | undefined;
   /** The active W3C trace id. */
   readonly traceId?: string | undefined;
-  readonly members?: MembersOf<C>;
   /** Members that the registry does not declare. */
   readonly extensions?: Readonly<Record<string, unknown>>;
 }
+
+export interface ProblemOptions<C extends ErrorCode> extends CommonOptions {
+  readonly members?: MembersOf<C>;
+}
+
+type MembersOption<C extends ErrorCode> = {} extends MembersOf<C>
+  ? { readonly members?: MembersOf<C> }
+  : { readonly members: MembersOf<C> };
+
+/** Options as the last argument, which can be left out if none is required. */
+type OptionsArgument<Options> = {} extends Options ? [options?: Options] : [options: Options];
 
 /** A problem that was built here, and so has a title and a detail. */
 export type BuiltProblem<C extends ErrorCode = ErrorCode> = ProblemOf<C> & {
@@ -685,7 +841,7 @@ export type BuiltProblem<C extends ErrorCode = ErrorCode> = ProblemOf<C> & {
   readonly detail: string;
 };
 
-type AnyOptions = Omit<ProblemOptions<never>, "members"> & { readonly members?: {} };
+type AnyOptions = CommonOptions & { readonly members?: {} };
 
 /** The names that an extension member cannot have. */
 const TAKEN_NAMES: readonly string[] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
@@ -706,10 +862,10 @@ export function parseErrorCode(value: unknown): ErrorCode | undefined {
  */
 export function buildProblem<C extends ErrorCode>(
   code: C,
-  ...options: {} extends MembersOf<C> ? [ProblemOptions<C>?] : [ProblemOptions<C> & { readonly members: MembersOf<C> }]
+  ...options: OptionsArgument<CommonOptions & MembersOption<C>>
 ): BuiltProblem<C>;
 export function buildProblem(code: ErrorCode, options: AnyOptions = {}): ProblemFields {
-  return build(code, entryOf(code), options);
+  return build(entryOf(code), options);
 }
 
 /**
@@ -732,16 +888,13 @@ export function isProblem<C extends ErrorCode>(problem: Problem | undefined, cod
 }
 
 /** As {@link parseProblem} and then {@link isProblem}, for a bundle that should hold only the one code. */
-export function parseProblemAs<C extends ErrorCode>(
-  kind: { readonly code: C; readonly entry: ErrorEntry },
-  body: unknown,
-): ProblemOf<C> | undefined {
-  const { code, entry } = kind;
+export function parseProblemAs<C extends ErrorCode>(entry: ErrorEntry<C>, body: unknown): ProblemOf<C> | undefined {
+  const { code } = entry;
   const problem = read(body);
   if (problem?.["code"] !== code) return undefined;
   conform(Object.assign(problem, { code }), entry.members);
   // What was mistyped has gone by now, so this finds only a required member that is missing.
-  return conform(problem, entry.members) ? undefined : (problem as ProblemOf<C>);
+  return conform(problem, entry.members) ? undefined : (problem as never);
 }
 
 function entryOf(code: ErrorCode): ErrorEntry {
@@ -749,7 +902,8 @@ function entryOf(code: ErrorCode): ErrorEntry {
   return ERRORS[code];
 }
 
-function build(code: ErrorCode, entry: ErrorEntry, options: AnyOptions): ProblemFields {
+function build(entry: ErrorEntry, options: AnyOptions): ProblemFields {
+  const { code } = entry;
   const { detail, instance, traceId } = options;
   const refuse = (what: string) => {
     throw new TypeError(`${code} ${what}`);
@@ -839,8 +993,6 @@ function has(object: object, name: string): boolean {
 
 export type HeaderValues = Readonly<Record<string, string | number>>;
 
-export type HeadersOf<C extends ErrorCode> = [C] extends [keyof ProblemHeaders] ? ProblemHeaders[C] : {};
-
 export interface ProblemErrorOptions {
   /** Headers for the response. */
   readonly headers?: HeaderValues | undefined;
@@ -848,24 +1000,18 @@ export interface ProblemErrorOptions {
   readonly cause?: unknown;
 }
 
-/** What a code cannot be thrown without. */
-type Needed<C extends ErrorCode> = ({} extends MembersOf<C> ? {} : { readonly members: MembersOf<C> }) &
-  ({} extends HeadersOf<C> ? {} : { readonly headers: HeadersOf<C> & HeaderValues });
+type HeadersOption<C extends ErrorCode> = ErrorCode extends C ? {} : ProblemHeaders extends Record<C, infer Promised>
+  ? { readonly headers: Promised & HeaderValues }
+  : {};
 
-type ThrowArguments<C extends ErrorCode> = {} extends Needed<C>
-  ? [options?: ProblemOptions<C> & ProblemErrorOptions]
-  : [options: ProblemOptions<C> & ProblemErrorOptions & Needed<C>];
+type ThrowArguments<C extends ErrorCode> = OptionsArgument<CommonOptions & ProblemErrorOptions & MembersOption<C> & HeadersOption<C>>;
 
 /**
  * Makes the error for one code.
  *
  * @throws TypeError as {@link buildProblem} does, or if a header is malformed or a promised one is missing.
  */
-export interface ProblemConstructor<C extends ErrorCode> {
-  (...options: ThrowArguments<C>): ProblemError;
-  readonly code: C;
-  readonly entry: ErrorEntry;
-}
+export type ProblemConstructor<C extends ErrorCode> = (...options: ThrowArguments<C>) => ProblemError;
 
 /** A problem to throw, which an adapter sends. Each code has a function that makes one, named for the code. */
 export class ProblemError extends Error {
@@ -889,154 +1035,19 @@ export class ProblemError extends Error {
 }
 
 /** The error for a code that is chosen at run time. */
-export function errorForCode<C extends ErrorCode>(code: C, ...options: ThrowArguments<C>): ProblemError {
-  return constructorOf(code, entryOf(code))(...options);
+export function errorForCode<C extends ErrorCode>(code: C, ...options: ThrowArguments<C>): ProblemError;
+export function errorForCode(code: ErrorCode, options?: AnyOptions): ProblemError {
+  return construct(entryOf(code), options);
 }
 
-function constructorOf<C extends ErrorCode>(code: C, entry: ErrorEntry): ProblemConstructor<C> {
-  const construct = (options: AnyOptions & ProblemErrorOptions = {}) => {
-    const given = Object.keys(options.headers ?? {}).map((name) => name.toLowerCase());
-    const missing = entry.headers?.find((name) => !given.includes(name.toLowerCase()));
-    if (missing) throw new TypeError(`${code} needs the header ${missing}`);
-    return new ProblemError(build(code, entry, options) as never, options);
-  };
-  return Object.assign(construct, { code, entry }) as never;
+function construct(entry: ErrorEntry, options: AnyOptions & ProblemErrorOptions = {}): ProblemError {
+  const given = Object.keys(options.headers ?? {}).map((name) => name.toLowerCase());
+  const missing = entry.headers?.find((name) => !given.includes(name.toLowerCase()));
+  if (missing) throw new TypeError(`${entry.code} needs the header ${missing}`);
+  return new ProblemError(build(entry, options) as never, options);
 }
 
-/** 500: Internal error */
-export const gen500Error: ProblemConstructor<"HEPH-GEN-500"> = /* @__PURE__ */ constructorOf("HEPH-GEN-500", ENTRY_GEN_500);
-
-/** 422: Validation failed */
-export const val422Error: ProblemConstructor<"HEPH-VAL-422"> = /* @__PURE__ */ constructorOf("HEPH-VAL-422", ENTRY_VAL_422);
-
-/** 404: Resource not found */
-export const nf404Error: ProblemConstructor<"HEPH-NF-404"> = /* @__PURE__ */ constructorOf("HEPH-NF-404", ENTRY_NF_404);
-
-/** 401: Authentication required */
-export const auth401Error: ProblemConstructor<"HEPH-AUTH-401"> = /* @__PURE__ */ constructorOf("HEPH-AUTH-401", ENTRY_AUTH_401);
-
-/** 403: Permission denied */
-export const auth403Error: ProblemConstructor<"HEPH-AUTH-403"> = /* @__PURE__ */ constructorOf("HEPH-AUTH-403", ENTRY_AUTH_403);
-
-/** 429: Rate limit exceeded */
-export const rate429Error: ProblemConstructor<"HEPH-RATE-429"> = /* @__PURE__ */ constructorOf("HEPH-RATE-429", ENTRY_RATE_429);
-
-/** 400: Idempotency key missing or malformed */
-export const idemp400Error: ProblemConstructor<"HEPH-IDEMP-400"> = /* @__PURE__ */ constructorOf("HEPH-IDEMP-400", ENTRY_IDEMP_400);
-
-/** 409: Original request still in flight */
-export const idemp409Error: ProblemConstructor<"HEPH-IDEMP-409"> = /* @__PURE__ */ constructorOf("HEPH-IDEMP-409", ENTRY_IDEMP_409);
-
-/** 422: Idempotency key reused with a different payload */
-export const idemp422Error: ProblemConstructor<"HEPH-IDEMP-422"> = /* @__PURE__ */ constructorOf("HEPH-IDEMP-422", ENTRY_IDEMP_422);
-
-/** 422: Invalid money amount */
-export const money422Error: ProblemConstructor<"HEPH-MONEY-422"> = /* @__PURE__ */ constructorOf("HEPH-MONEY-422", ENTRY_MONEY_422);
-
-/** 409: Currency mismatch */
-export const money409Error: ProblemConstructor<"HEPH-MONEY-409"> = /* @__PURE__ */ constructorOf("HEPH-MONEY-409", ENTRY_MONEY_409);
-
-/** 401: Webhook signature invalid or expired */
-export const wh401Error: ProblemConstructor<"HEPH-WH-401"> = /* @__PURE__ */ constructorOf("HEPH-WH-401", ENTRY_WH_401);
-
-/** 503: Database connection unavailable */
-export const db503Error: ProblemConstructor<"HEPH-DB-503"> = /* @__PURE__ */ constructorOf("HEPH-DB-503", ENTRY_DB_503);
-
-/** 400: Bad request */
-export const http400Error: ProblemConstructor<"HEPH-HTTP-400"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-400", ENTRY_HTTP_400);
-
-/** 402: Payment required */
-export const http402Error: ProblemConstructor<"HEPH-HTTP-402"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-402", ENTRY_HTTP_402);
-
-/** 405: Method not allowed */
-export const http405Error: ProblemConstructor<"HEPH-HTTP-405"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-405", ENTRY_HTTP_405);
-
-/** 406: Not acceptable */
-export const http406Error: ProblemConstructor<"HEPH-HTTP-406"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-406", ENTRY_HTTP_406);
-
-/** 407: Proxy authentication required */
-export const http407Error: ProblemConstructor<"HEPH-HTTP-407"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-407", ENTRY_HTTP_407);
-
-/** 408: Request timeout */
-export const http408Error: ProblemConstructor<"HEPH-HTTP-408"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-408", ENTRY_HTTP_408);
-
-/** 409: Conflict */
-export const http409Error: ProblemConstructor<"HEPH-HTTP-409"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-409", ENTRY_HTTP_409);
-
-/** 410: Gone */
-export const http410Error: ProblemConstructor<"HEPH-HTTP-410"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-410", ENTRY_HTTP_410);
-
-/** 411: Length required */
-export const http411Error: ProblemConstructor<"HEPH-HTTP-411"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-411", ENTRY_HTTP_411);
-
-/** 412: Precondition failed */
-export const http412Error: ProblemConstructor<"HEPH-HTTP-412"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-412", ENTRY_HTTP_412);
-
-/** 413: Content too large */
-export const http413Error: ProblemConstructor<"HEPH-HTTP-413"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-413", ENTRY_HTTP_413);
-
-/** 414: URI too long */
-export const http414Error: ProblemConstructor<"HEPH-HTTP-414"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-414", ENTRY_HTTP_414);
-
-/** 415: Unsupported media type */
-export const http415Error: ProblemConstructor<"HEPH-HTTP-415"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-415", ENTRY_HTTP_415);
-
-/** 416: Range not satisfiable */
-export const http416Error: ProblemConstructor<"HEPH-HTTP-416"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-416", ENTRY_HTTP_416);
-
-/** 417: Expectation failed */
-export const http417Error: ProblemConstructor<"HEPH-HTTP-417"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-417", ENTRY_HTTP_417);
-
-/** 421: Misdirected request */
-export const http421Error: ProblemConstructor<"HEPH-HTTP-421"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-421", ENTRY_HTTP_421);
-
-/** 423: Locked */
-export const http423Error: ProblemConstructor<"HEPH-HTTP-423"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-423", ENTRY_HTTP_423);
-
-/** 424: Failed dependency */
-export const http424Error: ProblemConstructor<"HEPH-HTTP-424"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-424", ENTRY_HTTP_424);
-
-/** 425: Too early */
-export const http425Error: ProblemConstructor<"HEPH-HTTP-425"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-425", ENTRY_HTTP_425);
-
-/** 426: Upgrade required */
-export const http426Error: ProblemConstructor<"HEPH-HTTP-426"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-426", ENTRY_HTTP_426);
-
-/** 428: Precondition required */
-export const http428Error: ProblemConstructor<"HEPH-HTTP-428"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-428", ENTRY_HTTP_428);
-
-/** 431: Request header fields too large */
-export const http431Error: ProblemConstructor<"HEPH-HTTP-431"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-431", ENTRY_HTTP_431);
-
-/** 451: Unavailable for legal reasons */
-export const http451Error: ProblemConstructor<"HEPH-HTTP-451"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-451", ENTRY_HTTP_451);
-
-/** 501: Not implemented */
-export const http501Error: ProblemConstructor<"HEPH-HTTP-501"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-501", ENTRY_HTTP_501);
-
-/** 502: Bad gateway */
-export const http502Error: ProblemConstructor<"HEPH-HTTP-502"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-502", ENTRY_HTTP_502);
-
-/** 503: Service unavailable */
-export const http503Error: ProblemConstructor<"HEPH-HTTP-503"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-503", ENTRY_HTTP_503);
-
-/** 504: Gateway timeout */
-export const http504Error: ProblemConstructor<"HEPH-HTTP-504"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-504", ENTRY_HTTP_504);
-
-/** 505: HTTP version not supported */
-export const http505Error: ProblemConstructor<"HEPH-HTTP-505"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-505", ENTRY_HTTP_505);
-
-/** 506: Variant also negotiates */
-export const http506Error: ProblemConstructor<"HEPH-HTTP-506"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-506", ENTRY_HTTP_506);
-
-/** 507: Insufficient storage */
-export const http507Error: ProblemConstructor<"HEPH-HTTP-507"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-507", ENTRY_HTTP_507);
-
-/** 508: Loop detected */
-export const http508Error: ProblemConstructor<"HEPH-HTTP-508"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-508", ENTRY_HTTP_508);
-
-/** 510: Not extended */
-export const http510Error: ProblemConstructor<"HEPH-HTTP-510"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-510", ENTRY_HTTP_510);
-
-/** 511: Network authentication required */
-export const http511Error: ProblemConstructor<"HEPH-HTTP-511"> = /* @__PURE__ */ constructorOf("HEPH-HTTP-511", ENTRY_HTTP_511);
+/** The constant that this is assigned to gives it its type. */
+function constructorOf(entry: ErrorEntry): any {
+  return construct.bind(undefined, entry);
+}

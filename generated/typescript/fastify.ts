@@ -3,11 +3,9 @@
 import { Adapter, type AdapterOptions, type Answer, BODY_HEADERS, NOT_JSON, logToConsole, markAnswered } from "./adapter.js";
 import type { NodeRequest, NodeResponse } from "./adapter.js";
 import { PROBLEM_MEDIA_TYPE, type Problem } from "./errors.js";
-import type { RequestFault } from "./statuses.js";
+import type { InputFault } from "./statuses.js";
 
 export type { AdapterOptions };
-
-declare const Buffer: { from(text: string): unknown };
 
 interface Instance {
   readonly server: { prependListener(event: "request", listener: (request: NodeRequest, response: NodeResponse) => void): void };
@@ -31,7 +29,8 @@ interface Reply {
   header(name: string, value: string): Reply;
   getHeaders(): object;
   removeHeader(name: string): void;
-  send(body: unknown): void;
+  serializer(serialize: (body: string) => string): Reply;
+  send(body: string): void;
 }
 
 interface SchemaError {
@@ -86,11 +85,11 @@ function send(reply: Reply, { status, headers, body }: Answer): void {
   for (const name of Object.keys(reply.headers(headers).getHeaders())) {
     if (BODY_HEADERS.test(name)) reply.removeHeader(name);
   }
-  // Fastify would add a charset to the media type of text.
-  reply.code(status).header("content-type", PROBLEM_MEDIA_TYPE).send(Buffer.from(body));
+  // Without a serializer, Fastify would add a charset to the media type.
+  reply.code(status).header("content-type", PROBLEM_MEDIA_TYPE).serializer(String).send(body);
 }
 
-function faultOf({ keyword = "", instancePath = "", params, message }: SchemaError): RequestFault {
+function faultOf({ keyword = "", instancePath = "", params, message }: SchemaError): InputFault {
   const path = instancePath.split("/").slice(1).map((step) => step.replace(/~1/g, "/").replace(/~0/g, "~"));
   if (params?.missingProperty !== undefined) return { path: [...path, params.missingProperty], detail: "is required" };
   if (params?.additionalProperty !== undefined) return { path: [...path, params.additionalProperty], detail: "is not allowed" };

@@ -3,7 +3,7 @@
 import { type ErrorCode, type Problem, ProblemError, type ProblemErrorOptions, buildProblem } from "./errors.js";
 
 /** One thing that is wrong with a request. */
-export interface RequestFault {
+export interface InputFault {
   /** The steps to the member, such as `["lines", 0, "price"]`. None means the whole body. */
   readonly path: readonly PropertyKey[];
   /** What is wrong there, such as "must be an integer". It must not quote the value, which may be personal data. */
@@ -75,12 +75,12 @@ export function errorForStatus(status: number, options: ProblemErrorOptions = {}
 }
 
 /** The error for a request that is not valid, with the first 100 faults as its `errors`. */
-export function errorForFaults(faults: readonly RequestFault[], options: ProblemErrorOptions = {}): ProblemError {
+export function errorForFaults(faults: readonly InputFault[], options: ProblemErrorOptions = {}): ProblemError {
   return new ProblemError(problemForStatus(422, faults), options);
 }
 
 /** The problem with the code for `status`, and any `faults` as its `errors`. */
-export function problemForStatus(status: number, faults: readonly RequestFault[] = []): Problem & { readonly detail: string } {
+export function problemForStatus(status: number, faults: readonly InputFault[] = []): Problem & { readonly detail: string } {
   const build = (extensions: {}) =>
     buildProblem(codeForStatus(status), { extensions });
   if (faults.length === 0) return build({});

@@ -33,7 +33,7 @@ keywords: [
 ]
 reserved: [
   Attribute, AttributeEntry, AttributeError, Currency, CurrencyEntry, ErrorCode, ErrorEntry, HosEnvelope, "*Event",
-  Member, "*Members", Money, Problem, ProblemError, RequestFault,
+  Member, "*Members", Money, Problem, ProblemError, InputFault,
 ]
 types: { string: str, integer: int, number: float, boolean: bool, money: Money, any: object, list: "list[{}]" }
 escapes:

@@ -26,7 +26,7 @@ reserved: [
   Error, ErrorCode, ErrorEntry, Exclude, Extract, HeaderValues, HeadersOption, HosData, HosDelta, HosEnvelope, HosEvent, HosEventOf,
   HosSnapshot, Map, Member, Members, MembersOf, Money, MembersOption, OptionsArgument, Object, Omit, Path, Problem, Promised, ProblemConstructor, ProblemError,
   ProblemErrorOptions, ProblemFields, ProblemHeaders, ProblemMembers, ProblemOf, ProblemOptions, Readonly,
-  ReadonlyArray, ReadonlyMap, Record, RegExp, RequestFault, Shape, ThrowArguments,
+  ReadonlyArray, ReadonlyMap, Record, RegExp, InputFault, Shape, ThrowArguments,
 ]
 types: { integer: number, money: Money, any: unknown, list: "ReadonlyArray<{}>" }
 escapes:

@@ -66,7 +66,7 @@ fn what_diff_calls_compatible_passes_the_earlier_contract() {
     let waiver = "waivers: [{ name: ACME-CARD-402, change: title, release: 1.2.0, reason: Wording. }]";
     acme.edit("spec/hephgen.yaml", "version: 1.2.0", &format!("version: 1.3.0\n{waiver}"));
     let changes = acme.run("diff", 0);
-    assert!(changes.contains("ACME-NEW-002") && !changes.to_lowercase().contains("breaking"), "{changes}");
+    assert_eq!([changes.matches("- Compatible").count(), changes.matches("Waived").count()], [3, 1], "{changes}");
 
     acme.run("generate --only vectors", 0);
     acme.write("check.py", script("earlier_contract.py"));

@@ -14,12 +14,12 @@ _EXPORTS: dict[str, list[str]] = {
     "entries": ["ErrorEntry", "Member"],
     "errors": ["ErrorCode"],
     "members": [
-        "RequestFault_",
+        "RequestFault",
         "Val422Members",
         "Money422Members",
     ],
     "problem": ["PROBLEM_MEDIA_TYPE", "Problem"],
-    "problem_error": ["ProblemError", "RequestFault"],
+    "problem_error": ["InputFault", "ProblemError"],
 }
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from pydantic_core import PydanticKnownError
 from . import starlette
 from .carried import carried_problem
 from .openapi import describe_problems, responses
-from .problem_error import ProblemError, RequestFault
+from .problem_error import InputFault, ProblemError
 
 __all__ = ["install", "responses"]
 
@@ -42,13 +42,14 @@ async def _handle_invalid(request: Request, invalid: RequestValidationError) -> 
     errors = invalid.errors()
     refusal = ProblemError.for_faults(_fault(error, invalid.body) for error in errors)
     # A type with a code of its own, such as money, decides the code.
-    causes = (error["ctx"].get("error") for error in errors if "ctx" in error)
-    carried = (carried_problem(cause, refusal.problem.extensions) for cause in causes)
-    refusal.problem = next(filter(None, carried), refusal.problem)
+    for error in errors:
+        if "ctx" in error and (carried := carried_problem(error["ctx"].get("error"), refusal.problem.extensions)):
+            refusal.problem = carried
+            break
     return await starlette.handle(request, refusal)
 
 
-def _fault(error: Mapping[str, typing.Any], body: object) -> RequestFault:
+def _fault(error: Mapping[str, typing.Any], body: object) -> InputFault:
     source, *steps = error.get("loc") or ("body",)
     if error.get("type") == "json_invalid" and isinstance(body, str):
         return starlette.NOT_JSON
@@ -56,9 +57,9 @@ def _fault(error: Mapping[str, typing.Any], body: object) -> RequestFault:
     try:
         # Made afresh, since a validator's own message may quote the value.
         is_plain = _FROM_THE_MODEL.issuperset(context := error.get("ctx") or {})
-        return RequestFault(path, PydanticKnownError(error["type"], context).message() if is_plain else "is not valid")
+        return InputFault(path, PydanticKnownError(error["type"], context).message() if is_plain else "is not valid")
     except (KeyError, TypeError):
-        return RequestFault(path, "is not valid")
+        return InputFault(path, "is not valid")
 
 
 def _path_in(value: typing.Any, steps: Sequence[str | int], is_missing: bool) -> list[str | int]:

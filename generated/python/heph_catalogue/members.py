@@ -3,8 +3,8 @@
 
 import typing
 
-RequestFault_ = typing.TypedDict(
-    "RequestFault_",
+RequestFault = typing.TypedDict(
+    "RequestFault",
     {
         #: Where it is, as a JSON Pointer in a URI fragment, such as `#/lines/0/price`.
         "pointer": str,
@@ -18,7 +18,7 @@ Val422Members = typing.TypedDict(
     "Val422Members",
     {
         #: What is wrong with the request, where that is known member by member.
-        "errors": typing.NotRequired[list[RequestFault_]],
+        "errors": typing.NotRequired[list[RequestFault]],
     },
 )
 """The members of HEPH-VAL-422."""
@@ -27,7 +27,7 @@ Money422Members = typing.TypedDict(
     "Money422Members",
     {
         #: What is wrong with the request, where that is known member by member.
-        "errors": typing.NotRequired[list[RequestFault_]],
+        "errors": typing.NotRequired[list[RequestFault]],
     },
 )
 """The members of HEPH-MONEY-422."""

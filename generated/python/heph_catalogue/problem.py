@@ -109,7 +109,7 @@ class Problem:
         `members` are those that the code declares, and `extensions` any others.
         Raises ValueError if the code, the instance, the trace id or a member would break the standard.
         """
-        code = ErrorCode(code)
+        code = code if isinstance(code, ErrorCode) else ErrorCode(code)
         entry = code.entry
         if trace_id is not None and not _TRACE_ID.fullmatch(trace_id):
             raise ValueError("a trace id is 32 lowercase hex digits")

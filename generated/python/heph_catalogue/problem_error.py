@@ -15,13 +15,13 @@ from .entries import bare_status
 from .errors import ErrorCode
 from .problem import Problem
 
-__all__ = ["ProblemError", "RequestFault"]
+__all__ = ["InputFault", "ProblemError"]
 
 _MOST_FAULTS = 100
 _HEADER_NAME = re.compile(r"[!#-'*+.^-z|~0-9A-Z-]+")
 
 
-class RequestFault(typing.NamedTuple):
+class InputFault(typing.NamedTuple):
     """One thing that is wrong with a request."""
 
     path: Sequence[str | int]
@@ -94,7 +94,7 @@ class ProblemError(Exception):
         return cls(bare_status(bare)[1], detail, **options)
 
     @classmethod
-    def for_faults(cls, faults: Iterable[RequestFault]) -> typing.Self:
+    def for_faults(cls, faults: Iterable[InputFault]) -> typing.Self:
         """The error for a request that is not valid, with the first 100 faults as its `errors`."""
         error = cls.__new__(cls)
         error.problem, error.headers = problem_for_status(422, faults), {}
@@ -110,7 +110,7 @@ class ProblemError(Exception):
         cls,
         detail: str | None = None,
         *,
-        errors: list[members.RequestFault_] | None = None,
+        errors: list[members.RequestFault] | None = None,
         **options: typing.Unpack[Options],
     ) -> typing.Self:
         """422: Validation failed"""
@@ -161,7 +161,7 @@ class ProblemError(Exception):
         cls,
         detail: str | None = None,
         *,
-        errors: list[members.RequestFault_] | None = None,
+        errors: list[members.RequestFault] | None = None,
         **options: typing.Unpack[Options],
     ) -> typing.Self:
         """422: Invalid money amount"""
@@ -353,7 +353,7 @@ class ProblemError(Exception):
         return cls(ErrorCode.HTTP_511, detail, **options)
 
 
-def problem_for_status(status: int, faults: Iterable[RequestFault] = ()) -> Problem:
+def problem_for_status(status: int, faults: Iterable[InputFault] = ()) -> Problem:
     """The problem with the code for `status`, and any `faults` as its `errors`."""
     _, code = bare_status(status)
     if errors := [{"pointer": fault.pointer, "detail": fault.detail} for fault in islice(faults, _MOST_FAULTS)]:

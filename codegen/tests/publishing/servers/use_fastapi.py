@@ -95,7 +95,7 @@ errors: typing.Any = call("POST", "/orders", {"quantity": 1, "notes": {"a/b é":
 assert [error["pointer"] for error in errors] == ["#/notes/a~1b%20%C3%A9", "#/notes/a~1b%20%C3%A9/0", "#/coupon"], errors
 assert errors[2]["detail"] == "is not valid", errors
 
-money = "HEPH-MONEY-422" if PROBLEM_MEDIA_TYPE == "application/problem+json" else ErrorCode.for_status(422)
+money = "HEPH-MONEY-422" if PROBLEM_MEDIA_TYPE.endswith("problem+json") else ErrorCode.for_status(422)
 for carried in (call("GET", "/kit"), call("POST", "/orders", {"quantity": 1, "coupon": "money"})):
     assert (carried.code, carried.detail) == (money, "Not money."), carried
 

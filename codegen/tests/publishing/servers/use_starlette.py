@@ -1,7 +1,7 @@
 import socket
 
 import uvicorn
-from shop_errors import ProblemError, RequestFault
+from shop_errors import InputFault, ProblemError
 from shop_errors.starlette import install, read_json
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 async def order(request: Request) -> Response:
     if not isinstance((await read_json(request)).get("quantity"), int):
-        raise ProblemError.for_faults([RequestFault(["quantity"], "must be an integer")])
+        raise ProblemError.for_faults([InputFault(["quantity"], "must be an integer")])
     return Response(status_code=201)
 
 
