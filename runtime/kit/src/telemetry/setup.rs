@@ -61,7 +61,9 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
     global::set_text_map_propagator(TraceContextPropagator::new());
     // OpenTelemetry announces each of these at `info`, which is no news to the service's log.
     with_default(&Dispatch::none(), || {
-        global::set_meter_provider(redaction.wrap(telemetry.metrics.clone()));
+        if let Some(metrics) = &telemetry.metrics {
+            global::set_meter_provider(redaction.wrap(metrics.clone()));
+        }
         global::set_tracer_provider(telemetry.traces.clone());
     });
     trace_problems();
@@ -74,7 +76,8 @@ pub fn init_with(service: &str, redaction: Redaction) -> Result<Telemetry, InitE
 #[must_use = "dropping this stops the exports; write `let _telemetry = ...`"]
 pub struct Telemetry {
     traces: SdkTracerProvider,
-    metrics: SdkMeterProvider,
+    /// `None` without an exporter, since the provider would then log an error for each observable instrument.
+    metrics: Option<SdkMeterProvider>,
 }
 
 impl Telemetry {
@@ -84,17 +87,17 @@ impl Telemetry {
         if let Some(exporter) = otlp::span_exporter() {
             traces = traces.with_batch_exporter(redaction.wrap(exporter));
         }
-        let mut metrics = SdkMeterProvider::builder().with_resource(resource);
-        if let Some(exporter) = otlp::metric_exporter() {
-            metrics = metrics.with_periodic_exporter(exporter);
-        }
-        Self { traces: traces.build(), metrics: metrics.build() }
+        let metrics = otlp::metric_exporter().map(|exporter| {
+            SdkMeterProvider::builder().with_resource(resource).with_periodic_exporter(exporter).build()
+        });
+        Self { traces: traces.build(), metrics }
     }
 }
 
 impl Drop for Telemetry {
     fn drop(&mut self) {
-        for error in [self.traces.shutdown(), self.metrics.shutdown()].into_iter().filter_map(Result::err) {
+        let outcomes = [self.traces.shutdown(), self.metrics.as_ref().map_or(Ok(()), SdkMeterProvider::shutdown)];
+        for error in outcomes.into_iter().filter_map(Result::err) {
             tracing::warn!("the last telemetry was not exported: {error}");
         }
         stdout::flush();
