@@ -23,6 +23,7 @@ pub mod intake;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 pub mod journal;
 pub mod manifest;
+pub mod report;
 #[cfg(feature = "retrieval")]
 pub mod retrieval;
 pub mod signing;

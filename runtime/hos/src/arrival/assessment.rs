@@ -1,6 +1,6 @@
 //! What the state implies for one stay. A function of the state alone, so it does not depend on delivery order.
 
-use serde::Serialize;
+use hephkit::Closed;
 
 use super::ArrivalReadiness;
 use super::windows::{Scheduled, WindowFinder};
@@ -8,8 +8,8 @@ use crate::data::{Id, Timestamp, UnitStatus};
 use crate::state::{Aspect, Entity, Kind, Plan, Property, Value};
 
 /// Whether a stay's unit can take its guest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Closed)]
+#[closed(rename_all = "snake_case")]
 pub enum Readiness {
     /// It is free, and its housekeeping status is a ready one.
     Ready,
@@ -20,8 +20,8 @@ pub enum Readiness {
 }
 
 /// How far a stay has got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Closed)]
+#[closed(rename_all = "snake_case")]
 pub enum StayStatus {
     /// The guest is awaited.
     Expected,
@@ -84,12 +84,10 @@ impl<'a> Assessment<'a> {
         let overlap =
             occupant.and_then(|(_, stay)| stay.plan()).is_some_and(|plan| plan.departure.instant() >= arrival);
 
-        let is_ready =
-            |status| settings.ready_housekeeping_statuses.iter().any(|&ready| UnitStatus::from(ready) == status);
         let readiness = match unit.and_then(|unit| unit.value(Aspect::Housekeeping)?.unit_status()) {
             _ if window.is_some() || occupant.is_some() => Readiness::NotReady,
             None | Some(UnitStatus::Unknown) => Readiness::Unknown,
-            Some(status) if is_ready(status) => Readiness::Ready,
+            Some(status) if settings.is_ready(status) => Readiness::Ready,
             Some(_) => Readiness::NotReady,
         };
         let early = arrival < plan.arrival.instant();

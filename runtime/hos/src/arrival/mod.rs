@@ -5,6 +5,7 @@
 //! uses only the public [`Projection`] hook.
 
 mod assessment;
+mod report;
 mod situations;
 mod windows;
 
@@ -12,10 +13,11 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 pub use assessment::{Readiness, StayStatus};
+pub use report::{Reason, ReasonKind, StayReport};
 
 use crate::Store;
 use crate::consumer::{Projection, ProjectionError, Step};
-use crate::data::{HousekeepingStatus, Id};
+use crate::data::{HousekeepingStatus, Id, UnitStatus};
 use crate::state::{Aspect, Entity, Kind, Plan, Property};
 use crate::store::StoreError;
 use assessment::Assessment;
@@ -126,6 +128,10 @@ impl ArrivalReadiness {
         let stays = property.all(Kind::Stay).into_iter();
         let mut windows = WindowFinder::default();
         stays.filter_map(|(id, _)| Some((id.clone(), self.arrival_with(property, id, &mut windows)?))).collect()
+    }
+
+    fn is_ready(&self, status: UnitStatus) -> bool {
+        self.ready_housekeeping_statuses.iter().any(|&ready| UnitStatus::from(ready) == status)
     }
 
     fn reassess<'a>(

@@ -10,7 +10,7 @@ use hephkit_core::events::wire_text;
 use serde::Serialize;
 
 use crate::Rule;
-use crate::data::{ForeignId, Id, InvalidText, Pseudonym, Uri};
+use crate::data::{ForeignId, Id, InvalidText, Pseudonym, Timestamp, Uri};
 
 /// What an event's `time` is the time of. It has no effect on the order of events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Closed)]
@@ -65,6 +65,15 @@ impl TimeZone {
     /// Its name.
     pub const fn as_str(self) -> &'static str {
         self.0
+    }
+
+    /// What a clock in this zone shows at `time`, to the second. It is `None` only at the very end of the year 9999.
+    pub fn local(self, time: &Timestamp) -> Option<jiff::civil::DateTime> {
+        Some(self.rules().to_datetime(jiff::Timestamp::from_second(time.instant().unix_seconds()).ok()?))
+    }
+
+    pub(crate) fn rules(self) -> jiff::tz::TimeZone {
+        jiff::tz::TimeZone::get(self.0).unwrap_or(jiff::tz::TimeZone::UTC)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::observer::Claimed;
 use crate::consumer::Delivery;
 use crate::data::Uri;
 use crate::store::ALL_LOCK_WAITS;
@@ -32,6 +33,8 @@ pub(super) struct Message {
     pub position: Option<u64>,
     /// An invalid one keeps its bytes if it is to be set aside.
     pub parsed: Result<Delivery, (Invalid, Vec<u8>)>,
+    /// Empty for a valid one.
+    pub claimed: Claimed,
 }
 
 impl Batch {
@@ -80,14 +83,15 @@ impl Batch {
     /// Adds an event that has been parsed already.
     pub fn push_delivery(&mut self, delivery: Delivery) {
         self.bytes += delivery.json().len();
-        self.messages.push(Message { position: None, parsed: Ok(delivery) });
+        self.messages.push(Message { position: None, parsed: Ok(delivery), claimed: Claimed::default() });
     }
 
     fn add(&mut self, position: Option<u64>, parsed: Result<Delivery, Invalid>, body: &[u8]) {
         let is_kept = matches!(self.channel, Channel::Feed { .. }) && body.len() <= MAX_DOCUMENT_BYTES;
+        let claimed = if parsed.is_err() { Claimed::by(body) } else { Claimed::default() };
         let parsed = parsed.map_err(|invalid| (invalid, if is_kept { body.to_vec() } else { Vec::new() }));
         self.bytes += body.len();
-        self.messages.push(Message { position, parsed });
+        self.messages.push(Message { position, parsed, claimed });
     }
 
     /// Commits a feed's position together with the last of these events. If any is deferred, the cursor stays.

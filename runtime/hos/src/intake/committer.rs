@@ -5,7 +5,7 @@
 
 use std::mem;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use foldhash::HashSet;
@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep_until};
 use super::job::Job;
 use super::screening::Policy;
 use super::store_clock::StoreClock;
-use super::{Answer, Batch, Bindings, Deferral, MOST_WAITING, Verdict};
+use super::{Answer, Batch, Bindings, Deferral, MOST_WAITING, Observer, Verdict};
 use crate::Consumer;
 use crate::consumer::{Delivery, Error, OtherZones, Outcome};
 use crate::state::Place;
@@ -37,6 +37,7 @@ pub(super) struct Committer {
     consumer: Arc<Consumer>,
     policy: Policy,
     clock: Arc<StoreClock>,
+    observer: Arc<OnceLock<Arc<dyn Observer>>>,
     manifest_changed: Arc<Notify>,
     /// Tasks that tell `manifest_changed` of each producer's changes.
     watchers: JoinSet<()>,
@@ -61,11 +62,17 @@ enum Attempt {
 }
 
 impl Committer {
-    pub fn new(consumer: Arc<Consumer>, policy: Policy, clock: Arc<StoreClock>) -> Self {
+    pub fn new(
+        consumer: Arc<Consumer>,
+        policy: Policy,
+        clock: Arc<StoreClock>,
+        observer: Arc<OnceLock<Arc<dyn Observer>>>,
+    ) -> Self {
         let mut committer = Self {
             consumer,
             policy,
             clock,
+            observer,
             manifest_changed: Arc::default(),
             watchers: JoinSet::new(),
             next_settling: None,
@@ -166,7 +173,9 @@ impl Committer {
 
     fn reply_to_finished(&mut self) {
         let now = Instant::now();
-        self.jobs.extract_if(.., |job| job.is_done() || job.deadline <= now).for_each(Job::reply);
+        self.jobs
+            .extract_if(.., |job| job.is_done() || job.deadline <= now)
+            .for_each(|job| job.reply(self.observer.get()));
     }
 
     async fn commit_in_halves(&mut self, whole: Part) {
@@ -196,7 +205,7 @@ impl Committer {
 
     /// One transaction. If it fails, the jobs are as they were, and the error comes with the places that were in it.
     async fn commit(&mut self, part: &Part, lock_wait: Duration) -> Result<Attempt, (Error, Vec<Place>)> {
-        let Self { jobs, locked, consumer, .. } = self;
+        let Self { jobs, locked, consumer, observer, .. } = self;
         let mut deliveries = Vec::with_capacity(jobs.iter().map(|job| job.pending.len()).sum());
         // For each delivery, the index of its job and that of its answer.
         let mut owners = Vec::with_capacity(deliveries.capacity());
@@ -215,9 +224,11 @@ impl Committer {
             return Ok(Attempt::Done);
         }
 
+        let start = Instant::now();
         let delivering = consumer.try_deliver_all(&deliveries, &bookkeeping, lock_wait, OtherZones::Refuse);
         match catching_panics(delivering).await {
             Ok(Outcome::Committed(receipts)) => {
+                observer.get().inspect(|observer| observer.committed(start.elapsed()));
                 for ((job, answer), receipt) in owners.into_iter().zip(receipts) {
                     jobs[job].answers[answer].verdict = Verdict::Stored(receipt);
                 }

@@ -6,6 +6,7 @@ use tokio::sync::oneshot;
 use tokio::time::Instant;
 
 use super::batch::{Channel, Message};
+use super::observer::{Observer, log_dropped};
 use super::screening::Policy;
 use super::{Answer, Batch, Deferral, Refusal, Verdict};
 use crate::consumer::Delivery;
@@ -49,8 +50,9 @@ impl Job {
             positions: messages.iter().map(|message| message.position).collect(),
         };
         let sender = channel.producer();
-        for (index, Message { position, parsed }) in messages.into_iter().enumerate() {
+        for (index, Message { position, parsed, claimed }) in messages.into_iter().enumerate() {
             let event = parsed.as_ref().ok().map(|delivery| Arc::clone(delivery.citation()));
+            let tenant = parsed.as_ref().map_or(claimed.tenant, |it| Some(it.event().envelope().tenant.clone()));
             let checked = parsed.map_err(|(invalid, body)| (Refusal::Invalid(invalid), body)).and_then(|delivery| {
                 let envelope = delivery.event().envelope();
                 let live_now = sender.map(|_| now);
@@ -74,7 +76,7 @@ impl Job {
                     Verdict::Refused(refusal)
                 }
             };
-            job.answers.push(Answer { event, verdict });
+            job.answers.push(Answer { event, tenant, id_of_invalid: claimed.id, verdict });
         }
 
         let has_deferred = job.answers.iter().any(|it| matches!(it.verdict, Verdict::Deferred(Deferral::NoManifest)));
@@ -109,8 +111,12 @@ impl Job {
         }
     }
 
-    pub fn reply(mut self) {
+    pub fn reply(mut self, observer: Option<&Arc<dyn Observer>>) {
         self.defer_bookkeeping(&Deferral::Locked);
+        if let Some(producer) = self.channel.producer() {
+            log_dropped(producer, &self.answers);
+            observer.inspect(|observer| observer.answered(producer, &self.answers));
+        }
         // This fails only if the sender has hung up, and then it will send its events again.
         let _ = self.reply.send(self.answers);
     }

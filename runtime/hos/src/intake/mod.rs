@@ -34,6 +34,7 @@ mod committer;
 #[cfg(feature = "nats")]
 mod jetstream;
 mod job;
+mod observer;
 #[cfg(feature = "retrieval")]
 mod polling;
 mod screening;
@@ -41,7 +42,7 @@ mod store_clock;
 mod verdict;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
@@ -50,6 +51,7 @@ pub use batch::Batch;
 pub use bindings::{Bindings, Producer};
 #[cfg(feature = "nats")]
 pub use jetstream::JetStreamReader;
+pub use observer::Observer;
 #[cfg(feature = "retrieval")]
 pub use polling::{PollError, Poller};
 pub use verdict::{Answer, Deferral, Refusal, Verdict};
@@ -73,6 +75,7 @@ const UPKEEP_EVERY: Duration = Duration::from_secs(1);
 pub struct Intake {
     consumer: Arc<Consumer>,
     requests: mpsc::Sender<Request>,
+    observer: Arc<OnceLock<Arc<dyn Observer>>>,
 }
 
 impl Intake {
@@ -104,7 +107,8 @@ impl Intake {
         let clock = Arc::new(StoreClock::default());
         clock.set_by(consumer.store()).await?;
         let (requests, inbox) = mpsc::channel(MOST_WAITING);
-        let committer = Committer::new(Arc::clone(&consumer), policy, Arc::clone(&clock));
+        let observer = Arc::default();
+        let committer = Committer::new(Arc::clone(&consumer), policy, Arc::clone(&clock), Arc::clone(&observer));
         let upkeep = keep_up(Arc::clone(&consumer), clock);
         tokio::spawn(async {
             tokio::select! {
@@ -112,7 +116,12 @@ impl Intake {
                 () = upkeep => {}
             }
         });
-        Ok(Self { consumer, requests })
+        Ok(Self { consumer, requests, observer })
+    }
+
+    /// Tells `observer` of each commit and answer from now on. An intake has one observer, so only the first counts.
+    pub fn observe(&self, observer: Arc<dyn Observer>) {
+        self.observer.get_or_init(|| observer);
     }
 
     /// Takes one event from a producer that [waits for the answer](Batch::from_request).
@@ -130,7 +139,8 @@ impl Intake {
         let (reply, answers) = oneshot::channel();
         // If the task has gone, the reply is dropped with the request.
         let _ = self.requests.send(Request::Submit(batch, reply)).await;
-        let stopped = Answer { event: None, verdict: Verdict::Deferred(Deferral::Stopped) };
+        let verdict = Verdict::Deferred(Deferral::Stopped);
+        let stopped = Answer { event: None, tenant: None, id_of_invalid: None, verdict };
         answers.await.unwrap_or_else(|_| vec![stopped; count])
     }
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use hephkit::{ErrorCode, Problem};
 
-use crate::Invalid;
 use crate::consumer::{Error, Receipt};
+use crate::data::Id;
 use crate::state::Citation;
+use crate::{Invalid, Rule};
 
 /// What the sender of a deferred event is told to wait.
 const RETRY_AFTER_SECONDS: u64 = 5;
@@ -17,6 +18,9 @@ const RETRY_AFTER_SECONDS: u64 = 5;
 pub struct Answer {
     /// What the event calls itself, if it is a valid one.
     pub event: Option<Arc<Citation>>,
+    /// The tenant that it names, even if it is invalid or may not name that one.
+    pub tenant: Option<Id>,
+    pub(super) id_of_invalid: Option<String>,
     /// What became of it.
     pub verdict: Verdict,
 }
@@ -54,6 +58,20 @@ pub enum Refusal {
     /// These are one refusal, so that no producer can find out which properties other tenants have.
     #[error("its producer has no such property in that tenant")]
     OtherProperty,
+}
+
+impl Refusal {
+    /// The first rule of HOS that the event breaks, or else `unreadable`, `other-source` or `other-property`. These are
+    /// few and say nothing of the event's content, so they can go into a log or label a metric.
+    pub fn rule(&self) -> &'static str {
+        match self {
+            Self::Invalid(invalid) | Self::Future(invalid) => {
+                invalid.faults().iter().find_map(|fault| fault.rule).map_or("unreadable", Rule::as_str)
+            }
+            Self::OtherSource | Self::UnknownSource => "other-source",
+            Self::OtherProperty => "other-property",
+        }
+    }
 }
 
 /// Why an event cannot be taken now.

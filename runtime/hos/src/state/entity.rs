@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use hephkit::Closed;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -10,8 +11,8 @@ use crate::TimeZone;
 use crate::data::{Id, Timestamp, Uri};
 
 /// The sorts of entity. Each has identifiers of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
+#[closed(rename_all = "snake_case")]
 pub enum Kind {
     /// A booking.
     Reservation,

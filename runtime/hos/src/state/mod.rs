@@ -6,12 +6,14 @@
 
 mod entity;
 mod fact;
+mod fact_report;
 mod ledger;
 mod property;
 mod value;
 
 pub use entity::{Conflict, Entity, Kind};
 pub use fact::{Citation, Fact};
+pub use fact_report::{FactReport, FactValue};
 pub use property::{Place, Property};
 pub use value::{Aspect, Plan, ReservationStatus, Task, Value, Window};
 

@@ -183,6 +183,19 @@ impl Property {
         self.entities[kind as usize].entry(id).or_default()
     }
 
+    /// Takes from `other` whatever was asked for and is loaded there, and tells whether there was any.
+    pub(crate) fn copy_missed(&mut self, other: &Self) -> bool {
+        let Some(missed) = &mut self.missed else { return false };
+        let missed = &mut missed.get_mut().unwrap_or_else(PoisonError::into_inner).entities;
+        let asked = missed.len();
+        missed.retain(|(kind, id)| {
+            let Some(entity) = other.entities[*kind as usize].get(id) else { return true };
+            self.entities[*kind as usize].entry(id.clone()).or_insert_with(|| Entity(entity.0.clone()));
+            false
+        });
+        missed.len() < asked
+    }
+
     /// The entities with uncommitted edits, in order.
     pub(crate) fn edited(&self) -> Vec<(Kind, &Id)> {
         let mut edited: Vec<_> = self.undo.iter().map(|(kind, id, _)| (*kind, id)).collect();

@@ -2,14 +2,15 @@
 
 use std::fmt;
 
+use hephkit::Closed;
 use serde::{Deserialize, Serialize};
 
 use crate::TimeZone;
 use crate::data::{Date, Dimension, ExternalRef, Id, Pseudonym, TaskType, Timestamp, UnitStatus, WindowStatuses};
 
 /// A side of an entity that has one value at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
+#[closed(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Aspect {
     /// Whether a reservation stands.
@@ -121,6 +122,13 @@ pub struct Plan {
     /// The operating day of the arrival.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub business_date: Option<Date>,
+}
+
+impl Plan {
+    /// The day of the arrival by the property's calendar, unless its year is not one of four digits.
+    pub fn arrival_day(&self) -> Option<Date> {
+        self.timezone.local(&self.arrival)?.date().to_string().parse().ok()
+    }
 }
 
 /// A housekeeping task, as of one event.

@@ -8,7 +8,10 @@ use tokio::sync::Mutex as AsyncMutex;
 
 use super::refused::REFUSED_PAGE;
 use super::undeclared::capability;
-use super::{Group, Logged, PAGE, RETRACTED, Raised, Refused, Scope, Selection, StoreError, Writes, now, page_room};
+use super::{
+    Group, Logged, PAGE, RETRACTED, Raised, Refused, Scope, Search, Selection, StoreError, Writes, now, page_room,
+};
+use crate::data::Id;
 use crate::delivery::{Delivery, Identity};
 use crate::state::{Ledger, Place, Property};
 
@@ -188,6 +191,25 @@ impl Memory {
         let situations = &self.tables().situations;
         let rest = situations[situations.partition_point(|(raised, _)| raised.cursor <= after)..].iter();
         Ok(rest.map(|(raised, _)| raised).filter(|raised| scope.contains(&raised.place)).take(PAGE).cloned().collect())
+    }
+
+    pub async fn last_situation(&self) -> Result<u64, StoreError> {
+        Ok(self.tables().last_cursor)
+    }
+
+    pub async fn search(
+        &self,
+        ledger: &AsyncMutex<Ledger>,
+        place: &Place,
+        search: Search<'_>,
+        after: Option<&Id>,
+        limit: usize,
+    ) -> Result<Vec<Id>, StoreError> {
+        let find = |property: &Property| {
+            let later = property.all(search.kind()).into_iter().filter(|&(id, _)| Some(id) > after);
+            later.filter(|(_, entity)| search.matches(entity)).take(limit).map(|(id, _)| id.clone()).collect()
+        };
+        self.read(ledger, place, find).await
     }
 
     pub async fn places(&self, ledger: &AsyncMutex<Ledger>) -> Result<Vec<Place>, StoreError> {

@@ -7,6 +7,7 @@ mod memory;
 mod refused;
 mod retention;
 mod retraction;
+mod search;
 #[cfg(any(feature = "postgres", feature = "sqlite"))]
 mod sql;
 mod transaction;
@@ -26,6 +27,7 @@ pub use export::{Export, Period};
 pub use refused::Refused;
 pub use retention::Purged;
 pub use retraction::Retraction;
+pub(crate) use search::Search;
 pub(crate) use transaction::Transaction;
 pub(crate) use transaction::{ALL_LOCK_WAITS, Bookkeeping, LOCK_WAIT, Writes};
 pub use transfer::{Import, TransferError};
@@ -132,7 +134,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub(crate) fn of(place: &Place) -> Self {
+    /// Only this property of this tenant.
+    pub fn of(place: &Place) -> Self {
         Self { tenant: Some(place.tenant.clone()), property: Some(place.property.clone()) }
     }
 
@@ -282,6 +285,15 @@ impl Store {
     /// If the database fails.
     pub async fn situations(&self, scope: &Scope, after: u64) -> Result<Vec<Raised>, StoreError> {
         on_backend!(Backend, &self.0.backend, backend => backend.situations(scope, after).await)
+    }
+
+    /// The cursor of the latest situation in any scope, or 0 if none has ever been raised.
+    ///
+    /// # Errors
+    ///
+    /// If the database fails.
+    pub async fn last_situation(&self) -> Result<u64, StoreError> {
+        on_backend!(Backend, &self.0.backend, backend => backend.last_situation().await)
     }
 
     /// A setting that all users of the store have to agree on, such as a projection's.

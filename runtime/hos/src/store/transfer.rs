@@ -87,10 +87,11 @@ impl Export {
     }
 }
 
-/// A feed's cursor may be past events that the export does not have, and the clock's history is this database's own.
+/// A feed's cursor may be past events that the export does not have. The clock's history, and what the servers tell
+/// each other, are this database's own.
 fn is_carried(setting: &str, scope: &Scope) -> bool {
     let is_whole = scope.tenant.is_none() && scope.property.is_none();
-    let is_local = setting == CLOCK_SETTING || setting.starts_with("cursor ");
+    let is_local = setting == CLOCK_SETTING || ["cursor ", "server "].iter().any(|it| setting.starts_with(it));
     !is_local
         && !setting.starts_with(retraction::SETTING_PREFIX)
         && (is_whole || !SETTINGS_OF_ALL_TENANTS.contains(&setting))

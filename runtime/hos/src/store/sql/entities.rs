@@ -6,6 +6,7 @@ use std::sync::PoisonError;
 use hephkit::database::Value::Text;
 use hephkit::database::{Queryable, Transaction};
 
+use super::filing::filed_record;
 use crate::data::Id;
 use crate::state::{Entity, Kind, Ledger, Place};
 use crate::store::StoreError;
@@ -65,8 +66,7 @@ pub async fn save_edited(transaction: &mut Transaction, ledger: &Ledger) -> Resu
     }
     let rows = (0..edited.len()).map(|index| {
         let (property, kind, id) = edited[index];
-        let record = serde_json::to_string(&property.get(kind, id).0).expect("a record has only text for keys");
-        [Text(name(property.place(), kind, id)), Text(record)]
+        [Text(name(property.place(), kind, id)), Text(filed_record(property.get(kind, id)))]
     });
     let sql = "INSERT INTO hos_entities VALUES {} ON CONFLICT (name) DO UPDATE SET record = excluded.record";
     Ok(transaction.change_rows(sql, rows).await?)

@@ -1,6 +1,7 @@
 //! The SQLite and PostgreSQL stores: opening them, and reading.
 
 mod entities;
+mod filing;
 mod intake;
 mod schema;
 mod situations;
@@ -42,7 +43,7 @@ impl Sql {
 
     pub async fn read<T>(
         &self,
-        _cache: &Mutex<Ledger>,
+        cache: &Mutex<Ledger>,
         place: &Place,
         mut read: impl FnMut(&Property) -> T,
     ) -> Result<T, StoreError> {
@@ -51,9 +52,17 @@ impl Sql {
         ledger.open([place.clone()].into_iter());
         ledger.properties[0].unload();
         let mut transaction = self.0.begin_read().await?;
+        let sql = "SELECT stamp FROM hos_properties WHERE place = ?";
+        let stamp = transaction.query::<(i64,)>(sql, values![place.to_string()]).await?.pop();
         loop {
             let result = read(&ledger.properties[0]);
-            if !entities::load_missed(&mut transaction, &mut ledger).await? {
+            // If the writer is idle and made the very commit that this transaction sees, its entities are the same.
+            let has_copied = cache.try_lock().is_ok_and(|mut cache| {
+                let cached = cache.get_mut(place).filter(|cached| Some((cached.stamp,)) == stamp);
+                cached.is_some_and(|cached| ledger.properties[0].copy_missed(cached))
+            });
+            let has_loaded = entities::load_missed(&mut transaction, &mut ledger).await?;
+            if !has_copied && !has_loaded {
                 transaction.commit().await?;
                 return Ok(result);
             }
@@ -118,6 +127,11 @@ impl Sql {
             Ok(Raised { cursor: cursor.unsigned_abs(), place: parse_place(&place)?, json })
         })
         .collect()
+    }
+
+    pub async fn last_situation(&self) -> Result<u64, StoreError> {
+        let mut rows = self.0.read::<(i64,)>("SELECT ordinal FROM hos_cursor", []).await?;
+        Ok(rows.pop().ok_or(sqlx::Error::RowNotFound)?.0.unsigned_abs())
     }
 
     /// Removes the old refused messages and situations, and gives the number of situations.

@@ -6,8 +6,13 @@ use hephkit::database::Schema;
 pub const SCHEMA: Schema = Schema {
     name: "hos",
     main_table: "hos_events",
-    sqlite: &[Required(SQLITE_TABLES), ForWriters(SQLITE_INTAKE)],
-    postgres: &[Required(POSTGRES_TABLES), ForWriters(PUBLISHABLE_CURSOR), ForWriters(POSTGRES_INTAKE)],
+    sqlite: &[Required(SQLITE_TABLES), ForWriters(SQLITE_INTAKE), ForWriters(ENTITY_INDEXES)],
+    postgres: &[
+        Required(POSTGRES_TABLES),
+        ForWriters(PUBLISHABLE_CURSOR),
+        ForWriters(POSTGRES_INTAKE),
+        ForWriters(ENTITY_INDEXES),
+    ],
 };
 
 const SQLITE_TABLES: &str = "
@@ -98,3 +103,11 @@ const POSTGRES_INTAKE: &str = "
     );
     CREATE INDEX hos_refused_kept_since ON hos_refused (kept_since);
 ";
+
+/// `filing.rs` explains these.
+const ENTITY_INDEXES: &str = r#"
+    CREATE INDEX hos_entities_by_day ON hos_entities (substr(record, 12, 10), name)
+        WHERE substr(record, 3, 5) = 'filed' AND substr(record, 12, 1) <> '"';
+    CREATE INDEX hos_entities_in_conflict ON hos_entities (name) WHERE substr(record, 11, 1) = '!';
+    CREATE INDEX hos_entities_unfiled ON hos_entities (name) WHERE substr(record, 3, 5) <> 'filed';
+"#;
