@@ -12,6 +12,7 @@ const ALIGNED_ROWS: usize = 10_000;
 pub struct Listing<const N: usize> {
     out: Output,
     json: bool,
+    is_endless: bool,
     is_empty: bool,
     rows: Vec<[String; N]>,
     widths: [usize; N],
@@ -22,10 +23,16 @@ impl<const N: usize> Listing<N> {
         Self {
             out: Output::stdout(),
             json,
+            is_endless: false,
             is_empty: true,
             rows: vec![headings.map(str::to_uppercase)],
             widths: [0; N],
         }
+    }
+
+    /// An array would never be closed, so this gives JSON Lines in its place.
+    pub fn endless(self) -> Self {
+        Self { is_endless: true, ..self }
     }
 
     /// Whether nobody is reading any more.
@@ -38,7 +45,9 @@ impl<const N: usize> Listing<N> {
     where
         R: IntoIterator<Item = [String; N]>,
     {
-        if self.json {
+        if self.json && self.is_endless {
+            writeln!(self.out, "{}", serde_json::to_string(item)?)?;
+        } else if self.json {
             self.out.write_all(if self.is_empty { b"[\n  " } else { b",\n  " })?;
             self.out.write_all(serde_json::to_string_pretty(item)?.replace('\n', "\n  ").as_bytes())?;
         } else {
@@ -51,8 +60,17 @@ impl<const N: usize> Listing<N> {
         Ok(())
     }
 
+    /// Prints all that has been added. The headings wait for a first row, to line up with it.
+    pub fn flush(&mut self) -> io::Result<()> {
+        if !self.json && !self.is_empty {
+            self.print_rows()?;
+        }
+        self.out.flush()
+    }
+
     pub fn finish(mut self) -> io::Result<()> {
         match self.json {
+            true if self.is_endless => {}
             true => self.out.write_all(if self.is_empty { b"[]\n" } else { b"\n]\n" })?,
             false => self.print_rows()?,
         }

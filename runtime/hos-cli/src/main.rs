@@ -1,5 +1,6 @@
 //! The `hos` command.
 
+mod arrivals;
 mod config;
 mod conformance;
 mod draft;
@@ -58,10 +59,12 @@ enum Command {
     Replay(replay::Args),
     /// Load events into a store
     Ingest(ingest::Args),
-    /// Receive events over HTTP into a store
+    /// Receive events into a store, and serve its read API and arrivals board
     Serve(serve::Args),
     /// Show a store's current values, and each stay's readiness
     State(state::Args),
+    /// Show a day's arrivals, those at risk first
+    Arrivals(arrivals::Args),
     /// Show where other sources contradict the authority
     Conflicts(state::Args),
     /// Show the situations that were raised
@@ -111,6 +114,7 @@ fn main() -> ExitCode {
         Command::Ingest(args) => ingest::run(args),
         Command::Serve(args) => serve::run(args),
         Command::State(args) => state::state(args),
+        Command::Arrivals(args) => arrivals::run(args),
         Command::Conflicts(args) => state::conflicts(args),
         Command::Situations(args) => situations::run(args),
         Command::Refused(args) => refused::run(args),

@@ -1,5 +1,8 @@
 //! `hos situations`.
 
+use std::mem;
+use std::time::Duration;
+
 use hephkit_hos::state::Place;
 use serde::Serialize;
 use serde_json::Value;
@@ -7,7 +10,10 @@ use serde_json::value::RawValue;
 
 use crate::listing::Listing;
 use crate::outcome::{Outcome, Verdict};
+use crate::output::warn;
 use crate::store::{Filter, Location};
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,6 +24,9 @@ pub struct Args {
     /// Only those after this cursor, such as the last one that an earlier call printed
     #[arg(long, value_name = "CURSOR", default_value_t = 0)]
     after: u64,
+    /// Keep running, and print each new one; with --json, as one object on each line
+    #[arg(short, long)]
+    follow: bool,
     /// Print one JSON array
     #[arg(long)]
     json: bool,
@@ -34,10 +43,29 @@ struct Item<'a> {
 pub fn run(args: Args) -> Outcome {
     args.location.read_and(async |store| {
         let mut listing = Listing::new(["cursor", "property", "time", "situation"], args.json);
+        if args.follow {
+            listing = listing.endless();
+        }
         let mut after = args.after;
+        let mut was_failing = false;
         while !listing.is_closed() {
-            let page = store.situations(&args.filter.scope(), after).await?;
-            let Some(last) = page.last() else { break };
+            let page = match store.situations(&args.filter.scope(), after).await {
+                Err(error) if args.follow => {
+                    if !mem::replace(&mut was_failing, true) {
+                        warn(format_args!("{error}; trying again"));
+                    }
+                    Vec::new()
+                }
+                page => page.inspect(|_| was_failing = false)?,
+            };
+            let Some(last) = page.last() else {
+                if !args.follow {
+                    break;
+                }
+                listing.flush()?;
+                tokio::time::sleep(LOOK_EVERY).await;
+                continue;
+            };
             after = last.cursor;
             for raised in &page {
                 let item = Item {

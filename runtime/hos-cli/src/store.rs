@@ -23,7 +23,11 @@ pub struct Location {
 }
 
 impl Location {
-    fn url(&self) -> String {
+    pub fn memory() -> Self {
+        Self { store: Some("memory:".into()) }
+    }
+
+    pub fn url(&self) -> String {
         self.store.clone().or_else(|| std::env::var("HOS_STORE").ok()).unwrap_or_else(|| "sqlite:hos.db".into())
     }
 

@@ -1,7 +1,10 @@
-//! The YAML file that says who may send what.
+//! The YAML file that says who may send what, and who may read it.
 
+mod directory;
 mod feeds;
 mod manifests;
+mod readers;
+mod subscribers;
 mod yaml_limits;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,14 +17,20 @@ use std::time::Duration;
 use hephkit::webhook::{Secret, Verifier};
 use hephkit_hos::TrustedManifest;
 use hephkit_hos::data::{Id, Uri};
+use hephkit_hos::journal::Destination;
 use hephkit_hos::retrieval::{Access, Client, Location, Refresher};
+use hephkit_hos::state::Place;
 use serde::Deserialize;
 
 use crate::input::{self, MAX_FILE_MIB};
 use crate::outcome::Failure;
+pub use directory::Directory;
 pub use feeds::Feed;
 use feeds::{Nats, Poll};
 pub use manifests::Refreshers;
+pub use readers::{Reader, Readers, TokenDigest};
+use subscribers::Subscriber;
+pub use subscribers::signer_of;
 
 /// Properties, each with its tenant.
 type Properties = BTreeMap<Id, Id>;
@@ -31,6 +40,29 @@ pub struct Config {
     future_margin: Option<Duration>,
     pub producers: Vec<Producer>,
     pub feeds: Vec<Feed>,
+    readers: Readers,
+    pub subscribers: Vec<Destination>,
+}
+
+impl Config {
+    /// Its producers have these names and manifests, and no way in from outside.
+    pub fn of_one_property(place: Place, manifests: Vec<(Id, TrustedManifest)>, readers: Readers) -> Self {
+        let producers = manifests.into_iter().map(|(name, manifest)| Producer {
+            name,
+            source: manifest.manifest().producer.clone(),
+            verifier: None,
+            tenants: [place.tenant.clone()].into(),
+            manifest: ManifestSource::Installed(manifest),
+        });
+        Self {
+            producers: producers.collect(),
+            properties: [(place.property, place.tenant)].into(),
+            future_margin: None,
+            feeds: Vec::new(),
+            readers,
+            subscribers: Vec::new(),
+        }
+    }
 }
 
 pub struct Producer {
@@ -81,6 +113,10 @@ struct File {
     properties: Properties,
     producers: BTreeMap<Id, Entry>,
     future_margin_hours: Option<u32>,
+    #[serde(default)]
+    readers: BTreeMap<Id, readers::Entry>,
+    #[serde(default)]
+    subscribers: BTreeMap<Id, Subscriber>,
 }
 
 #[derive(Deserialize)]
@@ -188,13 +224,30 @@ pub fn load(path: &Path, purpose: Purpose) -> Result<Config, Failure> {
         if tenants.is_empty() {
             return Err(at("", &"needs `tenants`, a list of those that it may send events for"));
         }
-        if let Some(tenant) = tenants.iter().find(|tenant| !file.properties.values().any(|bound| bound == *tenant)) {
-            return Err(at(".tenants", &format_args!("no property is bound to {tenant}")));
-        }
+        check_tenants(&tenants, &file.properties).map_err(|error| at(".tenants", &error))?;
         producers.push(Producer { name, source: entry.source, verifier, tenants, manifest });
     }
+
+    let mut readers = Readers::default();
+    let mut subscribers = Vec::new();
+    if purpose == Purpose::Serving {
+        readers =
+            Readers::read(file.readers, &file.properties, &secret_owners, folder).map_err(|error| fault(&error))?;
+        for (name, subscriber) in file.subscribers {
+            let destination = subscriber.prepare(&name, &file.properties, &secret_owners, folder);
+            subscribers.push(destination.map_err(|error| fault(&format_args!("subscribers.{name}: {error}")))?);
+        }
+    }
     let future_margin = file.future_margin_hours.map(|hours| Duration::from_hours(hours.into()));
-    Ok(Config { properties: file.properties, future_margin, producers, feeds })
+    Ok(Config { properties: file.properties, future_margin, producers, feeds, readers, subscribers })
+}
+
+fn check_tenants(tenants: &BTreeSet<Id>, properties: &Properties) -> Result<(), String> {
+    match tenants.iter().find(|tenant| !properties.values().any(|bound| bound == *tenant)) {
+        Some(tenant) => Err(format!("no property is bound to {tenant}")),
+        None if tenants.is_empty() => Err("must name a tenant".into()),
+        None => Ok(()),
+    }
 }
 
 fn verifier_of(name: &Id, secrets: &str, owners: &mut BTreeMap<String, Id>) -> Result<Verifier, Box<dyn Error>> {

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use hephkit::webhook::{Secret, Signer};
+use hephkit::webhook::Signer;
 use hephkit_hos::data::Id;
 use hephkit_hos::journal::{Destination, Tenants};
 
+use crate::config::signer_of;
 use crate::input::{self, MAX_FILE_MIB};
 use crate::outcome::Failure;
 
@@ -55,10 +56,7 @@ impl Options {
             (None, Ok(text)) => (SECRET_VARIABLE.to_owned(), text),
             (None, Err(_)) => return Err(at("--to", format_args!("needs --secret-file or ${SECRET_VARIABLE}"))),
         };
-        let mut secrets =
-            text.split_whitespace().map(|text| text.parse::<Secret>().map_err(|error| at(&origin, error)));
-        let first = secrets.next().ok_or_else(|| at(&origin, "is empty"))??;
-        secrets.try_fold(Signer::new(first), |signer, secret| Ok(signer.with_secret(secret?)))
+        signer_of(&text).map_err(|error| at(&origin, error))
     }
 }
 

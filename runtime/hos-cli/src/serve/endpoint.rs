@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Request, State};
+use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use axum::routing::post;
-use hephkit::http::ProblemLayer;
 use hephkit::webhook::Verifier;
 use hephkit::{ErrorCode, Problem};
 use hephkit_hos::consumer::Disposition;
@@ -20,11 +19,10 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use super::format::Format;
+use super::metrics::Tally;
 use super::uploads::Uploads;
 use crate::config::Config;
 use crate::report;
-
-const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The producers that have an endpoint, by its path.
 pub struct Senders(HashMap<String, Arc<Sender>>);
@@ -48,6 +46,7 @@ struct Endpoints {
     intake: Intake,
     senders: watch::Receiver<Senders>,
     uploads: Uploads,
+    tally: Arc<Tally>,
 }
 
 /// The answer to one event.
@@ -74,33 +73,46 @@ struct EventResult<'a> {
     problem: Option<Problem>,
 }
 
-pub fn router(intake: Intake, senders: watch::Receiver<Senders>) -> Router {
-    let endpoints = Arc::new(Endpoints { intake, senders, uploads: Uploads::default() });
-    let routes = Router::new().route("/events/{producer}", post(receive)).with_state(endpoints);
-    routes.layer(ProblemLayer::new().with_timeout(TIMEOUT))
+pub fn router(intake: Intake, senders: watch::Receiver<Senders>, tally: Arc<Tally>) -> Router {
+    let endpoints = Arc::new(Endpoints { intake, senders, uploads: Uploads::default(), tally });
+    Router::new().route("/events/{producer}", post(receive)).with_state(endpoints)
 }
 
 async fn receive(State(endpoints): State<Arc<Endpoints>>, request: Request) -> Result<impl IntoResponse, Problem> {
     let (head, body) = request.into_parts();
     let find_sender = || endpoints.senders.borrow().0.get(head.uri.path()).cloned().ok_or(ErrorCode::Nf404);
-    find_sender()?;
+    let source = find_sender()?.source.clone();
+    let counted = |problem: Problem| {
+        rule_broken_by_request(&problem).inspect(|rule| endpoints.tally.refuse_request(&source, rule));
+        problem
+    };
     let format = Format::of(&head.headers);
     let limit = format.as_ref().map_or(MAX_DOCUMENT_BYTES, |format| format.body_limit());
     // The body comes before any check of the signature, so that 413 against 401 says nothing about it (heph-spec 5.6).
-    let upload = endpoints.uploads.read(body, limit).await?;
+    let upload = endpoints.uploads.read(body, limit).await.map_err(counted)?;
     // A reload may have withdrawn a secret during the upload.
     let sender = find_sender()?;
-    sender.verifier.verify(&head.headers, &upload.bytes)?;
+    sender.verifier.verify(&head.headers, &upload.bytes).map_err(|error| counted(error.into()))?;
 
-    let format = format?;
+    let format = format.map_err(counted)?;
     let mut batch = Batch::from_request(sender.source.clone());
-    format.split(&upload.bytes, &mut batch)?;
+    format.split(&upload.bytes, &mut batch).map_err(counted)?;
     let answers = endpoints.intake.submit_all(batch).await;
     let json = match format {
         Format::OneEvent => serde_json::to_vec(&stored(&answers[0])?),
         Format::Array | Format::JsonLines => serde_json::to_vec(&batch_answer(&answers)?),
     };
     Ok(([(CONTENT_TYPE, "application/json")], json.expect("an answer has only text for keys")))
+}
+
+fn rule_broken_by_request(problem: &Problem) -> Option<&'static str> {
+    match problem.status() {
+        StatusCode::UNAUTHORIZED => Some("signature"),
+        StatusCode::PAYLOAD_TOO_LARGE => Some("too-large"),
+        StatusCode::UNSUPPORTED_MEDIA_TYPE => Some("media-type"),
+        StatusCode::UNPROCESSABLE_ENTITY => Some("unreadable"),
+        _ => None,
+    }
 }
 
 fn stored(answer: &Answer) -> Result<Stored, Problem> {

@@ -86,7 +86,9 @@ pub fn read_answer(mut stream: TcpStream) -> io::Result<Answer> {
     let mut text = String::new();
     stream.read_to_string(&mut text)?;
     let (head, body) = text.split_once("\r\n\r\n").ok_or(io::ErrorKind::UnexpectedEof)?;
-    Ok(Answer { status: head[9..12].parse().unwrap(), head: head.into(), body: body.parse()? })
+    let is_text = head.contains("content-type: text/");
+    let body = if is_text { body.into() } else { body.parse()? };
+    Ok(Answer { status: head[9..12].parse().unwrap(), head: head.into(), body })
 }
 
 /// The status of a room at the quay, from a producer's `source`.

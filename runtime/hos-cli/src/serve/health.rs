@@ -1,0 +1,56 @@
+//! `/healthz` and `/readyz`. They tell nothing of any tenant, so they need no token.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::State;
+use axum::routing::get;
+use hephkit::{ErrorCode, Problem};
+use hephkit_hos::Store;
+use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout};
+
+const PROBE_SETTING: &str = "server probe";
+const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+/// Anyone may ask, and must not be able to keep the store writing.
+const PROBE_HOLDS_FOR: Duration = Duration::from_secs(1);
+
+struct Readiness {
+    store: Store,
+    /// When the last probe ended, and whether it was committed.
+    last_probe: Mutex<Option<(Instant, bool)>>,
+}
+
+pub fn router(store: Store) -> Router {
+    let readiness = Arc::new(Readiness { store, last_probe: Mutex::default() });
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready)).with_state(readiness)
+}
+
+async fn ready(State(readiness): State<Arc<Readiness>>) -> Result<&'static str, Problem> {
+    // In a task of its own, so that a caller who hangs up does not leave the next to start another.
+    match tokio::spawn(async move { readiness.can_commit().await }).await {
+        Ok(true) => Ok("ok\n"),
+        _ => Err(Problem::new(ErrorCode::Db503)
+            .with_detail("The store cannot commit.")
+            .with_header("retry-after", 1_u64)),
+    }
+}
+
+impl Readiness {
+    /// Only a write shows that: a standby, or a database on a full disk, still answers queries.
+    async fn can_commit(&self) -> bool {
+        let mut last_probe = self.last_probe.lock().await;
+        if let Some((_, was_committed)) = last_probe.filter(|(ended, _)| ended.elapsed() < PROBE_HOLDS_FOR) {
+            return was_committed;
+        }
+        let now = jiff::Timestamp::now().as_microsecond();
+        let outcome = match timeout(PROBE_TIMEOUT, self.store.set_setting(PROBE_SETTING, &now)).await {
+            Ok(written) => written.map_err(|error| error.to_string()),
+            Err(_) => Err(format!("no answer within {PROBE_TIMEOUT:?}")),
+        };
+        let is_committed = outcome.inspect_err(|cause| tracing::warn!("not ready: {cause}")).is_ok();
+        *last_probe = Some((Instant::now(), is_committed));
+        is_committed
+    }
+}
