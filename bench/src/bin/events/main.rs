@@ -6,7 +6,9 @@ mod consumer;
 mod crowded;
 mod ingest;
 mod journal;
+mod large_hotel;
 mod nats;
+mod readers;
 mod reports;
 mod serve;
 mod signing;
@@ -29,6 +31,9 @@ fn main() {
         ("bulk-memory", bulk::memory),
         ("crowded", crowded::rows),
         ("journal", journal::rows),
+        ("arrivals-sqlite", readers::arrivals_from_sqlite),
+        ("arrivals-postgres", readers::arrivals_from_postgres),
+        ("streams", readers::streams),
     ]);
 }
 

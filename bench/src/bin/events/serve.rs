@@ -100,14 +100,30 @@ pub fn send_together<'a>(address: &str, lists: impl Iterator<Item = &'a [Vec<u8>
 
 /// Sends each request on one connection, and waits for its 200.
 fn send_all(address: &str, requests: &[Vec<u8>]) {
-    let mut connection = BufReader::new(TcpStream::connect(address).expect("the server"));
+    let mut client = Client::connect(address);
     for request in requests {
-        connection.get_mut().write_all(request).expect("an open connection");
-        let lines = connection.by_ref().lines().map(|line| line.expect("an answer"));
+        client.exchange(request);
+    }
+}
+
+/// A connection that is used for one request after another.
+pub struct Client(BufReader<TcpStream>);
+
+impl Client {
+    pub fn connect(address: &str) -> Self {
+        Self(BufReader::new(TcpStream::connect(address).expect("the server")))
+    }
+
+    /// Waits for the request's 200, and gives its body.
+    pub fn exchange(&mut self, request: &[u8]) -> Vec<u8> {
+        self.0.get_mut().write_all(request).expect("an open connection");
+        let lines = self.0.by_ref().lines().map(|line| line.expect("an answer"));
         let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
         assert_eq!(head[0], "HTTP/1.1 200 OK");
         let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-        connection.read_exact(&mut vec![0; length.expect("a length")]).expect("a body");
+        let mut body = vec![0; length.expect("a length")];
+        self.0.read_exact(&mut body).expect("a body");
+        body
     }
 }
 
