@@ -61,6 +61,16 @@ where
     }
 }
 
+/// The optional argument `name`, which must fit a `T`.
+#[inline]
+pub fn optional_integer<'py, T>(name: &str, number: Option<&Bound<'py, PyAny>>) -> Fallible<Option<T>>
+where
+    T: for<'a> FromPyObject<'a, 'py, Error = PyErr>,
+{
+    let out_of_range = || Failure::invalid(format_args!("`{name}` is out of range."));
+    number.map(|number| integer_of(number)?.ok_or_else(out_of_range)).transpose()
+}
+
 /// The headers whose names start with `prefix`, from anything with `items()` or from pairs. A repeated one stays so.
 pub fn headers_of(headers: &Bound<'_, PyAny>, prefix: &str) -> Fallible<HeaderMap> {
     let mut map = HeaderMap::new();

@@ -7,7 +7,7 @@ use hephkit::{ErrorCode, Problem};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-use crate::arguments::{bytes_of, headers_of, text_of, without_gil_if_long};
+use crate::arguments::{bytes_of, headers_of, optional_integer, text_of, without_gil_if_long};
 use crate::failure::{Fallible, guarded};
 
 /// A new `whsec_` secret of 32 random bytes.
@@ -42,10 +42,11 @@ impl Signer {
         &self,
         id: &Bound<'py, PyString>,
         body: &Bound<'py, PyAny>,
-        now: Option<i64>,
+        now: Option<&Bound<'_, PyAny>>,
     ) -> Fallible<Bound<'py, PyDict>> {
         guarded(|| {
             let py = id.py();
+            let now = optional_integer::<i64>("now", now)?;
             let signer = now.map_or(Cow::Borrowed(&self.0), |now| Cow::Owned(self.0.clone().with_clock(move || now)));
             let id = text_of(id)?;
             let body = bytes_of(body)?;
@@ -76,9 +77,15 @@ impl Verifier {
 
     /// Raises HEPH-WH-401 unless `headers` sign `body`, which must be as it was received.
     #[pyo3(signature = (body, headers, *, now = None))]
-    fn verify(&self, body: &Bound<'_, PyAny>, headers: &Bound<'_, PyAny>, now: Option<i64>) -> Fallible<Delivery> {
+    fn verify(
+        &self,
+        body: &Bound<'_, PyAny>,
+        headers: &Bound<'_, PyAny>,
+        now: Option<&Bound<'_, PyAny>>,
+    ) -> Fallible<Delivery> {
         guarded(|| {
             let py = body.py();
+            let now = optional_integer::<i64>("now", now)?;
             let verifier = now.map_or(Cow::Borrowed(&self.0), |now| Cow::Owned(self.0.clone().with_clock(move || now)));
             let headers = headers_of(headers, "webhook-")?;
             let body = bytes_of(body)?;

@@ -9,7 +9,8 @@ import pytest
 from hephkit_rs import HephError, hos
 from support import REPOSITORY, json_files, raises, read_json, reference
 
-ORIGIN = hos.Origin(source="urn:hos:pms:example", tenant="coast", property="seaview", timezone=ZoneInfo("Europe/Lisbon"))
+LISBON = ZoneInfo("Europe/Lisbon")
+ORIGIN = hos.Origin(source="urn:hos:pms:example", tenant="coast", property="seaview", timezone=LISBON)
 NOON = datetime(2026, 3, 5, 12, tzinfo=UTC)
 CHECK_IN = {"stay_id": "s_1", "unit_id": "u_2"}
 EVENT = ORIGIN.event("stay.checked_in", CHECK_IN, id="s_1.in", time=NOON)
@@ -27,7 +28,8 @@ def test_each_generated_example_is_valid_and_can_be_built():
         assert hos.validate(example).kind == "event"
         assert hos.Event.parse(path.read_bytes()).to_dict() == hos.Event.parse(example).to_dict() == example
         snapshot = example.get("hosdatamode") == "snapshot"
-        built = ORIGIN.event(example["type"], example["data"], id="a", time=NOON, snapshot=snapshot, sensitivity="internal")
+        mode = {"snapshot": snapshot, "sensitivity": "internal"}
+        built = ORIGIN.event(example["type"], example["data"], id="a", time=NOON, **mode)
         assert built.to_dict()["data"] == example["data"]
 
 

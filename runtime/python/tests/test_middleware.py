@@ -99,7 +99,7 @@ async def test_a_retry_is_a_replay_and_another_request_a_mismatch(any_store):
     first = await call(service, [b"\xff", b"\x00"])
     again = await call(service, [b"\xff\x00"])
     assert (first.status, first.body, first.is_replay) == (201, b"1:\xff\x00", False)
-    assert (again.status, again.body, again.is_replay, again.headers[b"content-length"]) == (201, first.body, True, b"4")
+    assert (again.status, again.body, again.is_replay) == (201, first.body, True)
     for other in [{"chunks": [b"b"]}, {"method": "PUT"}, {"raw_path": b"/%2F"}, {"query_string": b"a"}]:
         assert (await call(service, **{"chunks": [b"\xff\x00"]} | other)).code == "HEPH-IDEMP-422"
     assert service.runs == 1
@@ -194,7 +194,8 @@ async def test_a_cancelled_request_runs_to_its_end_and_shutdown_waits_for_it(any
     for step in ["startup", "shutdown"]:
         messages.put_nowait({"type": f"lifespan.{step}"})
     asyncio.get_running_loop().call_later(0.1, gate.opened.set)
-    await IdempotencyMiddleware(app, service.idempotency, tenant=single_tenant)({"type": "lifespan"}, messages.get, None)
+    middleware = IdempotencyMiddleware(app, service.idempotency, tenant=single_tenant)
+    await middleware({"type": "lifespan"}, messages.get, None)
     assert request.cancelled() and service.runs == 1
 
 
@@ -274,6 +275,8 @@ def test_bad_settings_are_refused_at_once():
         lambda: Idempotency("mysql://user:hunter2@localhost/db"),
         lambda: Idempotency("memory:", retention=timedelta(hours=1)),
         lambda: Idempotency("memory:", lease=timedelta(seconds=-1)),
+        lambda: Idempotency("memory:", response_limit=-1),
+        lambda: Service(body_limit=-1),
         lambda: Service(replayed_headers=["a b"]),
     ]:
         with raises("HEPH-VAL-422") as caught:

@@ -18,7 +18,8 @@ def test_messages_pass_to_and_from_the_standardwebhooks_package():
 
     now = datetime.now(UTC)
     seconds = int(now.timestamp())
-    headers = {"Webhook-Id": "msg_2", "Webhook-Timestamp": str(seconds), "Webhook-Signature": peer.sign("msg_2", now, BODY)}
+    signature = peer.sign("msg_2", now, BODY)
+    headers = {"Webhook-Id": "msg_2", "Webhook-Timestamp": str(seconds), "Webhook-Signature": signature}
     delivery = Verifier(OLD, NEW).verify(BODY, headers)
     assert (delivery.id, delivery.timestamp) == ("msg_2", seconds)
 

@@ -13,7 +13,7 @@ use super::document::{decoded, is_text, json_of, json_of_file};
 use crate::arguments::{bytes_of, wrong_type};
 use crate::failure::{Fallible, guarded};
 
-/// How much is fetched each time that the GIL is taken. Getting it can take 5 ms, and checking this takes about as long.
+/// How much is fetched each time that the GIL is taken. Getting the GIL can take 5 ms, and checking this about as long.
 const PIECE_BYTES: usize = 1 << 20;
 
 /// Validates JSON Lines: an open file, its content, or an iterable of events, mappings or lines.

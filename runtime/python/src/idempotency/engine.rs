@@ -12,6 +12,7 @@ use pyo3::types::PyDelta;
 use super::background::start;
 use super::per_process::PerProcess;
 use super::store::LazyStore;
+use crate::arguments::optional_integer;
 use crate::failure::{Failure, Fallible};
 
 /// The engine behind `hephkit_rs.idempotency.Idempotency`.
@@ -40,7 +41,7 @@ impl Engine {
         renew_for: Option<&Bound<'_, PyDelta>>,
         retention: Option<&Bound<'_, PyDelta>>,
         store_timeout: Option<&Bound<'_, PyDelta>>,
-        response_limit: Option<usize>,
+        response_limit: Option<&Bound<'_, PyAny>>,
     ) -> Fallible<Self> {
         url.parse::<StoreUrl>().map_err(Failure::invalid)?;
         let engine = Self {
@@ -49,7 +50,7 @@ impl Engine {
             renew_for: renew_for.map(duration_of).transpose()?,
             retention: retention.map(duration_of).transpose()?,
             store_timeout: store_timeout.map(duration_of).transpose()?,
-            response_limit,
+            response_limit: optional_integer("response_limit", response_limit)?,
             running: PerProcess::new(),
         };
         // This checks the settings. It starts no thread and opens nothing.

@@ -12,7 +12,7 @@ use pyo3::types::{PyBytes, PyString};
 
 use super::Engine;
 use super::background::start;
-use crate::arguments::{headers_of, text_of, wrong_type};
+use crate::arguments::{headers_of, optional_integer, text_of, wrong_type};
 use crate::failure::{Failure, Fallible, guarded};
 
 /// The settings of one middleware.
@@ -26,10 +26,10 @@ pub struct Policy {
 #[pymethods]
 impl Policy {
     #[new]
-    fn new(engine: Py<Engine>, body_limit: Option<usize>, replayed_headers: Vec<String>) -> Fallible<Self> {
+    fn new(engine: Py<Engine>, body_limit: Option<&Bound<'_, PyAny>>, replayed_headers: Vec<String>) -> Fallible<Self> {
         let names = replayed_headers.into_iter().map(HeaderName::try_from).collect::<Result<_, _>>();
         let replayed_headers = names.map_err(|_| Failure::invalid("A replayed header has a malformed name."))?;
-        Ok(Self { engine, body_limit, replayed_headers })
+        Ok(Self { engine, body_limit: optional_integer("body_limit", body_limit)?, replayed_headers })
     }
 
     /// `None` for a request that goes to its handler as it is. `tenant` is called only for one with a key.

@@ -27,7 +27,7 @@ impl Money {
         Ok(Self(hephkit::Money::new(units_of(minor_units)?, currency_of(currency)?)))
     }
 
-    /// Reads decimal text such as "19.99". Digits that the currency cannot hold are refused, unless `rounding` is given.
+    /// Reads text such as "19.99". Digits that the currency cannot hold are refused, unless `rounding` is given.
     #[staticmethod]
     #[pyo3(signature = (text, currency, rounding = None))]
     fn parse(text: &Bound<'_, PyString>, currency: &Bound<'_, PyString>, rounding: Option<&str>) -> Fallible<Self> {
