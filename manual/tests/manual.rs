@@ -81,7 +81,7 @@ fn something_runs_every_block_of_commands_or_rust() {
             let is_run = match block.language.as_str() {
                 _ if block.is_shell() || block.file().is_some() => followed.contains(&page),
                 "rust" => doctests.contains(&format!("../../{page}")),
-                "go" | "json" | "python" | "toml" | "typescript" | "yaml" => true,
+                "go" | "java" | "json" | "python" | "toml" | "typescript" | "yaml" => true,
                 "text" => !["$ ", "cargo ", "hephgen ", "hos "].iter().any(|command| block.text.starts_with(command)),
                 _ => false,
             };

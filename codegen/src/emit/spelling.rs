@@ -67,6 +67,19 @@ fn string_literal(text: &str) -> String {
     literal
 }
 
+pub(super) fn ascii(text: &str) -> String {
+    let mut ascii = String::with_capacity(text.len());
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(b'\n') => ascii += "\\n",
+            Ok(b'\r') => ascii += "\\r",
+            Ok(printable @ b' '..=b'~') => ascii.push(printable.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
+}
+
 pub(super) fn one_line(text: &str) -> String {
     let words = text.split(|character: char| character.is_whitespace() || is_invisible(character));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::project::{Project, outcome};
 use crate::support::{WIRE, between, fixture, repository, succeed};
-use crate::{awkward_names, go, openapi, python, typescript};
+use crate::{awkward_names, go, java, openapi, python, typescript};
 
 /// Each catalogue, generated, with its prefix in lower case.
 pub fn catalogues() -> Vec<(Project, String)> {
@@ -78,6 +78,10 @@ fn reference_catalogues_pass_their_vectors_in_every_language() {
         let team = generated(team);
         for check in [typescript::check, python::check, go::check, openapi::check] {
             check(&team);
+        }
+        // The largest is the one that meets the JVM's limits.
+        if source == "twilio.json" {
+            java::check(&team);
         }
     }
 }

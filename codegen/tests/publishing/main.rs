@@ -6,6 +6,7 @@ mod awkward_names;
 mod clients;
 mod explain;
 mod go;
+mod java;
 mod openapi;
 #[path = "../project.rs"]
 mod project;

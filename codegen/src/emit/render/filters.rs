@@ -29,6 +29,8 @@ pub(in crate::emit) const FILTERS: &[Filter] = filters! {
     },
     /// Text on one line, with nothing invisible in it, for a comment that runs to the end of its line.
     comment => |_, value, _| of_text(value, spelling::one_line),
+    /// Text with all but printable ASCII as `\n`, `\r` or `\u` escapes of UTF-16, for a compiler that may not read UTF-8.
+    ascii => |_, value, _| of_text(value, spelling::ascii),
     /// A name with `_` after it if it is one of the manifest's `keywords`, and before it if it starts with a digit.
     identifier => |language, value, _| of_text(value, |name| spelling::unreserved(language, name.to_owned())),
     /// `retry_after` as `RetryAfter`.
