@@ -2,6 +2,7 @@
 
 mod commands;
 mod generate;
+mod go_and_java;
 mod publishing;
 mod real_files;
 mod registries;
@@ -30,6 +31,7 @@ fn main() {
         ("semconv", real_files::semantic_conventions),
         ("scan", real_files::scan),
         ("packages", typescript_and_python::rows),
+        ("go-and-java", go_and_java::rows),
     ]);
 }
 
