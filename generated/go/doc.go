@@ -3,3 +3,6 @@
 
 // Package hephcatalogue is the HEPH catalogue.
 package hephcatalogue
+
+// Version is the catalogue's version. A module has its own only as a tag of its repository.
+const Version = "0.3.0"

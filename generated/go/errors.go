@@ -183,6 +183,91 @@ func (c Code) Entry() (Entry, bool) {
 	return copied, true
 }
 
+// ForStatus returns the code for an error of which only the HTTP status is known, if the catalogue has one.
+func ForStatus(status int) (code Code, ok bool) {
+	switch status {
+	case 400:
+		return CodeHttp400, true
+	case 401:
+		return CodeAuth401, true
+	case 402:
+		return CodeHttp402, true
+	case 403:
+		return CodeAuth403, true
+	case 404:
+		return CodeNf404, true
+	case 405:
+		return CodeHttp405, true
+	case 406:
+		return CodeHttp406, true
+	case 407:
+		return CodeHttp407, true
+	case 408:
+		return CodeHttp408, true
+	case 409:
+		return CodeHttp409, true
+	case 410:
+		return CodeHttp410, true
+	case 411:
+		return CodeHttp411, true
+	case 412:
+		return CodeHttp412, true
+	case 413:
+		return CodeHttp413, true
+	case 414:
+		return CodeHttp414, true
+	case 415:
+		return CodeHttp415, true
+	case 416:
+		return CodeHttp416, true
+	case 417:
+		return CodeHttp417, true
+	case 421:
+		return CodeHttp421, true
+	case 422:
+		return CodeVal422, true
+	case 423:
+		return CodeHttp423, true
+	case 424:
+		return CodeHttp424, true
+	case 425:
+		return CodeHttp425, true
+	case 426:
+		return CodeHttp426, true
+	case 428:
+		return CodeHttp428, true
+	case 429:
+		return CodeRate429, true
+	case 431:
+		return CodeHttp431, true
+	case 451:
+		return CodeHttp451, true
+	case 500:
+		return CodeGen500, true
+	case 501:
+		return CodeHttp501, true
+	case 502:
+		return CodeHttp502, true
+	case 503:
+		return CodeHttp503, true
+	case 504:
+		return CodeHttp504, true
+	case 505:
+		return CodeHttp505, true
+	case 506:
+		return CodeHttp506, true
+	case 507:
+		return CodeHttp507, true
+	case 508:
+		return CodeHttp508, true
+	case 510:
+		return CodeHttp510, true
+	case 511:
+		return CodeHttp511, true
+	}
+	return code, false
+}
+
 // Codes returns every registered code.
 func Codes() []Code {
 	codes := make([]Code, len(entries))

@@ -7,11 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
-	"regexp"
-	"strconv"
-	"strings"
 )
 
 // ProblemMediaType is the Content-Type of every error response.
@@ -29,109 +25,12 @@ type Problem struct {
 
 	// Extensions holds every other member.
 	Extensions map[string]json.RawMessage `json:"-"`
-}
 
-// NewProblem builds the problem to send. It fails if the code, the trace id or a member would break the standard.
-func NewProblem(code Code, options ...Option) (*Problem, error) {
-	entry, ok := entryOf[code]
-	if !ok {
-		return nil, fmt.Errorf("%q is not a registered error code", code)
-	}
-	p := &Problem{Type: entry.Type, Title: entry.Title, Status: entry.Status, Code: entry.Code}
-	p.Extensions = map[string]json.RawMessage{}
-	for _, option := range options {
-		if err := option(p); err != nil {
-			return nil, err
-		}
-	}
-	for _, member := range entry.Members {
-		value, ok := member.from(p.Extensions, true)
-		if !ok {
-			return nil, fmt.Errorf("%v needs the member %s of type %s", code, member.Name, member.Type)
-		}
-		if value != nil && member.Type == "integer" {
-			p.Extensions[member.Name] = value
-		}
-	}
-	if p.Detail == "" {
-		p.Detail = entry.DetailHint
-	}
-	return p, nil
-}
+	// Header holds the headers of the response, such as Retry-After. It may be nil.
+	Header http.Header `json:"-"`
 
-// Option adds to a problem in [NewProblem].
-type Option func(*Problem) error
-
-// WithDetail replaces the registry's hint. It is for the caller: no stack traces, secrets or personal data.
-func WithDetail(detail string) Option {
-	return func(p *Problem) error {
-		if detail != "" {
-			p.Detail = detail
-		}
-		return nil
-	}
-}
-
-// WithTraceID sets the active W3C trace id. An empty one, or OpenTelemetry's id of zeros, means that none is active.
-func WithTraceID(id string) Option {
-	return func(p *Problem) error {
-		if id != "" && (len(id) != 32 || strings.Trim(id, "0123456789abcdef") != "") {
-			return errors.New("a trace id is 32 lowercase hex digits")
-		}
-		if strings.Trim(id, "0") != "" {
-			p.TraceID = id
-		}
-		return nil
-	}
-}
-
-// Members is the struct of one code's declared members.
-type Members interface{ code() Code }
-
-// WithMembers sets the members that the code declares.
-func WithMembers(members Members) Option {
-	return func(p *Problem) error {
-		if members == nil || members.code() != p.Code {
-			return fmt.Errorf("%T are not the members of %v", members, p.Code)
-		}
-		encoded, err := json.Marshal(members)
-		if err != nil {
-			return err
-		}
-		return json.Unmarshal(withEmptyLists(encoded), &p.Extensions)
-	}
-}
-
-// withEmptyLists mends the JSON of a struct of members, in which only a nil slice can be null.
-func withEmptyLists(value json.RawMessage) json.RawMessage {
-	var items []json.RawMessage
-	var members map[string]json.RawMessage
-	switch {
-	case string(value) == "null":
-		return json.RawMessage("[]")
-	case json.Unmarshal(value, &items) == nil:
-		for i, item := range items {
-			items[i] = withEmptyLists(item)
-		}
-		value, _ = json.Marshal(items)
-	case json.Unmarshal(value, &members) == nil:
-		for name, member := range members {
-			members[name] = withEmptyLists(member)
-		}
-		value, _ = json.Marshal(members)
-	}
-	return value
-}
-
-// WithExtension adds a member that the registry does not declare.
-func WithExtension(name string, value any) Option {
-	return func(p *Problem) (err error) {
-		if isTaken(name) {
-			return fmt.Errorf("an extension member cannot be named %s", name)
-		}
-		p.Extensions[name], err = json.Marshal(value)
-		return err
-	}
+	cause      error
+	isReceived bool
 }
 
 // ParseProblem reads a problem body, and fails only if that is not a JSON object.
@@ -144,7 +43,7 @@ func ParseProblem(body []byte) (*Problem, error) {
 	if whole == nil {
 		return nil, errors.New("a problem is a JSON object, not null")
 	}
-	p := &Problem{Type: "about:blank", Extensions: whole}
+	p := &Problem{Type: "about:blank", Extensions: whole, isReceived: true}
 	for name, field := range p.standardMembers() {
 		value := p.Extensions[name]
 		if whole, ok := conformed(value, "integer", false); ok {
@@ -156,7 +55,7 @@ func ParseProblem(body []byte) (*Problem, error) {
 	if entry, ok := entryOf[p.Code]; ok {
 		p.Code = entry.Code
 		for _, member := range entry.Members {
-			if _, ok := member.from(p.Extensions, false); !ok {
+			if value, ok := member.from(p.Extensions, false); !ok || value == nil {
 				delete(p.Extensions, member.Name)
 			}
 		}
@@ -169,16 +68,9 @@ func (p *Problem) Error() string {
 	return fmt.Sprintf("%v: %s", p.Code, p.Detail)
 }
 
-// ServeHTTP sends the problem as the response. One with no status from 400 to 599 is sent as 500.
-func (p *Problem) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	status := p.Status
-	body, err := json.Marshal(p)
-	if err != nil || status < 400 || status > 599 {
-		status = http.StatusInternalServerError
-	}
-	w.Header().Set("Content-Type", ProblemMediaType)
-	w.WriteHeader(status)
-	_, _ = w.Write(body)
+// Unwrap returns what [WithCause] set, if anything.
+func (p *Problem) Unwrap() error {
+	return p.cause
 }
 
 // MarshalJSON writes the standard members, then the extensions.
@@ -233,97 +125,3 @@ func isTaken(name string) bool {
 	}
 	return false
 }
-
-func (p *Problem) readMembers(into Members) bool {
-	if p == nil || p.Code != into.code() {
-		return false
-	}
-	declared, ok := conformedObject(p.Extensions, entryOf[p.Code].Members, false)
-	return ok && json.Unmarshal(declared, into) == nil
-}
-
-// from returns m's value among values, or nil for an optional member that is absent.
-func (m Member) from(values map[string]json.RawMessage, isSending bool) (json.RawMessage, bool) {
-	if value, ok := values[m.Name]; ok {
-		return conformed(value, m.Type, isSending)
-	}
-	return nil, !m.Required
-}
-
-// conformedObject keeps only the declared names, since encoding/json would also match them in another letter case.
-func conformedObject(values map[string]json.RawMessage, members []Member, isSending bool) (json.RawMessage, bool) {
-	declared := map[string]json.RawMessage{}
-	for _, member := range members {
-		value, ok := member.from(values, isSending)
-		if !ok {
-			return nil, false
-		}
-		declared[member.Name] = value
-	}
-	encoded, err := json.Marshal(declared)
-	return encoded, err == nil
-}
-
-// conformed returns value as encoding/json needs it for the type with this name, and whether it has that type.
-func conformed(value json.RawMessage, name string, isSending bool) (json.RawMessage, bool) {
-	switch {
-	case string(value) == "null":
-		return nil, false
-	case strings.HasSuffix(name, "[]"):
-		var items []json.RawMessage
-		ok := json.Unmarshal(value, &items) == nil
-		for i := 0; ok && i < len(items); i++ {
-			items[i], ok = conformed(items[i], strings.TrimSuffix(name, "[]"), isSending)
-		}
-		encoded, _ := json.Marshal(items)
-		return encoded, ok
-	case name == "integer":
-		if json.Unmarshal(value, new(int64)) == nil {
-			return value, true
-		}
-		// JSON does not tell 30.0 from 30.
-		var number float64
-		ok := json.Unmarshal(value, &number) == nil && number == math.Trunc(number) && math.Abs(number) < 1<<63
-		return strconv.AppendInt(nil, int64(number), 10), ok
-	case name == "number":
-		return value, json.Unmarshal(value, new(float64)) == nil
-	case name == "boolean":
-		return value, json.Unmarshal(value, new(bool)) == nil
-	case shapes[name].members != nil:
-		var values map[string]json.RawMessage
-		if json.Unmarshal(value, &values) != nil {
-			return nil, false
-		}
-		return conformedObject(values, shapes[name].members, isSending)
-	}
-	var text string
-	return value, json.Unmarshal(value, &text) == nil && shapes[name].allows(text, isSending)
-}
-
-// shape is what a value of a named type must be: text that matches a pattern, one of a set, or an object with members.
-type shape struct {
-	pattern *regexp.Regexp
-	values  []string
-	members []Member
-}
-
-func (s shape) allows(text string, isSending bool) bool {
-	if s.pattern != nil {
-		return s.pattern.MatchString(text)
-	}
-	// A set may have gained values since this package was generated.
-	isAllowed := s.values == nil || !isSending
-	for _, value := range s.values {
-		isAllowed = isAllowed || value == text
-	}
-	return isAllowed
-}
-
-var shapes = func() map[string]shape {
-	named := map[string]shape{}
-	named["RequestFault"] = shape{members: []Member{
-		{Name: "pointer", Type: "string", Required: true},
-		{Name: "detail", Type: "string", Required: true},
-	}}
-	return named
-}()

@@ -45,10 +45,10 @@ fn a_folder_is_a_target_that_is_checked_and_cleaned_up() {
 
 #[test]
 fn a_copy_of_a_built_in_target_writes_the_same_files() {
-    for name in ["openapi", "typescript", "python", "go"] {
+    for name in ["openapi", "typescript", "python", "go", "java"] {
         let project = Project::new().with_settings(&format!("targets: [{name}]\ninclude: [heph]"));
-        for file in repository().join("templates").join(name).read_dir().unwrap().map(Result::unwrap) {
-            project.write(&format!("spec/targets/copy/{}", file.file_name().display()), fs::read(file.path()).unwrap());
+        for (path, template) in project.files(repository().join("templates").join(name).to_str().unwrap()) {
+            project.write(&format!("spec/targets/copy/{}", path.display()), template);
         }
         project.run("generate", 0);
         assert!(!project.files("generated/copy").is_empty());

@@ -19,7 +19,7 @@ func expect(t *testing.T, actual, expected any) {
 
 func TestMembersSurviveTheWire(t *testing.T) {
 	rate := 0.25
-	sent := Pay402Members{Balance: 1<<53 + 1, Accounts: []string{"a"}, OverdraftRate: &rate}
+	sent := Pay402Members{Balance: 1<<53 - 1, Accounts: []string{}, OverdraftRate: &rate}
 	built, err := NewProblem(CodePay402, WithMembers(sent), WithExtension("BALANCE", 1))
 	expect(t, err, nil)
 	response := httptest.NewRecorder()

@@ -6,6 +6,13 @@ import (
 	"testing"
 )
 
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 func members(change func(*InsufficientFundsMembers)) Option {
 	members := InsufficientFundsMembers{
 		Account: "a", Shortfall: 3, IsFinal: true, Day: "2028-02-29", Reason: InsufficientFundsReason_LostCard,
