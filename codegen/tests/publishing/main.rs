@@ -16,6 +16,7 @@ mod rust;
 mod serve;
 mod site;
 mod site_in_chromium;
+mod snippets;
 mod support;
 mod typescript;
 mod vectors;
