@@ -14,7 +14,7 @@ export interface AdapterOptions {
   readonly passThrough?: (request: { readonly method: string; readonly path: string }) => boolean;
   /** The request's trace id. The default is that of OpenTelemetry's active span, or else that of `traceparent`. */
   readonly traceId?: (request: NodeRequest) => string | undefined;
-  /** Takes what must not be sent: an unexpected error, or a {@link ProblemError} with a 5xx status or a cause. */
+  /** Takes what must not be sent: an unexpected error, a {@link ProblemError} with a 5xx or a cause, or a 5xx's body. */
   readonly log?: (cause: unknown, problem: Problem) => void;
 }
 
@@ -50,6 +50,9 @@ export const NOT_JSON: readonly InputFault[] = [{ path: [], detail: "is not vali
 
 /** These describe the body that a problem takes the place of. */
 export const BODY_HEADERS = /^(content-(type|length|encoding|language|disposition)|transfer-encoding|etag|last-modified)$/i;
+
+/** Of the body of a 5xx that is replaced, which may be all that tells its cause. */
+const MOST_LOGGED = 1024;
 
 const TRACEPARENT = /^(?:00(?=.{53}$)|(?!00|ff)[0-9a-f]{2})-([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(?:-|$)/;
 
@@ -105,31 +108,33 @@ export class Adapter {
     // Routers change these as they go.
     const { method = "", url = "" } = request;
     const { writeHead, write, end } = response;
-    let replacement: string | undefined;
+    let replacement: Answer | undefined;
+    let dropped = "";
 
     response.writeHead = (status, ...rest) => {
       if (status < 400 || response[STATE] === "answered" || this.options.passThrough?.({ method, path: pathOf(url) })) {
         return writeHead.call(response, status, ...rest);
       }
       adoptHeaders(response, rest.find((it) => typeof it === "object"));
-      const answer = this.forStatus(status, request);
-      replacement = answer.body;
-      prepare(response, answer);
-      return writeHead.call(response, answer.status);
+      replacement = this.forStatus(status, request);
+      prepare(response, replacement);
+      return writeHead.call(response, replacement.status);
     };
     // Node would write the head only once it was too late to hold back the body.
-    const settle = () => {
+    const settle = (chunk: unknown) => {
       if (response.statusCode >= 400 && response[STATE] !== "answered" && !response.headersSent) {
         response.writeHead(response.statusCode);
       }
+      if (replacement && chunk && !isCallback(chunk)) dropped = `${dropped}${chunk}`.slice(0, MOST_LOGGED);
     };
     response.write = (...rest) => {
-      settle();
+      settle(rest[0]);
       return write.apply(response, replacement === undefined ? rest : ["", rest.find(isCallback)]);
     };
     response.end = (...rest) => {
-      settle();
-      const given = replacement === undefined ? rest : [replacement, rest.find(isCallback)];
+      settle(rest[0]);
+      if (replacement && replacement.status >= 500) (this.options.log ?? logToConsole)({ dropped }, replacement.problem);
+      const given = replacement === undefined ? rest : [replacement.body, rest.find(isCallback)];
       // Some kinds of response end by calling `write`.
       replacement = undefined;
       return end.apply(response, given);

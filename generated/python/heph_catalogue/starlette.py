@@ -37,6 +37,8 @@ _BODY_HEADERS = frozenset(
     [b"content-" + name for name in (b"type", b"length", b"encoding", b"language", b"disposition")]
     + [b"transfer-encoding", b"etag", b"last-modified"]
 )
+#: Of the body of a 5xx that is replaced, which may be all that tells its cause.
+_MOST_LOGGED_BYTES = 1024
 _CONTENT_TYPE = (b"content-type", PROBLEM_MEDIA_TYPE.encode())
 _TRACEPARENT = re.compile(rb"(?:00(?=.{53}$)|(?!00|ff)[0-9a-f]{2})-(?!0{32})([0-9a-f]{32})-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}(?:-|$)")
 
@@ -117,12 +119,14 @@ class _ProblemMiddleware:
         scope[_ADAPTER] = self
         has_begun = False
         bare: Message | None = None
+        dropped = b""
 
         async def send_unless_bare(message: Message) -> None:
-            nonlocal has_begun, bare
+            nonlocal has_begun, bare, dropped
             if bare:
+                dropped += message.get("body", b"")[: _MOST_LOGGED_BYTES - len(dropped)]
                 return
-            if not self._is_bare(message, scope):
+            if message.get("status", 0) < 400 or not self._is_bare(message, scope):
                 has_begun = True
                 return await send(message)
             bare = message
@@ -141,6 +145,8 @@ class _ProblemMiddleware:
             cause = error.__cause__ if bare and isinstance(error.__cause__, Exception) else error
             response = _response_for(cause, scope) or _ProblemResponse(_bare_answer(500), scope, (), error)
             return await response(scope, receive, send)
+        if bare and bare["status"] >= 500:
+            _logger.error("%s trace_id=%s in place of %r", _bare_answer(bare["status"])[0].code, _trace_id(scope), dropped)
         if bare and not has_begun:
             await _replacement(bare, scope)(scope, receive, send)
 

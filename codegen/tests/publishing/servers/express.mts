@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
+import { mock } from "node:test";
 
 import { errorForFaults, insufficientFundsError } from "@shop/errors";
 import { install } from "@shop/errors/express";
@@ -34,6 +35,7 @@ app.get("/verbatim", (_, response) => response.status(503).send("down"));
 app.get("/not-json", () => {
   throw insufficientFundsError({ members: { balance: 30 }, headers: { "Retry-After": 60 }, extensions: { big: 1n } });
 });
+app.get("/gateway", (_, response) => response.status(502).send("no upstream"));
 app.get("/midway", (_, response) => {
   response.write("begun");
   throw new Error("midway");
@@ -44,4 +46,7 @@ await once(server, "listening");
 const { port } = server.address() as AddressInfo;
 assert.equal((await fetch(`http://127.0.0.1:${port}/not-json`)).status, 500);
 await assert.rejects(async () => (await fetch(`http://127.0.0.1:${port}/midway`)).text());
+const logged = mock.method(console, "error");
+await fetch(`http://127.0.0.1:${port}/gateway`);
+assert.deepEqual(logged.mock.calls[0]?.arguments.at(-1), { dropped: "no upstream" });
 console.log(`${port}`);

@@ -2,6 +2,7 @@ import asyncio
 import json
 import socket
 import typing
+from unittest import TestCase
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Response
@@ -75,6 +76,11 @@ def verbatim() -> Response:
     return Response("down", 503)
 
 
+@app.get("/gateway")
+def gateway() -> Response:
+    return Response("no upstream", 502)
+
+
 def call(method: str, path: str, body: object = None) -> Problem:
     """Asks the app in this process, for what only this adapter does."""
     sent = []
@@ -101,6 +107,10 @@ for carried in (call("GET", "/kit"), call("POST", "/orders", {"quantity": 1, "co
 
 with trace.use_span(trace.NonRecordingSpan(trace.SpanContext(0xABC, 1, is_remote=False))):
     assert call("GET", "/funds").trace_id == f"{0xABC:032x}"
+
+with TestCase().assertLogs("shop_errors") as logged:
+    call("GET", "/gateway")
+assert "no upstream" in logged.output[0]
 
 described = app.openapi()
 assert "HTTPValidationError" not in json.dumps(described) and json.dumps(described) == json.dumps(app.openapi())
