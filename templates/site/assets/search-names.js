@@ -10,6 +10,8 @@
 
   /** A word of an identifier in any case, or a number: `HEPH_IDEMP_409` and `hephIdemp409` have the same three. */
   const PIECE = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}]+|\p{N}+/gu;
+  /** The same, and quicker, for the text that most catalogues have. */
+  const ASCII_PIECE = /[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
   /** A terminal's colour, with its escape character as any log writes it, or lost. */
   const COLOUR = /(?:\x1b|\\(?:u001b|u\{1b\}|x1b|0?33|e)|\^\[|#033)\[[\d;]*m|\[[\d;]+m/gi;
   const KEY_AND_VALUE = /(code|type|error)["'\s]{0,9}(?:=>|[:=>(#])?["'\s]{0,9}(?=([^\s"',;&<{}]{1,999}))/gi;
@@ -35,10 +37,10 @@
     return new TextDecoder().decode(Uint8Array.from(bytes));
   }
 
+  const isAscii = (text) => !/[^\0-\x7f]/.test(text);
   /** In lower case, without accents. */
-  const folded = (text) =>
-    (/[^\0-\x7f]/.test(text) ? text.normalize("NFKD").replace(/\p{M}/gu, "") : text).toLowerCase();
-  const piecesOf = (text) => (text.match(PIECE) ?? []).map(folded);
+  const folded = (text) => (isAscii(text) ? text : text.normalize("NFKD").replace(/\p{M}/gu, "")).toLowerCase();
+  const piecesOf = (text) => (text.match(isAscii(text) ? ASCII_PIECE : PIECE) ?? []).map(folded);
   const keyOf = (name) => piecesOf(name).join("");
 
   /** The values that `text` has under keys such as `code`, by the index at which each ends. */

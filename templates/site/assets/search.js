@@ -40,6 +40,8 @@
       element("b", {}, ...marked(entry.title), ...caution),
       element("small", {}, ...marked(entry.summary.slice(0, 120))),
     );
+    // Each word is a node of its own so far, and fewer are quicker to lay out.
+    link.normalize();
     window.allowBreaksIn?.(link);
     return link;
   }
