@@ -33,6 +33,11 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup default 1.95.0 && rustup target add "$TARGET"
+      - name: Install a C compiler for musl, which the allocator needs
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          echo TARGET_CC=musl-gcc >>"$GITHUB_ENV"
       - name: Build the wheel
         run: |
           tags=()

@@ -6,6 +6,10 @@ use clap::{CommandFactory, Parser};
 use hephkit_codegen::cli::{Command, Options};
 use hephkit_codegen::{BuiltIn, Project};
 
+/// Syntax trees and templates make many small allocations, on which the system's allocator spends a quarter of a run.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const HEPH: BuiltIn = BuiltIn::Embedded {
     settings: include_str!("../../spec/hephgen.yaml"),
     errors: include_str!("../../spec/errors.yaml"),
