@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletionException;
 import org.apache.catalina.startup.Tomcat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -72,13 +73,14 @@ class TypedTest {
     /** What the filter does beyond the exchanges of adapters.rs. */
     @Test
     void theFilterCoversStreamsOtherThreadsAndBodies() throws Exception {
-        ProblemFilter filter = new ProblemFilter(JSON::writeValueAsBytes).withTraceId(request -> "a".repeat(32));
+        ProblemFilter filter = new ProblemFilter(JSON::writeValueAsBytes)
+                .withTraceId(request -> request.getRequestURI().equals("/wrapped") ? "a".repeat(32) : "too short");
         Tomcat tomcat = Routes.serve((classes, context) -> filter.install(context), Map.of(
                 "/wrapped", Routes.post((request, response) -> {
                     response.addHeader("Vary", "Origin");
                     response.addHeader("Vary", "Accept");
                     response.setHeader("Content-Encoding", "gzip");
-                    throw new ServletException(Problems.nf404());
+                    throw new ServletException(new CompletionException(Problems.nf404()));
                 }),
                 "/closed", Routes.post((request, response) -> {
                     var stream = response.getOutputStream();
@@ -106,6 +108,7 @@ class TypedTest {
             int port = tomcat.getConnector().getLocalPort();
             expect(post(port, "/wrapped", ""), "TYPED-NF-404", "Origin", "Accept", "a".repeat(32));
             assertFalse(post(port, "/wrapped", "").contains("gzip"));
+            expect(post(port, "/nowhere", ""), "TYPED-NF-404");
             expect(post(port, "/closed", ""), "HEPH-HTTP-503");
             expect(post(port, "/dispatched", ""), "HEPH-HTTP-503");
             expect(post(port, "/thread", ""), "TYPED-NF-404");

@@ -41,7 +41,6 @@ final class Routes {
         tomcat.getConnector().setProperty("address", "127.0.0.1");
         Context context = tomcat.addContext("", null);
         context.addServletContainerInitializer(setUp, null);
-        Tomcat.addServlet(context, "default", "org.apache.catalina.servlets.DefaultServlet").addMapping("/");
         routes.forEach((path, servlet) -> {
             var added = Tomcat.addServlet(context, path, servlet);
             added.setAsyncSupported(true);
