@@ -1,6 +1,7 @@
 //! `hos export`.
 
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use hephkit_hos::data::Timestamp;
@@ -35,6 +36,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    // Before the store is open, since closing a file drops this process's locks on it.
+    if let Some(path) = args.state.as_deref().filter(|path| path.is_file()) {
+        check_is_replaceable(path)?;
+    }
     args.location.read_and(async |store| {
         let mut export = store.export(args.filter.scope(), Period { from: args.from, until: args.until });
         if let Some(path) = &args.state {
@@ -44,6 +49,19 @@ pub fn run(args: Args) -> Outcome {
         }
         Ok(Verdict::Passed)
     })
+}
+
+/// `--state` is easily typed for `--store`, so only an empty file or an earlier state file is replaced.
+fn check_is_replaceable(path: &Path) -> Result<(), Failure> {
+    let expected = Export::STATE_FILE_START.as_bytes();
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(expected.len() as u64).read_to_end(&mut start));
+    read.map_err(|error| files::unwritable(path, error))?;
+    if start.is_empty() || start == expected {
+        Ok(())
+    } else {
+        Err(files::about(path, "exists and is no state file, so it is not replaced"))
+    }
 }
 
 /// Tells whether standard output took them all.

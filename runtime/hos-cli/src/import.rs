@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hephkit_hos::consumer::Delivery;
+use hephkit_hos::store::Tally;
 
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::Output;
@@ -34,14 +35,13 @@ pub fn run(args: Args) -> Outcome {
     args.location.create_and(async |store| {
         let mut import = store.import(input::open(&args.state)?).await?;
         // The first reading writes nothing, so that a wrong or damaged file leaves the store empty.
-        let expected = import.expected_events();
-        let found = in_batches(&args.events, async |_| Ok(())).await?;
-        if found != expected {
-            let events = input::label(&args.events);
-            return Err(Failure::new(format_args!(
-                "the state belongs with {expected} events, and {events} has {found}"
-            )));
-        }
+        let mut tally = Tally::default();
+        in_batches(&args.events, async |batch| {
+            tally.add(batch);
+            Ok(())
+        })
+        .await?;
+        import.check(&tally).map_err(|error| files::about(&args.events, error))?;
 
         let write = async {
             in_batches(&args.events, async |batch| Ok(import.add(batch).await?)).await?;
@@ -49,26 +49,21 @@ pub fn run(args: Args) -> Outcome {
         };
         write.await.map_err(|error| Failure::new(format_args!("{error}\nremove this store, and import again")))?;
         let mut out = Output::stdout();
-        writeln!(out, "Imported {found} events and their state")?;
+        writeln!(out, "Imported {} events and their state", tally.events())?;
         out.flush()?;
         Ok(Verdict::Passed)
     })
 }
 
-/// Hands the file's events to `take`, and gives their number.
-async fn in_batches(
-    path: &Path,
-    mut take: impl AsyncFnMut(&[Delivery]) -> Result<(), Failure>,
-) -> Result<u64, Failure> {
+/// Hands the file's events to `take`.
+async fn in_batches(path: &Path, mut take: impl AsyncFnMut(&[Delivery]) -> Result<(), Failure>) -> Result<(), Failure> {
     let mut lines = input::lines(path)?;
     let mut batch = Vec::new();
     let mut bytes = 0;
-    let mut count = 0;
     while let Some(line) = lines.next_line().map_err(|error| input::unreadable(path, error))? {
         let invalid = |faults| Failure::new(format_args!("{}:{}: {faults}", input::label(path), line.number));
         let delivery = line.delivery().map_err(invalid)?;
         bytes += delivery.json().len();
-        count += 1;
         batch.push(delivery);
         if bytes >= BATCH_BYTES {
             take(&batch).await?;
@@ -76,5 +71,5 @@ async fn in_batches(
             bytes = 0;
         }
     }
-    take(&batch).await.map(|()| count)
+    take(&batch).await
 }

@@ -19,6 +19,7 @@ pub struct Args {
     id: String,
     /// Why, for whoever later reads `hos retractions`
     #[arg(long, value_name = "TEXT", default_value = "no reason was given")]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     reason: String,
     #[command(flatten)]
     location: Location,

@@ -132,13 +132,24 @@ fn an_import_into_postgres_has_all_that_the_store_remembered() {
 }
 
 #[test]
+fn an_export_replaces_no_file_but_an_earlier_state() {
+    let folder = hundred_events("sqlite:hos.db");
+    let run = folder.run("hos export --state hos.db");
+    assert!(run.code == 2 && run.stderr.contains("hos.db: exists and is no state file"), "{run:?}");
+    assert_eq!(stored_ids(&folder).len(), 100);
+    folder.ok("touch state; hos export --state state; hos export --state state");
+}
+
+#[test]
 fn an_import_of_files_that_do_not_fit_writes_nothing() {
     let folder = hundred_events("sqlite:hos.db");
     assert!(folder.ok("hos export").stderr.contains("--state FILE"));
     assert_eq!(folder.ok("hos export --state state > events").stderr, "");
     folder.ok(r#"sed 1d events > fewer; sed '$d' state > cut; sed '1s/"format":1/"format":2/' state > later"#);
+    folder.ok("sed s/2026-03-05/2026-03-06/g events > others");
     for (arguments, message) in [
-        ("fewer --state state", "the state belongs with 100 events, and fewer has 99"),
+        ("fewer --state state", "fewer: the state belongs with 100 events, and there are 99"),
+        ("others --state state", "others: the state belongs with other events"),
         ("events --state cut", "the state file is cut short"),
         ("events --state later", "a later release"),
         ("events --state events", "was not written by an export"),

@@ -1,6 +1,6 @@
 //! Replays the log as JSON Lines (delivery rule 5).
 
-use super::{Logged, Scope, Selection, Store, StoreError};
+use super::{Logged, Scope, Selection, Store, StoreError, Tally};
 use crate::Event;
 use crate::data::Timestamp;
 use crate::delivery::Parts;
@@ -21,8 +21,8 @@ pub struct Export {
     pub(super) scope: Scope,
     pub(super) period: Period,
     after: i64,
-    /// How many events have been given so far.
-    pub(super) count: u64,
+    /// The events that have been given so far.
+    pub(super) tally: Tally,
     /// The undeclared parts of those that have any, each with its number among the events, from 0.
     pub(super) undeclared: Vec<(u64, Parts)>,
 }
@@ -31,7 +31,7 @@ impl Store {
     /// Replays the events in `scope` that occurred in `period`, in the order and the text of their first delivery.
     /// Undeclared events are among them, and retracted ones are not.
     pub fn export(&self, scope: Scope, period: Period) -> Export {
-        Export { store: self.clone(), scope, period, after: 0, count: 0, undeclared: Vec::new() }
+        Export { store: self.clone(), scope, period, after: 0, tally: Tally::default(), undeclared: Vec::new() }
     }
 }
 
@@ -54,8 +54,8 @@ impl Export {
         for logged in page.iter().filter(|logged| !seconds.contains(&logged.occurred) || self.period.contains(logged)) {
             lines.extend_from_slice(&logged.json);
             lines.push(b'\n');
-            self.undeclared.extend((logged.undeclared != 0).then_some((self.count, logged.undeclared)));
-            self.count += 1;
+            self.undeclared.extend((logged.undeclared != 0).then_some((self.tally.events(), logged.undeclared)));
+            self.tally.add_second(logged.occurred);
         }
         Ok(Some(lines))
     }

@@ -30,7 +30,7 @@ pub use retraction::Retraction;
 pub(crate) use search::Search;
 pub(crate) use transaction::Transaction;
 pub(crate) use transaction::{ALL_LOCK_WAITS, Bookkeeping, LOCK_WAIT, Writes};
-pub use transfer::{Import, TransferError};
+pub use transfer::{Import, Tally, TransferError};
 pub(crate) use undeclared::Group;
 
 use crate::data::Id;

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, Write};
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::retention::CLOCK_SETTING;
 use super::{Export, PAGE, Retraction, Scope, Selection, Store, StoreError, Writes, retraction};
@@ -28,7 +29,45 @@ enum Line {
     Retracted { retraction: Retraction, event: String },
     Entity { place: Place, kind: Kind, id: Id, record: Box<Record> },
     Situation { place: Place, json: String },
-    End { events: u64 },
+    End(Summary),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Summary {
+    events: u64,
+    digest: String,
+}
+
+/// Tells one export's events from another's, by their number and a digest of their times in order.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    events: u64,
+    times: Sha256,
+}
+
+impl Tally {
+    /// Takes in the next events.
+    pub fn add(&mut self, deliveries: &[Delivery]) {
+        for delivery in deliveries {
+            self.add_second(delivery.event().envelope().time.instant().unix_seconds());
+        }
+    }
+
+    /// How many it has taken in.
+    pub fn events(&self) -> u64 {
+        self.events
+    }
+
+    /// The log has this without reading the event.
+    pub(super) fn add_second(&mut self, second: i64) {
+        self.events += 1;
+        self.times.update(second.to_be_bytes());
+    }
+
+    fn summary(&self) -> Summary {
+        let digest = self.times.clone().finalize();
+        Summary { events: self.events, digest: String::from_iter(digest.iter().map(|byte| format!("{byte:02x}"))) }
+    }
 }
 
 /// Why a state could not be written or imported.
@@ -51,6 +90,9 @@ fn unfit(cause: impl Into<String>) -> TransferError {
 }
 
 impl Export {
+    /// How every file of [`write_state`](Self::write_state) begins.
+    pub const STATE_FILE_START: &str = r#"{"hos_state":"#;
+
     /// Writes all else that the store remembers of the export's scope, for [`Store::import`]. Call it after the last
     /// of the lines, so that the state takes in every one of them.
     ///
@@ -58,7 +100,7 @@ impl Export {
     ///
     /// If the database or `out` fails, or if the export is limited to a period.
     pub async fn write_state(self, mut out: impl Write) -> Result<(), TransferError> {
-        let Self { store, scope, period, count, undeclared, .. } = self;
+        let Self { store, scope, period, tally, undeclared, .. } = self;
         if period.from.is_some() || period.until.is_some() {
             return Err(unfit("the state belongs with the whole log, and not with a period of it"));
         }
@@ -82,7 +124,7 @@ impl Export {
             after = last.cursor;
             page.iter().try_for_each(|it| write(Line::Situation { place: it.place.clone(), json: it.json.clone() }))?;
         }
-        write(Line::End { events: count })?;
+        write(Line::End(tally.summary()))?;
         Ok(out.flush()?)
     }
 }
@@ -113,8 +155,8 @@ fn entities_of(property: &Property) -> Vec<Line> {
 pub struct Import {
     store: Store,
     undeclared: HashMap<u64, Parts>,
-    expected: u64,
-    count: u64,
+    expected: Summary,
+    added: Tally,
 }
 
 impl Store {
@@ -143,12 +185,12 @@ impl Store {
             match line? {
                 _ if expected.is_some() => return Err(unfit("the state file goes on after its end")),
                 Line::Undeclared { event, parts } => _ = undeclared.insert(event, parts),
-                Line::End { events } => expected = Some(events),
+                Line::End(summary) => expected = Some(summary),
                 _ => {}
             }
         }
         let expected = expected.ok_or_else(|| unfit("the state file is cut short"))?;
-        Ok(Import { store: self.clone(), undeclared, expected, count: 0 })
+        Ok(Import { store: self.clone(), undeclared, expected, added: Tally::default() })
     }
 }
 
@@ -161,9 +203,20 @@ fn read_lines(state: impl BufRead) -> impl Iterator<Item = Result<Line, Transfer
 }
 
 impl Import {
-    /// How many events the export had.
-    pub fn expected_events(&self) -> u64 {
-        self.expected
+    /// Checks that these are the export's events. Call it first, so that the wrong ones leave the store empty.
+    ///
+    /// # Errors
+    ///
+    /// If they are not.
+    pub fn check(&self, events: &Tally) -> Result<(), TransferError> {
+        let (expected, found) = (&self.expected, events.summary());
+        if found.events != expected.events {
+            Err(unfit(format!("the state belongs with {} events, and there are {}", expected.events, found.events)))
+        } else if found != *expected {
+            Err(unfit("the state belongs with other events, or with these in another order"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Logs the export's next events.
@@ -172,12 +225,12 @@ impl Import {
     ///
     /// If the database fails.
     pub async fn add(&mut self, deliveries: &[Delivery]) -> Result<(), TransferError> {
-        let numbered = (self.count..).zip(deliveries);
+        let numbered = (self.added.events..).zip(deliveries);
         let events = numbered.map(|(number, delivery)| (delivery, self.undeclared.get(&number).copied().unwrap_or(0)));
         let writes = Writes { events: events.collect(), ..Writes::default() };
         let (transaction, _) = self.store.begin(&Vec::from_iter(deliveries.iter().map(Delivery::place))).await?;
         transaction.commit(writes).await?;
-        self.count += deliveries.len() as u64;
+        self.added.add(deliveries);
         Ok(())
     }
 
@@ -187,12 +240,7 @@ impl Import {
     ///
     /// If the database fails, or the events were not those of the export. The store is then of no use.
     pub async fn finish(self, state: impl BufRead) -> Result<(), TransferError> {
-        if self.count != self.expected {
-            return Err(unfit(format!(
-                "the state belongs with {} events, and there were {}",
-                self.expected, self.count
-            )));
-        }
+        self.check(&self.added)?;
         let mut lines = read_lines(state);
         loop {
             let page: Vec<_> = lines.by_ref().take(PAGE).collect::<Result<_, _>>()?;
@@ -216,7 +264,7 @@ impl Import {
                     entities.push((*kind, id, record));
                 }
                 Line::Retracted { retraction, event } => self.write_retracted(retraction, event).await?,
-                Line::HosState { .. } | Line::Undeclared { .. } | Line::End { .. } => {}
+                Line::HosState { .. } | Line::Undeclared { .. } | Line::End(_) => {}
             }
         }
         let (mut transaction, indices) = self.store.begin(&places).await?;
