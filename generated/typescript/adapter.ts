@@ -51,6 +51,9 @@ export const NOT_JSON: readonly InputFault[] = [{ path: [], detail: "is not vali
 /** These describe the body that a problem takes the place of. */
 export const BODY_HEADERS = /^(content-(type|length|encoding|language|disposition)|transfer-encoding|etag|last-modified)$/i;
 
+/** What is sent of the `headers` of an error whose origin is not known. */
+const ERROR_HEADERS = /^(allow|retry-after|www-authenticate)$/i;
+
 /** Of the body of a 5xx that is replaced, which may be all that tells its cause. */
 const MOST_LOGGED = 1024;
 
@@ -147,10 +150,20 @@ export class Adapter {
     return answer;
   }
 
+  private ownTraceId(request: NodeRequest): string | undefined {
+    try {
+      return this.options.traceId?.(request);
+    } catch (failure) {
+      // The error must still be answered.
+      console.error("the option traceId failed", failure);
+      return undefined;
+    }
+  }
+
   private traced(answer: Answer, request: NodeRequest): Answer {
     if (answer.problem.trace_id) return answer;
     const { traceparent } = request.headers;
-    const id = [this.options.traceId?.(request), activeTraceId(), traceparent && TRACEPARENT.exec(`${traceparent}`)?.[1]].find(isTraceId);
+    const id = [this.ownTraceId(request), activeTraceId(), traceparent && TRACEPARENT.exec(`${traceparent}`)?.[1]].find(isTraceId);
     return id ? answerWith({ ...answer.problem, trace_id: id }) : answer;
   }
 }
@@ -190,10 +203,13 @@ function answerWith(problem: Problem): Answer {
 
 /** Frameworks and their plugins give an error a status, and with it perhaps headers. */
 function claimsOf(error: unknown): { status?: number; headers?: Answer["headers"] } {
-  const { status, statusCode, headers, response, problem } = Object(error);
+  const { status, statusCode, headers, expose, response, problem } = Object(error);
   const claimed = [statusCode, status].find((it) => Number.isInteger(it) && it >= 400 && it < 600);
-  // The error of an HTTP client tells what another server said.
-  return claimed && !response && !problem ? { status: claimed, headers } : {};
+  // The error of an HTTP client or an SDK tells what another server said, and servers date their responses.
+  if (!claimed || response || problem || headers?.date || typeof headers?.get === "function") return {};
+  const isFromHttpErrors = typeof expose === "boolean";
+  const kept = Object.entries(headers ?? {}).filter(([name]) => isFromHttpErrors || ERROR_HEADERS.test(name));
+  return { status: claimed, headers: Object.fromEntries(kept) };
 }
 
 /** `headers` as `writeHead` takes them: an object, a list of pairs, or names and values by turns. */

@@ -35,6 +35,9 @@ app.get("/verbatim", (_, response) => response.status(503).send("down"));
 app.get("/not-json", () => {
   throw insufficientFundsError({ members: { balance: 30 }, headers: { "Retry-After": 60 }, extensions: { big: 1n } });
 });
+app.get("/upstream", (request) => {
+  throw Object.assign(new Error("refused"), { status: 401, headers: { "set-cookie": "theirs", ...request.query } });
+});
 app.get("/gateway", (_, response) => response.status(502).send("no upstream"));
 app.get("/midway", (_, response) => {
   response.write("begun");
@@ -46,6 +49,10 @@ await once(server, "listening");
 const { port } = server.address() as AddressInfo;
 assert.equal((await fetch(`http://127.0.0.1:${port}/not-json`)).status, 500);
 await assert.rejects(async () => (await fetch(`http://127.0.0.1:${port}/midway`)).text());
+for (const [query, status] of [["", 401], ["?date=today", 500]]) {
+  const response = await fetch(`http://127.0.0.1:${port}/upstream${query}`);
+  assert.deepEqual([response.status, response.headers.get("set-cookie")], [status, null]);
+}
 const logged = mock.method(console, "error");
 await fetch(`http://127.0.0.1:${port}/gateway`);
 assert.deepEqual(logged.mock.calls[0]?.arguments.at(-1), { dropped: "no upstream" });
