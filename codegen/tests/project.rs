@@ -1,6 +1,5 @@
 //! A project in a temporary folder, and the real `hephgen` run in it.
 
-#![allow(dead_code, reason = "each test target uses a part")]
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@
 use hephkit_codegen::model::{Catalogue, ErrorEntry};
 use serde_json::{Value, json};
 
-use crate::INIT;
+use crate::adoption::INIT;
 use crate::project::{Project, assert_has};
 
 const SHEET: &str = "\

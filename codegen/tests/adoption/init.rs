@@ -1,4 +1,4 @@
-use crate::INIT;
+use crate::adoption::INIT;
 use crate::project::{Project, assert_has};
 
 #[test]

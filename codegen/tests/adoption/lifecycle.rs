@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::INIT;
+use crate::adoption::INIT;
 use crate::project::{Project, assert_has};
 
 const ERRORS: &str = "spec/errors.yaml";

@@ -3,8 +3,8 @@
 use manual::Session;
 use serde_json::{Value, json};
 
-use crate::INIT;
-use crate::import::{entries, init_from, load};
+use crate::adoption::INIT;
+use crate::adoption::import::{entries, init_from, load};
 use crate::project::{Project, assert_has};
 
 /// A document whose one operation has these JSON responses.

@@ -6,8 +6,8 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
-use crate::INIT;
-use crate::import::load;
+use crate::adoption::INIT;
+use crate::adoption::import::load;
 use crate::project::{Project, assert_has, expect, outcome};
 
 const PROBLEM: &str = "application/problem+json";

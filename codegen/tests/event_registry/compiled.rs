@@ -3,7 +3,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::project::{expect, hephgen, write};
-use crate::{SETTINGS, documented_registry};
+use crate::event_registry::{SETTINGS, documented_registry};
 
 const DRIVER: &str = r#"
 fn main() {

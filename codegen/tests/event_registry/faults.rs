@@ -1,6 +1,6 @@
 use hephkit_codegen::Project;
 
-use crate::{documented_registry, project};
+use crate::event_registry::{documented_registry, project};
 
 fn faults(registry: &str) -> Vec<String> {
     let failure = Project::new(project(registry).path("")).load().expect_err(registry);

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::project::outcome;
-use crate::support::{Project, SETTINGS, assert_has, entry, expect, hephgen};
+use crate::pipeline::support::{Project, SETTINGS, assert_has, entry, expect, hephgen};
 
 const ERRORS: &str = "spec/errors.yaml";
 const LOCK: &str = "spec/released.lock";

@@ -5,7 +5,7 @@ use std::fs;
 use manual::Session;
 use serde_json::Value;
 
-use crate::support::{Project, assert_has, expect, hephgen, repository};
+use crate::pipeline::support::{Project, assert_has, expect, hephgen, repository};
 
 #[test]
 fn wrong_usage_and_unreadable_input_are_exit_2() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, SETTINGS, assert_has, entry};
+use crate::pipeline::support::{Project, SETTINGS, assert_has, entry};
 
 /// Asserts that `file` has exactly one fault, which holds each of the `|`-separated parts of `expected`.
 #[track_caller]

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Project, assert_has, entry, expect};
+use crate::pipeline::support::{Project, assert_has, entry, expect};
 
 /// Runs a command in which no file can grow past `blocks` of 512 bytes, and expects it to fail for that reason.
 #[track_caller]

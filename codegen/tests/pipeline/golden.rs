@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Project, assert_has, entry, expect, hephgen, repository};
+use crate::pipeline::support::{Project, assert_has, entry, expect, hephgen, repository};
 
 const FIXTURES: &str = "codegen/tests/fixtures";
 

@@ -1,6 +1,6 @@
 //! Catalogues that include others.
 
-use crate::support::{Project, SETTINGS, assert_has, entry};
+use crate::pipeline::support::{Project, SETTINGS, assert_has, entry};
 
 /// Adds the catalogue `name`, with the one code NAME-PAY-402.
 fn with_catalogue(project: Project, name: &str, includes: &str) -> Project {

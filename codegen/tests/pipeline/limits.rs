@@ -4,7 +4,7 @@ use std::fs::File;
 
 use hephkit_codegen::diagnostic::Source;
 
-use crate::support::{Project, SETTINGS, assert_has, entry};
+use crate::pipeline::support::{Project, SETTINGS, assert_has, entry};
 
 const INIT: &str = "init --prefix ACME --type-base https://acme.example/errors/ --from codes.csv";
 

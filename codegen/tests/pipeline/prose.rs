@@ -5,7 +5,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
-use crate::support::{Project, assert_has, entry, repository};
+use crate::pipeline::support::{Project, assert_has, entry, repository};
 
 const PIECES: &str = "word,Vec,7, , ,\n,\n,\n\n,    ,\t,`,```,~~~,rust,*,**,_,[,],(,),<,>,<b>,<div>,<!--,\\,#,# ,- ,1. ,> ,\
                       |,---,===,!,:,&,\",[a](javascript:b),https://example.com/x,[r]: /u,é";

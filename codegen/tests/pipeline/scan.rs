@@ -3,7 +3,7 @@
 use manual::Session;
 use serde_json::Value;
 
-use crate::support::{Project, SETTINGS, assert_has, entry, expect, hephgen};
+use crate::pipeline::support::{Project, SETTINGS, assert_has, entry, expect, hephgen};
 
 /// ACME-PAY-402 and ACME-CARD-402, and ACME-OLD-402, which the first replaces.
 fn acme() -> Project {

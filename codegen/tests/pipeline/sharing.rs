@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{Project, SETTINGS, assert_has, entry, expect, hephgen, repository};
+use crate::pipeline::support::{Project, SETTINGS, assert_has, entry, expect, hephgen, repository};
 
 /// Adds a catalogue in `folder`, with the one code `{prefix}-{area}-402`.
 fn add(repo: &Project, folder: &str, prefix: &str, area: &str, output: &str) {

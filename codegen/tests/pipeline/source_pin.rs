@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-use crate::support::{Project, assert_has, expect, hephgen, repository};
+use crate::pipeline::support::{Project, assert_has, expect, hephgen, repository};
 
 const PIN: &str = "spec/currencies.source.yaml";
 const REGISTRY: &str = "spec/currencies.yaml";

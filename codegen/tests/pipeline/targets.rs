@@ -4,7 +4,7 @@ use std::fs;
 
 use manual::Session;
 
-use crate::support::{Project, assert_has, entry, repository};
+use crate::pipeline::support::{Project, assert_has, entry, repository};
 
 const SQL: &str = "files:
   - { template: seed.sql.jinja, path: seed.sql }

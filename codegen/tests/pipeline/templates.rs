@@ -1,6 +1,6 @@
 //! Templates overridden from a folder.
 
-use crate::support::{Project, assert_has, entry};
+use crate::pipeline::support::{Project, assert_has, entry};
 
 fn overriding(name: &str, template: &str) -> Project {
     Project::new().with_settings("templates: look").with(&format!("look/{name}"), template)

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
-use crate::support::{Project, assert_has, entry};
+use crate::pipeline::support::{Project, assert_has, entry};
 
 const PAGE: &str = "generated/docs/errors/ACME-PAY-402.md";
 

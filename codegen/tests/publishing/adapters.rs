@@ -9,9 +9,9 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::audit::audit;
+use crate::publishing::audit::audit;
 use crate::project::{Project, assert_has};
-use crate::support::{between, fixture, succeed};
+use crate::publishing::support::{between, fixture, succeed};
 
 /// In every request, exception and body that must not reach the caller.
 const SECRET: &str = "hunter2";

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::project::{Project, outcome};
-use crate::support::{WIRE, between, fixture, repository, succeed};
-use crate::{awkward_names, go, java, openapi, python, typescript};
+use crate::publishing::support::{WIRE, between, fixture, repository, succeed};
+use crate::publishing::{awkward_names, go, java, openapi, python, typescript};
 
 /// Each catalogue, generated, with its prefix in lower case.
 pub fn catalogues() -> Vec<(Project, String)> {

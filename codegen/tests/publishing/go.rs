@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::adapters;
-use crate::clients::{add_package, catalogues, run_in, script, snippet, with_events};
+use crate::publishing::adapters;
+use crate::publishing::clients::{add_package, catalogues, run_in, script, snippet, with_events};
 use crate::project::{Project, assert_has, outcome};
-use crate::support::{fixture, tool};
+use crate::publishing::support::{fixture, tool};
 
 fn installed(name: &str) -> PathBuf {
     Some(tool("go/bin").join(name)).filter(|path| path.exists()).unwrap_or(name.into())

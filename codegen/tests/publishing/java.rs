@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::adapters;
-use crate::clients::{catalogues, snippet, with_events};
+use crate::publishing::adapters;
+use crate::publishing::clients::{catalogues, snippet, with_events};
 use crate::project::{Project, assert_has, expect};
-use crate::support::{fixture, succeed};
+use crate::publishing::support::{fixture, succeed};
 
 /// What .ci/setup/java installs.
 const JARS: &str = "jackson-annotations jackson-core jackson-databind jakarta-annotation-api tomcat10-embed-core \

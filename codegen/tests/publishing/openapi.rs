@@ -2,9 +2,9 @@
 
 use serde_yaml::Value;
 
-use crate::clients::{catalogues, run_in, script};
+use crate::publishing::clients::{catalogues, run_in, script};
 use crate::project::Project;
-use crate::support::{fixture, tool};
+use crate::publishing::support::{fixture, tool};
 
 #[test]
 fn openapi_groups_the_codes_of_a_status_and_types_their_members() {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::awkward_names;
+use crate::publishing::awkward_names;
 use crate::project::{Project, expect};
 
 /// Compiles the crate with no dependency and no feature, and documents it.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use manual::Session;
 
 use crate::project::{Project, outcome};
-use crate::support::{between, browser_script, succeed};
+use crate::publishing::support::{between, browser_script, succeed};
 
 struct Server {
     process: Child,

@@ -5,7 +5,7 @@ use manual::Session;
 use serde_json::Value;
 
 use crate::project::{Project, assert_has};
-use crate::support::{WIRE, between, repository};
+use crate::publishing::support::{WIRE, between, repository};
 
 fn pages(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());

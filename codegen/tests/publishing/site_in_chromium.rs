@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::project::{Project, outcome};
-use crate::support::{browser_script, fixture, repository, succeed};
+use crate::publishing::support::{browser_script, fixture, repository, succeed};
 
 fn with_site(catalogue: Project) -> Project {
     catalogue.run("site", 0);

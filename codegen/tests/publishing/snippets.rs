@@ -1,7 +1,7 @@
 //! The snippets on the site's pages, in every language that has them and for every shape of code.
 
 use crate::project::Project;
-use crate::support::{browser_script, repository, succeed};
+use crate::publishing::support::{browser_script, repository, succeed};
 
 fn targets_with_a_snippet() -> Vec<String> {
     let folders = repository("templates").read_dir().unwrap().map(Result::unwrap);

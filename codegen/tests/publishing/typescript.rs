@@ -2,10 +2,10 @@
 
 use std::process::Command;
 
-use crate::adapters;
-use crate::clients::{add_package, catalogues, run_in, script, snippet, with_events};
+use crate::publishing::adapters;
+use crate::publishing::clients::{add_package, catalogues, run_in, script, snippet, with_events};
 use crate::project::Project;
-use crate::support::{fixture, tool};
+use crate::publishing::support::{fixture, tool};
 
 const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --noUnusedLocals \
     --noUnusedParameters --noPropertyAccessFromIndexSignature --noImplicitOverride --erasableSyntaxOnly \

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::audit::audit;
+use crate::publishing::audit::audit;
 use crate::project::Project;
-use crate::support::WIRE;
+use crate::publishing::support::WIRE;
 
 fn cases(catalogue: &Project, name: &str) -> Vec<Value> {
     let mut file: Value = catalogue.read(&format!("generated/vectors/{name}.json")).parse().unwrap();

@@ -15,7 +15,7 @@ use crate::emit::render::filters::FILTERS;
 use crate::model::{Attribute, ErrorEntry, Settings};
 
 const INTRODUCTION: &str = "\
-<!-- Generated from codegen/src/emit/view/. Refresh it with `OVERWRITE=1 cargo test --test pipeline reference_is_up_to_date`. -->
+<!-- Generated from codegen/src/emit/view/. Refresh it with `OVERWRITE=1 cargo test --test generator reference_is_up_to_date`. -->
 
 # Template reference
 

@@ -9,8 +9,6 @@ mod golden;
 mod includes;
 mod layering;
 mod limits;
-#[path = "../project.rs"]
-mod project;
 mod prose;
 mod scan;
 mod sharing;

@@ -3,10 +3,8 @@
 mod compiled;
 mod faults;
 mod permanence;
-#[path = "../project.rs"]
-mod project;
 
-use project::Project;
+use crate::project::Project;
 
 /// The registry that the manual shows.
 fn documented_registry() -> String {

@@ -6,8 +6,6 @@ mod init;
 mod lifecycle;
 mod openapi;
 mod permanence;
-#[path = "../project.rs"]
-mod project;
 mod reference;
 
 const INIT: &str = "init --prefix ACME --type-base https://acme.example/errors/";

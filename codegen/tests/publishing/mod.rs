@@ -8,8 +8,6 @@ mod explain;
 mod go;
 mod java;
 mod openapi;
-#[path = "../project.rs"]
-mod project;
 mod python;
 mod recordings;
 mod rust;
