@@ -8,7 +8,7 @@ use crate::Figure;
 const ROUNDS: u32 = 21;
 const FEWEST_ROUNDS: u32 = 3;
 /// Slow jobs get fewer rounds once a race has taken this long.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// A sample repeats its job until the clock's own cost no longer shows.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(2);
 
@@ -19,7 +19,7 @@ pub fn race<const N: usize>(mut contenders: [Contender<'_>; N]) -> [Figure; N] {
     let calls = contenders.each_mut().map(Contender::calls_per_sample);
     let mut best = [Duration::MAX; N];
     let start = Instant::now();
-    for _ in (0..ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < PATIENCE) {
+    for _ in (0..ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < TIME_LIMIT) {
         for ((contender, calls), best) in contenders.iter_mut().zip(calls).zip(&mut best) {
             *best = (contender.sample)(calls).min(*best);
         }

@@ -1,6 +1,5 @@
 //! A project in a temporary folder, and the real `hephgen` run in it.
 
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! `cargo xtask`: hephgen's commands on this repository, and the repository's chores.
+//! `cargo xtask`: hephgen's commands on this repository, and the tasks that only it has.
 
 mod bench;
 mod ci;
@@ -12,7 +12,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use hephkit_codegen::cli::{Command, Options};
 use hephkit_codegen::{BuiltIn, Project};
 
-/// hephgen's commands on this repository, and its chores
+/// hephgen's commands on this repository, and the tasks that only it has
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", after_help = "Any other command of hephgen works too, and builds it first.")]
 struct Arguments {

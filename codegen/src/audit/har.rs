@@ -15,7 +15,7 @@ use super::recording::{Body, Head, Position, Response, Unread, leading_json};
 
 const EXPORT_CONTENT: &str = "export the HAR with the whole content of its responses";
 
-pub(super) fn entries(text: &str) -> serde_json::Result<Vec<Entry>> {
+pub(super) fn entries(text: &str) -> serde_json::Result<Vec<HarEntry>> {
     Ok(serde_json::from_str::<Har>(text)?.log.entries)
 }
 
@@ -26,11 +26,11 @@ struct Har {
 
 #[derive(Deserialize)]
 struct Log {
-    entries: Vec<Entry>,
+    entries: Vec<HarEntry>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Entry {
+pub(super) struct HarEntry {
     #[serde(default)]
     request: Request,
     response: Option<Answer>,
@@ -95,7 +95,7 @@ impl Visitor<'_> for Lossy {
     }
 }
 
-impl Entry {
+impl HarEntry {
     pub fn url(&self) -> &str {
         &self.request.url.0
     }
@@ -116,7 +116,7 @@ impl Entry {
         };
         // Reports end up in CI logs, so the host and the query are left out.
         let (_, path) = authority_and_path(&self.request.url.0);
-        let position = Position::Entry(format!("entry {number}, {} {path}", self.request.method));
+        let position = Position::HarEntry(format!("entry {number}, {} {path}", self.request.method));
         Some(Response { position, head, body })
     }
 }

@@ -63,7 +63,7 @@ impl Generate {
     }
 
     /// Fails where writing would, and writes nothing.
-    pub(super) fn rehearse(&self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<(), Failure> {
+    pub(super) fn dry_run(&self, project: &Project, catalogue: &Arc<Catalogue>) -> Result<(), Failure> {
         self.selection.plan(project, catalogue, &self.selection.emit(project, catalogue)?).map(drop)
     }
 

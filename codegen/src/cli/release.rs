@@ -21,7 +21,7 @@ impl Release {
         let catalogue = generate::load(project)?;
         // A release is permanent, so one that is going to report failure must not be recorded.
         let regenerate = generate::Generate::default();
-        regenerate.rehearse(project, &catalogue)?;
+        regenerate.dry_run(project, &catalogue)?;
         for (path, text) in permanence::release(project, &catalogue, self.version, self.allow_breaking)? {
             replace_file(&project.root().join(path), text.as_bytes())?;
         }

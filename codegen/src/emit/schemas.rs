@@ -7,22 +7,22 @@ use crate::diagnostic::Failure;
 use crate::load::entry_files::{ATTRIBUTE_FILE, ATTRIBUTE_LIST, ERROR_FILE, ERROR_LIST};
 use crate::load::types::Registry;
 use crate::load::{events, targets};
-use crate::model::keys::{Key, Shape};
+use crate::model::keys::{Key, KeyShape};
 use crate::model::{Catalogue, Currency, HephCode, Pin, Scalar, Settings, WithdrawnCurrency, type_keys};
 
-const FILES: [(&str, Shape); 7] = [
-    ("hephgen", Shape::Map(Settings::KEYS)),
-    ("errors", Shape::Either(&[ERROR_LIST, Shape::Map(ERROR_FILE)])),
-    ("attributes", Shape::Either(&[ATTRIBUTE_LIST, Shape::Map(ATTRIBUTE_FILE)])),
-    ("events", Shape::Map(events::FILE)),
-    ("currencies", Shape::List(&Shape::Map(Currency::KEYS))),
-    ("currencies.source", Shape::Map(Pin::KEYS)),
-    ("currencies.withdrawn", Shape::List(&Shape::Map(WithdrawnCurrency::KEYS))),
+const FILES: [(&str, KeyShape); 7] = [
+    ("hephgen", KeyShape::Map(Settings::KEYS)),
+    ("errors", KeyShape::Either(&[ERROR_LIST, KeyShape::Map(ERROR_FILE)])),
+    ("attributes", KeyShape::Either(&[ATTRIBUTE_LIST, KeyShape::Map(ATTRIBUTE_FILE)])),
+    ("events", KeyShape::Map(events::FILE)),
+    ("currencies", KeyShape::List(&KeyShape::Map(Currency::KEYS))),
+    ("currencies.source", KeyShape::Map(Pin::KEYS)),
+    ("currencies.withdrawn", KeyShape::List(&KeyShape::Map(WithdrawnCurrency::KEYS))),
 ];
 
 pub(super) fn emit(catalogue: &Catalogue, _: &Templates) -> Result<Vec<File>, Failure> {
     let settings = &catalogue.settings;
-    let file = |(name, shape): &(&str, Shape)| {
+    let file = |(name, shape): &(&str, KeyShape)| {
         let registry = match *name {
             "attributes" => Registry::Attributes,
             "events" => Registry::Events,
@@ -52,33 +52,33 @@ struct SchemaWriter<'a> {
 }
 
 impl SchemaWriter<'_> {
-    fn schema(&mut self, shape: &Shape) -> Value {
+    fn schema(&mut self, shape: &KeyShape) -> Value {
         match shape {
-            Shape::Anything => json!({}),
-            Shape::Text => json!({"type": "string", "pattern": r"\S"}),
-            Shape::Pattern(pattern) => json!({"type": "string", "pattern": pattern}),
-            Shape::Boolean => json!({"type": "boolean"}),
-            Shape::Number => json!({"type": "number"}),
-            Shape::Integer(minimum, maximum) => json!({"type": "integer", "minimum": minimum, "maximum": maximum}),
-            Shape::Choice(choices) => json!({"enum": choices}),
+            KeyShape::Anything => json!({}),
+            KeyShape::Text => json!({"type": "string", "pattern": r"\S"}),
+            KeyShape::Pattern(pattern) => json!({"type": "string", "pattern": pattern}),
+            KeyShape::Boolean => json!({"type": "boolean"}),
+            KeyShape::Number => json!({"type": "number"}),
+            KeyShape::Integer(minimum, maximum) => json!({"type": "integer", "minimum": minimum, "maximum": maximum}),
+            KeyShape::Choice(choices) => json!({"enum": choices}),
             // A team's own targets have any name, so the built-in ones are only offered.
-            Shape::Target => json!({"anyOf": [{"enum": targets::built_in_names()}, {"type": "string"}]}),
-            Shape::TypeName => {
+            KeyShape::Target => json!({"anyOf": [{"enum": targets::built_in_names()}, {"type": "string"}]}),
+            KeyShape::TypeName => {
                 let built_in = Vec::from_iter(self.registry.scalars().map(Scalar::name));
                 json!({"anyOf": [{"enum": built_in}, {"type": "string"}]})
             }
             // An editor might read a `code_pattern` in another dialect, and refuse a good code.
-            Shape::Code if self.settings.code_pattern.is_some() => json!({"type": ["string", "integer"]}),
-            Shape::Code => self.schema(&Shape::Pattern(HephCode::PATTERN)),
-            Shape::Members => self.defined("members", &Shape::List(&Shape::Map(type_keys::MEMBER))),
-            Shape::EventMembers => {
-                const MEMBER: Shape = Shape::Either(&[Shape::Text, Shape::Map(type_keys::EVENT_MEMBER)]);
-                self.defined("members", &Shape::Entries(&MEMBER))
+            KeyShape::Code if self.settings.code_pattern.is_some() => json!({"type": ["string", "integer"]}),
+            KeyShape::Code => self.schema(&KeyShape::Pattern(HephCode::PATTERN)),
+            KeyShape::Members => self.defined("members", &KeyShape::List(&KeyShape::Map(type_keys::MEMBER))),
+            KeyShape::EventMembers => {
+                const MEMBER: KeyShape = KeyShape::Either(&[KeyShape::Text, KeyShape::Map(type_keys::EVENT_MEMBER)]);
+                self.defined("members", &KeyShape::Entries(&MEMBER))
             }
-            Shape::Either(shapes) => json!({"anyOf": Vec::from_iter(shapes.iter().map(|shape| self.schema(shape)))}),
-            Shape::List(item) => json!({"type": "array", "items": self.schema(item)}),
-            Shape::Entries(value) => json!({"type": "object", "additionalProperties": self.schema(value)}),
-            Shape::Map(keys) => self.map(keys),
+            KeyShape::Either(shapes) => json!({"anyOf": Vec::from_iter(shapes.iter().map(|shape| self.schema(shape)))}),
+            KeyShape::List(item) => json!({"type": "array", "items": self.schema(item)}),
+            KeyShape::Entries(value) => json!({"type": "object", "additionalProperties": self.schema(value)}),
+            KeyShape::Map(keys) => self.map(keys),
         }
     }
 
@@ -99,7 +99,7 @@ impl SchemaWriter<'_> {
     }
 
     /// A reference to a shape that holds itself.
-    fn defined(&mut self, name: &str, shape: &Shape) -> Value {
+    fn defined(&mut self, name: &str, shape: &KeyShape) -> Value {
         if !self.definitions.contains_key(name) {
             self.definitions.insert(name.to_owned(), Value::Null);
             self.definitions[name] = self.schema(shape);

@@ -1,7 +1,7 @@
 //! Finds the errors in JSON or YAML: a list of entries or a map from code to entry, perhaps wrapped or in groups.
 
 use super::headings::{Key, plain};
-use super::table::{Row, Table};
+use super::table::{SourceRow, Table};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::yaml::{Content, Data, Pair};
 
@@ -50,7 +50,7 @@ fn collect(collection: &Data, group: Option<&Data>, table: &mut Table) -> Result
     Ok(())
 }
 
-fn row(key: Option<&str>, value: &Data, place: &Place, group: Option<&Data>) -> Row {
+fn row(key: Option<&str>, value: &Data, place: &Place, group: Option<&Data>) -> SourceRow {
     let only = |heading: &str| vec![(heading.to_owned(), value.clone())];
     let mut fields = match &value.content {
         Content::Map(pairs) => pairs.iter().map(|pair| (pair.key.clone(), pair.value.clone())).collect(),
@@ -60,7 +60,7 @@ fn row(key: Option<&str>, value: &Data, place: &Place, group: Option<&Data>) -> 
         _ => only("message"),
     };
     fields.extend(group.map(|group| ("group".to_owned(), group.clone())));
-    Row { fields, key: key.map(str::to_owned), place: place.clone() }
+    SourceRow { fields, key: key.map(str::to_owned), place: place.clone() }
 }
 
 fn is_named_collection(pair: &Pair) -> bool {

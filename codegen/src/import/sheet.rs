@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::headings::{DOUBTFUL_CODE_HEADINGS, Key, plain};
-use super::table::{Row, Table};
+use super::table::{SourceRow, Table};
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::yaml::Data;
 
@@ -45,7 +45,7 @@ pub(super) fn read(source: &Source) -> Result<Table, Failure> {
             };
             let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
             let fields = headings.iter().zip(1..).map(name).zip(cells.map(|cell| Data::text_at(cell, &place)));
-            table.push(Row { fields: fields.collect(), key: None, place })?;
+            table.push(SourceRow { fields: fields.collect(), key: None, place })?;
         }
     }
     // Nobody can tell where the rows after such a quote begin, so none is imported.

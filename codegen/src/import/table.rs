@@ -13,14 +13,14 @@ const MAX_ROWS: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Table {
-    pub rows: Vec<Row>,
+    pub rows: Vec<SourceRow>,
     /// Whether the format tells a number from text.
     pub has_types: bool,
     pub refused: Vec<Diagnostic>,
     pub notes: Vec<String>,
 }
 
-pub(super) struct Row {
+pub(super) struct SourceRow {
     pub fields: Vec<(String, Data)>,
     /// What it stands under, in a map.
     pub key: Option<String>,
@@ -31,7 +31,7 @@ pub(super) struct Row {
 struct Columns<'a>(BTreeMap<Key, Vec<&'a str>>);
 
 impl Table {
-    pub fn push(&mut self, row: Row) -> Result<(), Diagnostic> {
+    pub fn push(&mut self, row: SourceRow) -> Result<(), Diagnostic> {
         if self.rows.len() == MAX_ROWS {
             let fault = Diagnostic::error(format!("the file has more than {MAX_ROWS} rows"));
             return Err(fault.at(row.place, "").help("split it into catalogues, and join those with `include`"));
@@ -70,7 +70,7 @@ impl Table {
 }
 
 impl<'a> Columns<'a> {
-    fn choose(rows: &'a [Row]) -> Self {
+    fn choose(rows: &'a [SourceRow]) -> Self {
         let headings: BTreeSet<_> = rows.iter().flat_map(|row| &row.fields).map(|(name, _)| name.as_str()).collect();
         let plain_headings: Vec<_> = headings.into_iter().map(|heading| (plain(heading), heading)).collect();
         let values = |heading| rows.iter().filter_map(move |row| row.get(heading));
@@ -105,7 +105,8 @@ impl<'a> Columns<'a> {
         // In `NOT_FOUND: { code: 404 }` it is the key that tells one error from another.
         let is_status =
             |value: &Data| value.scalar().and_then(|text| text.parse().ok()).is_some_and(|it| is_error_status(&it));
-        let is_keyed_status = |row: &Row| row.key.is_some() && columns.first(Key::Code, row).is_some_and(is_status);
+        let is_keyed_status =
+            |row: &SourceRow| row.key.is_some() && columns.first(Key::Code, row).is_some_and(is_status);
         if !columns.has(Key::Status) && rows.iter().all(is_keyed_status) {
             let headings = columns.0.insert(Key::Code, Vec::new()).unwrap_or_default();
             columns.0.insert(Key::Status, headings);
@@ -117,7 +118,7 @@ impl<'a> Columns<'a> {
         !self.0[&key].is_empty()
     }
 
-    fn first<'r>(&self, key: Key, row: &'r Row) -> Option<&'r Data> {
+    fn first<'r>(&self, key: Key, row: &'r SourceRow) -> Option<&'r Data> {
         self.0[&key].iter().find_map(|heading| row.get(heading))
     }
 
@@ -128,7 +129,7 @@ impl<'a> Columns<'a> {
     }
 }
 
-impl Row {
+impl SourceRow {
     fn get(&self, heading: &str) -> Option<&Data> {
         self.fields.iter().find(|(name, value)| name == heading && !is_blank(value)).map(|(_, value)| value)
     }
@@ -170,7 +171,7 @@ impl<'a> Unclaimed<'a> {
     }
 }
 
-fn read_row(row: &Row, columns: &Columns<'_>, has_types: bool) -> Result<FoundError, Diagnostic> {
+fn read_row(row: &SourceRow, columns: &Columns<'_>, has_types: bool) -> Result<FoundError, Diagnostic> {
     let filled = row.fields.iter().filter(|(_, value)| !is_blank(value));
     let mut fields = Unclaimed { columns, fields: filled.map(|(name, value)| (name.as_str(), value)).collect() };
 

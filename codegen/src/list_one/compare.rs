@@ -7,21 +7,21 @@ use super::edition::Edition;
 use crate::diagnostic::{Diagnostic, Failure, Place};
 use crate::load::currencies::Files;
 use crate::model::Pin;
-use crate::model::currency_row::{Row, sha256};
+use crate::model::currency_row::{CurrencyRow, sha256};
 
 /// How two lists differ in one code.
 pub(super) enum Difference<'a> {
-    OnlyBefore(&'a Row),
-    OnlyAfter(&'a Row),
+    OnlyBefore(&'a CurrencyRow),
+    OnlyAfter(&'a CurrencyRow),
     Fact { code: &'a str, key: &'static str, before: String, after: String },
 }
 
 /// The differences, by code.
-pub(super) fn differences<'a>(before: &'a [Row], after: &'a [Row]) -> Vec<Difference<'a>> {
-    let mut pairs = BTreeMap::<&str, (Option<&Row>, Option<&Row>)>::new();
+pub(super) fn differences<'a>(before: &'a [CurrencyRow], after: &'a [CurrencyRow]) -> Vec<Difference<'a>> {
+    let mut pairs = BTreeMap::<&str, (Option<&CurrencyRow>, Option<&CurrencyRow>)>::new();
     before.iter().for_each(|row| pairs.entry(&row.code).or_default().0 = Some(row));
     after.iter().for_each(|row| pairs.entry(&row.code).or_default().1 = Some(row));
-    let compare = |(code, pair): (&'a str, (Option<&'a Row>, Option<&'a Row>))| match pair {
+    let compare = |(code, pair): (&'a str, (Option<&'a CurrencyRow>, Option<&'a CurrencyRow>))| match pair {
         (Some(before), Some(after)) => std::iter::zip(before.facts(), after.facts())
             .filter(|(before, after)| before != after)
             .map(|((key, before), (_, after))| Difference::Fact { code, key, before, after })

@@ -6,14 +6,14 @@ use std::path::Path;
 use roxmltree::{Document, Node};
 
 use crate::diagnostic::{Diagnostic, Failure, Source};
-use crate::model::currency_row::{Row, is_code, is_date, is_numeric, tidy};
+use crate::model::currency_row::{CurrencyRow, is_code, is_date, is_numeric, tidy};
 
 const NOT_LIST_ONE: &str = "give the XML form of List One, as its publisher serves it";
 
 pub(super) struct Edition {
     pub published: String,
     /// One row for each code, sorted.
-    pub rows: Vec<Row>,
+    pub rows: Vec<CurrencyRow>,
 }
 
 impl Edition {
@@ -25,7 +25,7 @@ impl Edition {
         let published = root.attribute("Pblshd").filter(|date| root.has_tag_name("ISO_4217") && is_date(date));
 
         let mut faults = Vec::new();
-        let mut rows = BTreeMap::<String, (Row, Node<'_, '_>)>::new();
+        let mut rows = BTreeMap::<String, (CurrencyRow, Node<'_, '_>)>::new();
         // A territory without a currency has an entry but no code.
         for entry in root.descendants().filter(|node| node.has_tag_name("CcyNtry") && child(*node, "Ccy").is_some()) {
             match row(&source, entry) {
@@ -49,7 +49,7 @@ impl Edition {
     }
 }
 
-fn row(source: &Source, entry: Node<'_, '_>) -> Result<Row, Diagnostic> {
+fn row(source: &Source, entry: Node<'_, '_>) -> Result<CurrencyRow, Diagnostic> {
     let field = |tag: &str, is_valid: fn(&str) -> bool, expected: &str| {
         let node = child(entry, tag);
         let texts = node.iter().flat_map(Node::children).filter(Node::is_text).filter_map(|text| text.text());
@@ -60,7 +60,7 @@ fn row(source: &Source, entry: Node<'_, '_>) -> Result<Row, Diagnostic> {
         })
     };
     let is_minor_units = |text: &str| matches!(text.as_bytes(), b"N.A." | [b'0'..=b'9']);
-    Ok(Row {
+    Ok(CurrencyRow {
         code: field("Ccy", is_code, "three capital letters")?,
         numeric: field("CcyNbr", is_numeric, "three digits")?,
         name: field("CcyNm", |name| !name.is_empty() && !name.contains(char::is_control), "a name")?,
@@ -71,8 +71,8 @@ fn row(source: &Source, entry: Node<'_, '_>) -> Result<Row, Diagnostic> {
 /// A code has a row for each territory that uses it. Their spelling of the name may differ; their numbers may not.
 fn disagreement(
     source: &Source,
-    (row, entry): (&Row, Node<'_, '_>),
-    (first, first_entry): (&Row, Node<'_, '_>),
+    (row, entry): (&CurrencyRow, Node<'_, '_>),
+    (first, first_entry): (&CurrencyRow, Node<'_, '_>),
 ) -> Option<Diagnostic> {
     let (tag, fact, value, first_value) = if row.exponent != first.exponent {
         ("CcyMnrUnts", "minor units", row.minor_units(), first.minor_units())

@@ -9,7 +9,7 @@ use super::pin_file;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::emit::File;
 use crate::load::currencies::{Files, Paths};
-use crate::model::currency_row::{Row, digest, sha256};
+use crate::model::currency_row::{CurrencyRow, digest, sha256};
 use crate::model::{Pin, Settings};
 use crate::yaml::quoted;
 
@@ -97,14 +97,14 @@ pub(crate) fn transcribe(
 }
 
 /// The entry of each currency that was once accepted and that `edition` does not accept, by code.
-fn withdrawn(old: &Files, once_listed: &[Row], edition: &Edition) -> BTreeMap<String, String> {
-    let dated = |row: &Row, last_listed: Option<&String>| {
+fn withdrawn(old: &Files, once_listed: &[CurrencyRow], edition: &Edition) -> BTreeMap<String, String> {
+    let dated = |row: &CurrencyRow, last_listed: Option<&String>| {
         let date = last_listed.map(|date| format!("  last_listed: {}\n", quoted(date))).unwrap_or_default();
         (row.code.clone(), entry(row) + &date)
     };
     let earlier = old.withdrawn.iter().map(|currency| {
         let (code, numeric, name) = (currency.code.clone(), currency.numeric.clone(), currency.name.clone());
-        dated(&Row { code, numeric, name, exponent: Some(currency.exponent) }, currency.last_listed.as_ref())
+        dated(&CurrencyRow { code, numeric, name, exponent: Some(currency.exponent) }, currency.last_listed.as_ref())
     });
     let last_edition = old.pin.as_ref().map(|pin| &pin.published);
     let lately = once_listed.iter().filter(|row| row.exponent.is_some()).map(|row| dated(row, last_edition));
@@ -115,7 +115,7 @@ fn withdrawn(old: &Files, once_listed: &[Row], edition: &Edition) -> BTreeMap<St
     withdrawn
 }
 
-fn entry(row: &Row) -> String {
+fn entry(row: &CurrencyRow) -> String {
     let minor_units = row.exponent.map_or_else(|| "'N.A.'".to_owned(), |exponent| exponent.to_string());
     // YAML 1.1 readers take a bare `YES` or `OFF` for a boolean.
     let code = if matches!(row.code.as_str(), "YES" | "OFF") { quoted(&row.code) } else { row.code.clone() };

@@ -4,7 +4,7 @@ use heck::ToUpperCamelCase;
 
 use super::Project;
 use crate::diagnostic::{Diagnostic, Failure};
-use crate::model::currency_row::{self, Row};
+use crate::model::currency_row::{self, CurrencyRow};
 use crate::model::{Currency, Pin, Settings, WithdrawnCurrency};
 use crate::yaml::{Fields, Unique, Value};
 
@@ -53,8 +53,8 @@ impl Files {
         Ok(Self { currencies, withdrawn: withdrawn.unwrap_or_default(), pin, is_whole, is_absent })
     }
 
-    pub fn rows(&self) -> Vec<Row> {
-        let mut rows: Vec<_> = self.currencies.iter().map(Row::from).collect();
+    pub fn rows(&self) -> Vec<CurrencyRow> {
+        let mut rows: Vec<_> = self.currencies.iter().map(CurrencyRow::from).collect();
         rows.sort();
         rows
     }

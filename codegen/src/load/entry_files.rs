@@ -1,18 +1,21 @@
 //! The files of the error or the attribute registry. Each is a list of entries, or a map that also has shared types.
 
 use super::types::TypeReader;
-use crate::model::keys::{Key, Shape};
+use crate::model::keys::{Key, KeyShape};
 use crate::model::type_keys::PLAIN_TYPE;
 use crate::model::{Attribute, ErrorEntry};
 use crate::yaml::Value;
 
-const TYPES: Key =
-    Key::optional("types", Shape::Entries(&Shape::Map(PLAIN_TYPE)), "Types that any file of this registry can use.");
+const TYPES: Key = Key::optional(
+    "types",
+    KeyShape::Entries(&KeyShape::Map(PLAIN_TYPE)),
+    "Types that any file of this registry can use.",
+);
 
-pub(crate) const ERROR_LIST: Shape = Shape::List(&Shape::Map(ErrorEntry::KEYS));
+pub(crate) const ERROR_LIST: KeyShape = KeyShape::List(&KeyShape::Map(ErrorEntry::KEYS));
 pub(crate) const ERROR_FILE: &[Key] = &[Key::optional("errors", ERROR_LIST, "The error codes."), TYPES];
 
-pub(crate) const ATTRIBUTE_LIST: Shape = Shape::List(&Shape::Map(Attribute::ALL_KEYS));
+pub(crate) const ATTRIBUTE_LIST: KeyShape = KeyShape::List(&KeyShape::Map(Attribute::ALL_KEYS));
 pub(crate) const ATTRIBUTE_FILE: &[Key] = &[Key::optional("attributes", ATTRIBUTE_LIST, "The attributes."), TYPES];
 
 /// The list of entries in each of `roots`, after the shared types of them all have gone to `types`.

@@ -6,25 +6,33 @@ use heck::ToUpperCamelCase;
 
 use super::types::{Described, Naming, Registry, TypeReader};
 use crate::model::formats::is_run;
-use crate::model::keys::{Key, Shape};
+use crate::model::keys::{Key, KeyShape};
 use crate::model::type_keys::{AT_LEAST_ONE, EVENT_VALUE_TYPE};
 use crate::model::{EventType, Events, Object};
 use crate::yaml::{Fields, Value};
 
 pub(crate) const FILE: &[Key] = &[
-    Key::optional("types", Shape::Entries(&Shape::Map(EVENT_VALUE_TYPE)), "Shared types, each above its first use."),
-    Key::required("events", Shape::Entries(&Shape::Map(EVENT_TYPE)), "The event types, by their names on the wire."),
+    Key::optional(
+        "types",
+        KeyShape::Entries(&KeyShape::Map(EVENT_VALUE_TYPE)),
+        "Shared types, each above its first use.",
+    ),
+    Key::required(
+        "events",
+        KeyShape::Entries(&KeyShape::Map(EVENT_TYPE)),
+        "The event types, by their names on the wire.",
+    ),
 ];
 
 const EVENT_TYPE: &[Key] = &[
     MEANING,
     DATA,
     AT_LEAST_ONE,
-    Key::optional("snapshot", Shape::Map(SNAPSHOT), "The data that is sent with `hosdatamode: snapshot`."),
+    Key::optional("snapshot", KeyShape::Map(SNAPSHOT), "The data that is sent with `hosdatamode: snapshot`."),
 ];
 const SNAPSHOT: &[Key] = &[MEANING, DATA, AT_LEAST_ONE];
-const MEANING: Key = Key::required("description", Shape::Text, "What happened, in Markdown.");
-const DATA: Key = Key::required("data", Shape::EventMembers, "The members. A name that ends in `?` is optional.");
+const MEANING: Key = Key::required("description", KeyShape::Text, "What happened, in Markdown.");
+const DATA: Key = Key::required("data", KeyShape::EventMembers, "The members. A name that ends in `?` is optional.");
 
 pub(super) fn read(root: Value<'_>) -> Events {
     let Some((fields, mut reader)) = up_to_the_events(root) else { return Events::default() };

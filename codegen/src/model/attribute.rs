@@ -2,7 +2,7 @@ use serde_json::{Map, Value as Json};
 
 use super::ValueType;
 use super::formats::{ANNOTATIONS, BOOLEAN, PROSE, is_run};
-use super::keys::{Format, Shape, keyed, optional, required};
+use super::keys::{Format, KeyShape, keyed, optional, required};
 use super::type_keys::{LIST, VALUES};
 
 keyed! {
@@ -13,7 +13,7 @@ keyed! {
             name: String = required("name", NAME);
             /// The type of its values. With `template[...]` around it, the name is a prefix of many attributes.
             #[serde(flatten)]
-            value_type: ValueType = optional("type", Format::<ValueType>::left_to_loader(Shape::TypeName));
+            value_type: ValueType = optional("type", Format::<ValueType>::left_to_loader(KeyShape::TypeName));
             /// What it records, in Markdown.
             description: String = required("description", PROSE), recorded;
             /// Whether values are personal data, kept out of logs and metric labels.
@@ -58,7 +58,7 @@ impl Attribute {
 }
 
 const NAME: Format<String> = Format {
-    shape: Shape::Pattern("^[a-z][a-z0-9]*([._][a-z0-9]+)*$"),
+    shape: KeyShape::Pattern("^[a-z][a-z0-9]*([._][a-z0-9]+)*$"),
     read: |value| {
         let help = "follow OpenTelemetry: lowercase words joined by `.` or `_`, as in `order.line_count`, \
                     and at most 255 characters";
@@ -67,7 +67,7 @@ const NAME: Format<String> = Format {
 };
 
 const EXAMPLES: Format<Vec<Json>> =
-    Format { shape: Shape::Anything, read: |value| Some(value.one_or_each(|item| Some(item.json()))) };
+    Format { shape: KeyShape::Anything, read: |value| Some(value.one_or_each(|item| Some(item.json()))) };
 
 fn is_name(text: &str) -> bool {
     let is_word = |word| is_run(word, 1..=255, |byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());

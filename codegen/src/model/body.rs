@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::formats::is_run;
-use super::keys::{Fact, Format, Shape, keyed, optional};
+use super::keys::{Fact, Format, KeyShape, keyed, optional};
 use crate::diagnostic::{Diagnostic, Origin};
 use crate::yaml::Value;
 
@@ -46,15 +46,15 @@ pub struct Pointer {
     pub segments: Vec<String>,
 }
 
-const POINTER: Format<Pointer> = Format { shape: Shape::Pattern("^/"), read: pointer };
-const MEDIA_TYPE: Format<String> = Format { shape: Shape::Text, read: media_type };
+const POINTER: Format<Pointer> = Format { shape: KeyShape::Pattern("^/"), read: pointer };
+const MEDIA_TYPE: Format<String> = Format { shape: KeyShape::Text, read: media_type };
 const PROBLEM_JSON: &str = "application/problem+json";
 
 impl Body {
     /// The members that RFC 9457 and heph-spec 1.2 define, in the order in which the kit writes them.
     pub const STANDARD_MEMBERS: [&str; 7] = ["type", "title", "status", "detail", "instance", "code", "trace_id"];
 
-    pub(super) const FORMAT: Format<Self> = Format { shape: Shape::Map(Self::KEYS), read: Self::read };
+    pub(super) const FORMAT: Format<Self> = Format { shape: KeyShape::Map(Self::KEYS), read: Self::read };
 
     /// Each standard member that is sent, with its place.
     pub fn pointers(&self) -> impl Iterator<Item = (&'static str, &Pointer)> + Clone {

@@ -1,6 +1,6 @@
 use super::currency_row;
 use super::formats::{URL, is_run};
-use super::keys::{Format, Shape, keyed, optional, required};
+use super::keys::{Format, KeyShape, keyed, optional, required};
 
 keyed! {
     /// A code of ISO 4217 List One.
@@ -78,14 +78,14 @@ keyed! {
 }
 
 const CODE: Format<String> = Format {
-    shape: Shape::Pattern("^[A-Z]{3}$"),
+    shape: KeyShape::Pattern("^[A-Z]{3}$"),
     read: |value| {
         value.matching(currency_row::is_code, "a currency code", "use three capital ASCII letters").map(str::to_owned)
     },
 };
 
 const NUMERIC: Format<String> = Format {
-    shape: Shape::Either(&[Shape::Pattern("^[0-9]{3}$"), Shape::Integer(100, 999)]),
+    shape: KeyShape::Either(&[KeyShape::Pattern("^[0-9]{3}$"), KeyShape::Integer(100, 999)]),
     read: |value| {
         let help = "write three digits in quotes, as in \"036\"";
         value.matching(currency_row::is_numeric, "a numeric code", help).map(str::to_owned)
@@ -93,12 +93,12 @@ const NUMERIC: Format<String> = Format {
 };
 
 /// A proper name holds no ` #`, so a comment after one is only a comment.
-const NAME: Format<String> = Format { shape: Shape::Text, read: |value| value.printable().map(currency_row::tidy) };
+const NAME: Format<String> = Format { shape: KeyShape::Text, read: |value| value.printable().map(currency_row::tidy) };
 
-const EXPONENT: Format<u8> = Format { shape: Shape::Integer(0, 9), read: |value| value.integer(0..=9) };
+const EXPONENT: Format<u8> = Format { shape: KeyShape::Integer(0, 9), read: |value| value.integer(0..=9) };
 
 const MINOR_UNITS: Format<u8> = Format {
-    shape: Shape::Either(&[EXPONENT.shape, Shape::Choice(&["N.A."])]),
+    shape: KeyShape::Either(&[EXPONENT.shape, KeyShape::Choice(&["N.A."])]),
     read: |value| match value.as_text() {
         Some("N.A.") => None,
         Some(_) => value.refuse("`minor_units` must be a number or `N.A.`", "transcribe List One again"),
@@ -107,25 +107,27 @@ const MINOR_UNITS: Format<u8> = Format {
 };
 
 const DATE: Format<String> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| value.matching(currency_row::is_date, "a date", "write it as `2026-01-01`").map(str::to_owned),
 };
 
 const SHA256: Format<String> = Format {
-    shape: Shape::Pattern("^[0-9a-f]{64}$"),
+    shape: KeyShape::Pattern("^[0-9a-f]{64}$"),
     read: |value| {
         let is_digest = |text: &str| is_run(text, 64..=64, |byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
         value.matching(is_digest, "a SHA-256 digest", "write 64 lowercase hex digits").map(str::to_owned)
     },
 };
 
-const LENGTH: Format<u64> = Format { shape: Shape::Integer(1, 1 << 40), read: |value| value.integer(1..=1 << 40) };
+const LENGTH: Format<u64> = Format { shape: KeyShape::Integer(1, 1 << 40), read: |value| value.integer(1..=1 << 40) };
 
-const REMARK: Format<String> =
-    Format { shape: Shape::Either(&[Shape::Text, Shape::Number]), read: |value| value.scalar().map(str::to_owned) };
+const REMARK: Format<String> = Format {
+    shape: KeyShape::Either(&[KeyShape::Text, KeyShape::Number]),
+    read: |value| value.scalar().map(str::to_owned),
+};
 
 const MIRROR: Format<String> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| {
         let help = "write `name==version`";
         value.matching(currency_row::is_mirror, "a Python package and version", help).map(str::to_owned)

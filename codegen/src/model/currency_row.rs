@@ -8,14 +8,14 @@ use super::Currency;
 
 /// What the list says about one code.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Row {
+pub(crate) struct CurrencyRow {
     pub code: String,
     pub numeric: String,
     pub name: String,
     pub exponent: Option<u8>,
 }
 
-impl Row {
+impl CurrencyRow {
     pub fn minor_units(&self) -> String {
         self.exponent.map_or_else(|| "N.A.".to_owned(), |exponent| exponent.to_string())
     }
@@ -26,15 +26,15 @@ impl Row {
     }
 }
 
-impl From<&Currency> for Row {
+impl From<&Currency> for CurrencyRow {
     fn from(Currency { code, numeric, name, exponent, .. }: &Currency) -> Self {
         Self { code: code.clone(), numeric: numeric.clone(), name: name.clone(), exponent: *exponent }
     }
 }
 
 /// The pin's `registry_sha256` for sorted rows. Pins store it, so this form can never change.
-pub(crate) fn digest(rows: &[Row]) -> String {
-    let line = |row: &Row| format!("{}\t{}\t{}\t{}\n", row.code, row.numeric, row.minor_units(), row.name);
+pub(crate) fn digest(rows: &[CurrencyRow]) -> String {
+    let line = |row: &CurrencyRow| format!("{}\t{}\t{}\t{}\n", row.code, row.numeric, row.minor_units(), row.name);
     sha256(rows.iter().map(line).collect::<String>().as_bytes())
 }
 

@@ -1,6 +1,6 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::keys::{Fact, Format, Shape};
+use super::keys::{Fact, Format, KeyShape};
 
 /// A `detail` with places for the problem's members, such as `You need {shortfall} more.`
 ///
@@ -25,7 +25,7 @@ pub enum TemplatePart {
 
 impl DetailTemplate {
     pub(super) const FORMAT: Format<Self> = Format {
-        shape: Shape::Text,
+        shape: KeyShape::Text,
         read: |value| {
             let help = "write `{name}` for a member's value, and `{{` or `}}` for a brace";
             Self::parse(value.prose()?).map_or_else(|cause| value.refuse(cause, help), Some)

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::code::unsafe_part;
 use super::formats::{ANNOTATIONS, BOOLEAN, LINE, NAME, PROSE, URI, VERSION, is_run};
-use super::keys::{Format, Shape, keyed, optional, required, required_by_heph};
+use super::keys::{Format, KeyShape, keyed, optional, required, required_by_heph};
 use super::{DetailTemplate, HephCode, Member, Version};
 use crate::yaml::{Unique, Value};
 
@@ -14,13 +14,13 @@ keyed! {
     pub struct ErrorEntry {
         keys {
             /// What callers branch on, such as `ACME-PAY-402`. Permanent once released.
-            code: String = required("code", Format::<String>::left_to_loader(Shape::Code));
+            code: String = required("code", Format::<String>::left_to_loader(KeyShape::Code));
             /// The HTTP status, 400 to 599. With a `code_pattern` there may be several, or none.
             statuses: Vec<u16> = required_by_heph("status", STATUSES), recorded;
             /// One line that names the problem, the same on every occurrence.
             title: String = required_by_heph("title", LINE), recorded;
             /// The middle segment of the code. With a `code_pattern`, any name for a group of codes, or none.
-            area: String = required_by_heph("area", Format::<String>::left_to_loader(Shape::Text));
+            area: String = required_by_heph("area", Format::<String>::left_to_loader(KeyShape::Text));
             /// The default `detail`: plain text for the caller, sent as it is.
             detail_hint: String = required_by_heph("detail_hint", PROSE), recorded;
             /// The cause and the fix, in Markdown, for the implementer. Never sent.
@@ -32,7 +32,7 @@ keyed! {
             /// Whether the same request may succeed later. The default is false.
             retryable: bool = optional("retryable", BOOLEAN), recorded;
             /// The extension members that the problem carries.
-            members: Vec<Member> = optional("members", Format::<Vec<Member>>::left_to_loader(Shape::Members));
+            members: Vec<Member> = optional("members", Format::<Vec<Member>>::left_to_loader(KeyShape::Members));
             /// The identifier in generated code, such as `InsufficientFunds`, where it is not made from the code.
             name: Option<String> = optional("name", NAME), recorded;
             /// Its `type` URI, where that is not the type base and the code. Permanent once released.
@@ -137,12 +137,12 @@ pub(crate) fn any_code(value: Value<'_>) -> Option<&str> {
     }
 }
 
-const TEXT_OR_NUMBER: Shape = Shape::Either(&[Shape::Text, Shape::Number]);
+const TEXT_OR_NUMBER: KeyShape = KeyShape::Either(&[KeyShape::Text, KeyShape::Number]);
 const ANY_CODE: Format<String> = Format { shape: TEXT_OR_NUMBER, read: |value| any_code(value).map(str::to_owned) };
 
-const STATUS: Shape = Shape::Integer(400, 599);
+const STATUS: KeyShape = KeyShape::Integer(400, 599);
 const STATUSES: Format<Vec<u16>> = Format {
-    shape: Shape::Either(&[STATUS, Shape::List(&STATUS)]),
+    shape: KeyShape::Either(&[STATUS, KeyShape::List(&STATUS)]),
     read: |value| {
         let mut seen = Unique::new("status");
         Some(value.one_or_each(|item| {
@@ -153,7 +153,7 @@ const STATUSES: Format<Vec<u16>> = Format {
 };
 
 const ALIASES: Format<Vec<Alias>> = Format {
-    shape: Shape::List(&TEXT_OR_NUMBER),
+    shape: KeyShape::List(&TEXT_OR_NUMBER),
     read: |list| {
         Some(list.each(|item| {
             let code = any_code(item)?.to_owned();
@@ -163,7 +163,7 @@ const ALIASES: Format<Vec<Alias>> = Format {
 };
 
 const HEADERS: Format<Vec<String>> = Format {
-    shape: Shape::List(&Shape::Pattern("^[A-Za-z0-9._-]+$")),
+    shape: KeyShape::List(&KeyShape::Pattern("^[A-Za-z0-9._-]+$")),
     read: |list| {
         let is_name = |text: &str| is_run(text, 1..=100, |byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte));
         let mut headers: Vec<String> = Vec::new();
@@ -179,9 +179,9 @@ const HEADERS: Format<Vec<String>> = Format {
     },
 };
 
-const HEPH_CODE: Shape = Shape::Pattern("^HEPH-");
+const HEPH_CODE: KeyShape = KeyShape::Pattern("^HEPH-");
 const HEPH_CODES: Format<Vec<String>> = Format {
-    shape: Shape::Either(&[HEPH_CODE, Shape::List(&HEPH_CODE)]),
+    shape: KeyShape::Either(&[HEPH_CODE, KeyShape::List(&HEPH_CODE)]),
     read: |value| {
         let is_heph = |text: &str| HephCode::parse(text).is_some_and(|code| code.prefix == HephCode::STANDARD_PREFIX);
         let help = "name a code that the kit sends, such as `HEPH-NF-404`; an earlier code of yours goes in `aliases`";

@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Map, Value as Json};
 
-use super::keys::{Format, Shape};
+use super::keys::{Format, KeyShape};
 use super::{Identifier, Version};
 
-pub(crate) const LINE: Format<String> = Format { shape: Shape::Text, read: |value| value.line() };
-pub(crate) const PROSE: Format<String> = Format { shape: Shape::Text, read: |value| value.prose() };
-pub(crate) const BOOLEAN: Format<bool> = Format { shape: Shape::Boolean, read: |value| value.boolean() };
+pub(crate) const LINE: Format<String> = Format { shape: KeyShape::Text, read: |value| value.line() };
+pub(crate) const PROSE: Format<String> = Format { shape: KeyShape::Text, read: |value| value.prose() };
+pub(crate) const BOOLEAN: Format<bool> = Format { shape: KeyShape::Boolean, read: |value| value.boolean() };
 
 pub(crate) const VERSION: Format<Version> = Format {
-    shape: Shape::Either(&[Shape::Pattern(r"^[0-9]+(\.[0-9]+){0,2}$"), Shape::Number]),
+    shape: KeyShape::Either(&[KeyShape::Pattern(r"^[0-9]+(\.[0-9]+){0,2}$"), KeyShape::Number]),
     read: |value| {
         let help = "write up to three numbers, such as `1.4.0`";
         value.matching(|text| text.parse::<Version>().is_ok(), "a version", help)?.parse().ok()
@@ -21,7 +21,7 @@ pub(crate) const VERSION: Format<Version> = Format {
 
 /// Paths appear in the headers of generated files, which must be the same on every machine.
 pub(crate) const PATH: Format<String> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| {
         let is_unportable = |c: char| c.is_control() || "\\:<>\"|?*`".contains(c);
         let is_path = |text: &str| !text.starts_with('/') && !text.contains(is_unportable);
@@ -32,7 +32,7 @@ pub(crate) const PATH: Format<String> = Format {
 
 /// An absolute web address that needs no escaping in Markdown, HTML, JSON or a command.
 pub(crate) const URL: Format<String> = Format {
-    shape: Shape::Pattern("^https?://"),
+    shape: KeyShape::Pattern("^https?://"),
     read: |value| {
         let is_url = |text: &str| is_web_address(text) && is_uri(text);
         let help = "start with `https://`, and percent-encode anything unusual";
@@ -42,7 +42,7 @@ pub(crate) const URL: Format<String> = Format {
 
 /// As [`URL`], with any scheme.
 pub(crate) const URI: Format<String> = Format {
-    shape: Shape::Pattern("^[A-Za-z][A-Za-z0-9+.-]*:"),
+    shape: KeyShape::Pattern("^[A-Za-z][A-Za-z0-9+.-]*:"),
     read: |value| {
         let help = "start with a scheme, such as `https://` or `urn:`, and percent-encode anything unusual";
         value.matching(is_uri, "a web address or another absolute URI", help).map(str::to_owned)
@@ -51,7 +51,7 @@ pub(crate) const URI: Format<String> = Format {
 
 /// What a user calls something in generated code, in place of the name that we would make.
 pub(crate) const NAME: Format<String> = Format {
-    shape: Shape::Pattern("^[A-Za-z][A-Za-z0-9_]*$"),
+    shape: KeyShape::Pattern("^[A-Za-z][A-Za-z0-9_]*$"),
     read: |value| {
         let help = "use an ASCII letter, then letters and digits, as in `InsufficientFunds`";
         let name = value.matching(|text| is_identifier(text, 255), "a name", help)?;
@@ -63,7 +63,7 @@ pub(crate) const NAME: Format<String> = Format {
 };
 
 pub(crate) const ANNOTATIONS: Format<Map<String, Json>> =
-    Format { shape: Shape::Entries(&Shape::Anything), read: |value| Some(value.json_map()) };
+    Format { shape: KeyShape::Entries(&KeyShape::Anything), read: |value| Some(value.json_map()) };
 
 /// An ASCII letter, then letters, digits and `_`.
 pub(crate) fn is_identifier(text: &str, max_length: usize) -> bool {

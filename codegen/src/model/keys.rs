@@ -13,7 +13,7 @@ use crate::yaml::{Fields, Value};
 pub(crate) struct Key {
     pub name: &'static str,
     pub presence: Presence,
-    pub shape: Shape,
+    pub shape: KeyShape,
     pub about: &'static str,
 }
 
@@ -27,7 +27,7 @@ pub(crate) enum Presence {
 
 /// What a key's value looks like.
 #[derive(Clone, Copy)]
-pub(crate) enum Shape {
+pub(crate) enum KeyShape {
     Anything,
     Text,
     Pattern(&'static str),
@@ -45,19 +45,19 @@ pub(crate) enum Shape {
     Members,
     /// The members of an object in the event registry.
     EventMembers,
-    Either(&'static [Shape]),
-    List(&'static Shape),
+    Either(&'static [KeyShape]),
+    List(&'static KeyShape),
     Map(&'static [Key]),
     /// A map whose keys are the user's.
-    Entries(&'static Shape),
+    Entries(&'static KeyShape),
 }
 
 impl Key {
-    pub const fn required(name: &'static str, shape: Shape, about: &'static str) -> Self {
+    pub const fn required(name: &'static str, shape: KeyShape, about: &'static str) -> Self {
         Self { name, presence: Presence::Required, shape, about }
     }
 
-    pub const fn optional(name: &'static str, shape: Shape, about: &'static str) -> Self {
+    pub const fn optional(name: &'static str, shape: KeyShape, about: &'static str) -> Self {
         Self { name, presence: Presence::Optional, shape, about }
     }
 }
@@ -76,13 +76,13 @@ impl AsRef<str> for Key {
 
 /// A kind of value: how an editor checks it, and how we read it.
 pub(crate) struct Format<T> {
-    pub shape: Shape,
+    pub shape: KeyShape,
     pub read: fn(Value<'_>) -> Option<T>,
 }
 
 impl<T> Format<T> {
     /// For a value whose meaning depends on other keys or files. The registry's loader fills in its field.
-    pub const fn left_to_loader(shape: Shape) -> Self {
+    pub const fn left_to_loader(shape: KeyShape) -> Self {
         Self { shape, read: |_| None }
     }
 }

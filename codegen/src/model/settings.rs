@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::formats::{BOOLEAN, LINE, PATH, URI, VERSION, is_run};
-use super::keys::{Format, Shape, keyed, optional, required};
+use super::keys::{Format, KeyShape, keyed, optional, required};
 use super::{Body, CodePattern, HephCode, Version, Waiver};
 use crate::diagnostic::Place;
 use crate::yaml::Value;
@@ -90,7 +90,7 @@ keyed! {
 
 impl Registries {
     const FORMAT: Format<Self> = Format {
-        shape: Shape::Map(Self::KEYS),
+        shape: KeyShape::Map(Self::KEYS),
         read: |value| Some(Self::from_keys(&value.fields("`registries`", Self::KEYS)?, false)),
     };
 
@@ -135,7 +135,7 @@ impl Runtime {
 }
 
 const PREFIX: Format<String> = Format {
-    shape: Shape::Pattern("^[A-Z][A-Z0-9]{1,15}$"),
+    shape: KeyShape::Pattern("^[A-Z][A-Z0-9]{1,15}$"),
     read: |value| {
         let help = "use 2 to 16 capital letters and digits, starting with a letter";
         value.matching(HephCode::is_prefix, "a prefix", help).map(str::to_owned)
@@ -143,7 +143,7 @@ const PREFIX: Format<String> = Format {
 };
 
 const CODE_PATTERN: Format<CodePattern> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| match CodePattern::new(value.text()?) {
         Ok(pattern) => Some(pattern),
         Err(error) => {
@@ -154,19 +154,19 @@ const CODE_PATTERN: Format<CodePattern> = Format {
 };
 
 const PATHS: Format<Vec<String>> = Format {
-    shape: Shape::Either(&[PATH.shape, Shape::List(&PATH.shape)]),
+    shape: KeyShape::Either(&[PATH.shape, KeyShape::List(&PATH.shape)]),
     read: |value| Some(value.one_or_each(PATH.read)),
 };
 
 const INCLUDES: Format<Vec<Include>> = Format {
-    shape: Shape::List(&PATH.shape),
+    shape: KeyShape::List(&PATH.shape),
     read: |list| Some(list.each(|item| Some(Include { name: (PATH.read)(item)?, place: item.place() }))),
 };
 
-const TARGETS: Format<Vec<String>> = Format::left_to_loader(Shape::List(&Shape::Target));
+const TARGETS: Format<Vec<String>> = Format::left_to_loader(KeyShape::List(&KeyShape::Target));
 
 const PACKAGES: Format<BTreeMap<String, String>> = Format {
-    shape: Shape::Entries(&Shape::Text),
+    shape: KeyShape::Entries(&KeyShape::Text),
     read: |map| Some(BTreeMap::from_iter(map.each_pair(|key, name| Some((key.text()?.to_owned(), package(name)?))))),
 };
 
@@ -181,7 +181,7 @@ fn package(value: Value<'_>) -> Option<String> {
 }
 
 pub(crate) const CRATE_NAME: Format<String> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| {
         let is_name = |text: &str| {
             is_run(text, 1..=64, |byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))
@@ -192,7 +192,7 @@ pub(crate) const CRATE_NAME: Format<String> = Format {
 };
 
 const KIT: Format<Runtime> = Format {
-    shape: Shape::Either(&[Shape::Boolean, Shape::Choice(&["optional", "core"])]),
+    shape: KeyShape::Either(&[KeyShape::Boolean, KeyShape::Choice(&["optional", "core"])]),
     read: |value| {
         value.choice(&["false", "true", "optional", "core"])?;
         match value.scalar()? {
@@ -205,7 +205,7 @@ const KIT: Format<Runtime> = Format {
 };
 
 const COMMAND: Format<String> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| {
         let is_command =
             |text: &str| is_run(text, 1..=80, |byte| byte.is_ascii_alphanumeric() || b" -_./".contains(byte));
@@ -214,6 +214,6 @@ const COMMAND: Format<String> = Format {
 };
 
 const WAIVERS: Format<Vec<Waiver>> = Format {
-    shape: Shape::List(&Shape::Map(Waiver::KEYS)),
+    shape: KeyShape::List(&KeyShape::Map(Waiver::KEYS)),
     read: |list| Some(list.each(|item| Some(Waiver::from_keys(&item.fields("a waiver", Waiver::KEYS)?, true)))),
 };

@@ -3,33 +3,34 @@
 
 use super::events::SUBJECTS;
 use super::formats::NAME;
-use super::keys::{Key, Shape};
+use super::keys::{Key, KeyShape};
 
-const TYPE: Key = Key::optional("type", Shape::TypeName, "A built-in or shared type, with `[]` after it for a list.");
-const DESCRIPTION: Key = Key::optional("description", Shape::Text, "What it holds, unless its shared type says so.");
-const NAMES: Shape = Shape::List(&Shape::Text);
+const TYPE: Key =
+    Key::optional("type", KeyShape::TypeName, "A built-in or shared type, with `[]` after it for a list.");
+const DESCRIPTION: Key = Key::optional("description", KeyShape::Text, "What it holds, unless its shared type says so.");
+const NAMES: KeyShape = KeyShape::List(&KeyShape::Text);
 
 pub(super) const VALUES: Key = Key::optional(
     "values",
-    Shape::List(&Shape::Either(&[Shape::Text, Shape::Number, Shape::Map(VALUE)])),
+    KeyShape::List(&KeyShape::Either(&[KeyShape::Text, KeyShape::Number, KeyShape::Map(VALUE)])),
     "One of these values.",
 );
 pub(super) const LIST: Key = Key::optional(
     "list",
-    Shape::Either(&[Shape::TypeName, Shape::Entries(&Shape::Anything)]),
+    KeyShape::Either(&[KeyShape::TypeName, KeyShape::Entries(&KeyShape::Anything)]),
     "A list of this type, which is named or written in place.",
 );
-pub(super) const MEMBERS: Key = Key::optional("members", Shape::Members, "An object with these members.");
+pub(super) const MEMBERS: Key = Key::optional("members", KeyShape::Members, "An object with these members.");
 
 pub(crate) const VALUE: &[Key] = &[
-    Key::required("value", Shape::Either(&[Shape::Text, Shape::Number]), "The value on the wire."),
+    Key::required("value", KeyShape::Either(&[KeyShape::Text, KeyShape::Number]), "The value on the wire."),
     Key::optional("name", NAME.shape, "Its identifier in generated code, where that is not made from the value."),
-    Key::optional("description", Shape::Text, "What it means, in Markdown."),
-    Key::optional("deprecated", Shape::Text, "Why it should no longer be used."),
+    Key::optional("description", KeyShape::Text, "What it means, in Markdown."),
+    Key::optional("deprecated", KeyShape::Text, "Why it should no longer be used."),
 ];
 
 pub(crate) const SHARED_AS: Key =
-    Key::optional("shared_as", Shape::Text, "A name for this type, by which the members further down can use it.");
+    Key::optional("shared_as", KeyShape::Text, "A name for this type, by which the members further down can use it.");
 
 /// A shared type in the error and attribute registries.
 pub(crate) const PLAIN_TYPE: &[Key] = &[TYPE, VALUES, LIST, MEMBERS, DESCRIPTION];
@@ -37,19 +38,19 @@ pub(crate) const PLAIN_TYPE: &[Key] = &[TYPE, VALUES, LIST, MEMBERS, DESCRIPTION
 pub(crate) const PLAIN_ITEM: &[Key] = &[TYPE, VALUES, LIST, MEMBERS, DESCRIPTION, SHARED_AS];
 
 pub(crate) const MEMBER: &[Key] = &[
-    Key::required("name", Shape::Pattern("^[A-Za-z][A-Za-z0-9_]{0,63}$"), "The member's name on the wire."),
+    Key::required("name", KeyShape::Pattern("^[A-Za-z][A-Za-z0-9_]{0,63}$"), "The member's name on the wire."),
     TYPE,
     VALUES,
     LIST,
     MEMBERS,
-    Key::optional("required", Shape::Boolean, "Whether it is always there. The default is false."),
+    Key::optional("required", KeyShape::Boolean, "Whether it is always there. The default is false."),
     DESCRIPTION,
     SHARED_AS,
 ];
 
-const OBJECT: Key = Key::optional("members", Shape::EventMembers, "A closed object with these members.");
-const SUBJECT: Key = Key::optional("subject", Shape::Choice(&SUBJECTS), "Its kind in `hossubjects`.");
-const RULE: Key = Key::optional("rule", Shape::Text, "The rule id that a bad value is reported under.");
+const OBJECT: Key = Key::optional("members", KeyShape::EventMembers, "A closed object with these members.");
+const SUBJECT: Key = Key::optional("subject", KeyShape::Choice(&SUBJECTS), "Its kind in `hossubjects`.");
+const RULE: Key = Key::optional("rule", KeyShape::Text, "The rule id that a bad value is reported under.");
 pub(crate) const AT_LEAST_ONE: Key =
     Key::optional("at_least_one", NAMES, "Optional members of which one must be there.");
 
@@ -61,7 +62,7 @@ pub(crate) const EVENT_VALUE_TYPE: &[Key] = &[
     OBJECT,
     Key::optional(
         "cases",
-        Shape::Entries(&Shape::Text),
+        KeyShape::Entries(&KeyShape::Text),
         "Any value of these types, each under the value that selects it.",
     ),
     AT_LEAST_ONE,
@@ -78,9 +79,9 @@ pub(crate) const EVENT_MEMBER: &[Key] = &[
     AT_LEAST_ONE,
     Key::optional("lists", NAMES, "The names of exactly those of these optional members that are present."),
     DESCRIPTION,
-    Key::optional("nullable", Shape::Boolean, "Whether it may be null. It is required all the same."),
+    Key::optional("nullable", KeyShape::Boolean, "Whether it may be null. It is required all the same."),
     SUBJECT,
     RULE,
-    Key::optional("after", Shape::Text, "The earlier member that this one should not precede in time."),
-    Key::optional("by", Shape::Text, "The earlier member that selects which case applies."),
+    Key::optional("after", KeyShape::Text, "The earlier member that this one should not precede in time."),
+    Key::optional("by", KeyShape::Text, "The earlier member that selects which case applies."),
 ];

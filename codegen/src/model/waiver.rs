@@ -1,6 +1,6 @@
 use super::Version;
 use super::formats::{LINE, VERSION};
-use super::keys::{Format, Shape, keyed, required};
+use super::keys::{Format, KeyShape, keyed, required};
 
 keyed! {
     /// A recorded reason for one change that the permanence gate would refuse.
@@ -25,17 +25,17 @@ impl Waiver {
 }
 
 const NAME: Format<String> = Format {
-    shape: Shape::Either(&[LINE.shape, Shape::Number]),
+    shape: KeyShape::Either(&[LINE.shape, KeyShape::Number]),
     read: |value| value.as_integer().map_or_else(|| value.line(), |code| Some(code.to_string())),
 };
 
 const CHANGE: Format<&str> = Format {
-    shape: Shape::Choice(&Waiver::CHANGES),
+    shape: KeyShape::Choice(&Waiver::CHANGES),
     read: |value| Some(Waiver::CHANGES[value.choice(&Waiver::CHANGES)?]),
 };
 
 const REASON: Format<String> = Format {
-    shape: Shape::Text,
+    shape: KeyShape::Text,
     read: |value| {
         let reason = value.prose()?;
         if reason.contains(char::is_alphabetic) { Some(reason) } else { value.refuse("this is no reason", "say why") }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::history::RecordedEdit;
-use super::snapshot::{Entry, Kind, Snapshot};
+use super::snapshot::{EntryKind, LockEntry, Snapshot};
 use crate::diagnostic::Diagnostic;
 use crate::model::HephCode;
 
 /// One difference in one entry.
 pub(super) struct Change<'a> {
-    pub kind: Kind,
+    pub kind: EntryKind,
     pub name: &'a str,
     pub edit: Edit<'a>,
     pub released: &'a Snapshot,
@@ -18,7 +18,7 @@ pub(super) struct Change<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) enum Edit<'a> {
-    Added(&'a Entry),
+    Added(&'a LockEntry),
     Removed,
     Fact { fact: &'a str, from: Option<&'a str>, to: Option<&'a str> },
 }
@@ -36,9 +36,9 @@ impl<'a> Change<'a> {
             }
         }
         // A new prefix renames every code in heph-spec's grammar, and that is one change.
-        let is_renamed = changes.iter().any(|change| (change.kind, change.name) == (Kind::Setting, "prefix"));
+        let is_renamed = changes.iter().any(|change| (change.kind, change.name) == (EntryKind::Setting, "prefix"));
         let is_renamed_code =
-            |change: &Self| is_renamed && change.kind == Kind::Code && HephCode::parse(change.name).is_some();
+            |change: &Self| is_renamed && change.kind == EntryKind::Code && HephCode::parse(change.name).is_some();
         changes.retain(|change| !is_renamed_code(change) && !change.is_part_of_a_larger_one());
         changes
     }
@@ -60,7 +60,7 @@ impl<'a> Change<'a> {
         if let Some(entry) = self.next.entries.get(&key) {
             let place = match self.edit {
                 Edit::Fact { fact, .. } => entry.origin.key(fact),
-                _ if self.kind == Kind::Setting => entry.origin.key(self.name),
+                _ if self.kind == EntryKind::Setting => entry.origin.key(self.name),
                 _ => entry.origin.entry(),
             };
             fault = fault.at(place, "");
@@ -72,7 +72,7 @@ impl<'a> Change<'a> {
     }
 }
 
-fn edited_facts<'a>(old: &'a Entry, new: &'a Entry) -> impl Iterator<Item = Edit<'a>> {
+fn edited_facts<'a>(old: &'a LockEntry, new: &'a LockEntry) -> impl Iterator<Item = Edit<'a>> {
     let facts: BTreeSet<_> = old.facts.keys().chain(new.facts.keys()).collect();
     facts.into_iter().filter_map(|fact| {
         let (from, to) = (old.fact(fact), new.fact(fact));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::history::{Record, RecordedEdit, Start};
-use super::snapshot::{Kind, PROSE, Snapshot};
+use super::snapshot::{EntryKind, PROSE, Snapshot};
 use super::summary::{Item, code_span};
 use crate::diagnostic::counted;
 use crate::model::Version;
@@ -73,7 +73,7 @@ impl Changelog {
 
 fn since_by_code(released: &Snapshot) -> HashMap<String, Since> {
     let history = &released.history;
-    let is_code = |kind: Kind| matches!(kind, Kind::Code | Kind::IncludedCode);
+    let is_code = |kind: EntryKind| matches!(kind, EntryKind::Code | EntryKind::IncludedCode);
     let start = Since { version: history.start.version(), may_be_older: matches!(history.start, Start::After(_)) };
     let codes = released.entries.keys().filter(|(kind, _)| is_code(*kind));
     let mut since = HashMap::from_iter(codes.map(|(_, code)| (code.clone(), start)));
@@ -86,7 +86,7 @@ fn since_by_code(released: &Snapshot) -> HashMap<String, Since> {
 /// Callers see no telemetry, and prose for implementers changes nothing that they get.
 fn matters_to_callers(record: &Record) -> bool {
     let is_prose = matches!(&record.edit, RecordedEdit::Fact { fact, .. } if PROSE.contains(&fact.as_str()));
-    record.kind != Kind::Attribute && !is_prose
+    record.kind != EntryKind::Attribute && !is_prose
 }
 
 fn item(record: &Record, released: &Snapshot) -> Item {
@@ -110,7 +110,9 @@ fn start_note(released: &Snapshot) -> String {
     }
     let additions = released.history.records.iter().filter(|record| record.edit == RecordedEdit::Added);
     let added_later = BTreeSet::from_iter(additions.map(|record| (record.kind, &record.name)));
-    let codes =
-        released.entries.keys().filter(|(kind, name)| *kind == Kind::Code && !added_later.contains(&(*kind, name)));
+    let codes = released
+        .entries
+        .keys()
+        .filter(|(kind, name)| *kind == EntryKind::Code && !added_later.contains(&(*kind, name)));
     format!("The first release, with {}.", counted(codes.count(), "code"))
 }

@@ -5,7 +5,7 @@
 
 use super::change::Edit;
 use super::rules::{Verdict, keeps_all};
-use super::snapshot::{Kind, Snapshot};
+use super::snapshot::{EntryKind, Snapshot};
 use crate::diagnostic::Origin;
 use crate::model::keys::Fact;
 use crate::model::{Events, Member, Object, ValueType};
@@ -14,7 +14,7 @@ pub(super) fn record(snapshot: &mut Snapshot, events: &Events) {
     for form in events.forms() {
         let Object { description, at_least_one, members, place, .. } = form.data;
         let facts = [("description", description.recorded()), ("at_least_one", at_least_one.recorded())];
-        snapshot.record(Kind::Event, &form.name(), &Origin::from(place.clone()), facts);
+        snapshot.record(EntryKind::Event, &form.name(), &Origin::from(place.clone()), facts);
         record_members(snapshot, &form.name(), members);
     }
 }
@@ -33,7 +33,7 @@ fn record_members(snapshot: &mut Snapshot, owner: &str, members: &[Member]) {
             ("subject", member.subject.map(str::to_owned)),
             ("rule", member.rule.recorded()),
         ];
-        snapshot.record(Kind::EventMember, &name, &member.origin, facts);
+        snapshot.record(EntryKind::EventMember, &name, &member.origin, facts);
         record_members(snapshot, &name, item.members());
     }
 }
@@ -58,11 +58,11 @@ fn values(member: &Member) -> Vec<String> {
     cases.map(|(case, value)| format!("{selector}={case}:{}", value.value)).collect()
 }
 
-pub(super) fn verdict(kind: Kind, edit: Edit<'_>) -> Verdict<'static> {
+pub(super) fn verdict(kind: EntryKind, edit: Edit<'_>) -> Verdict<'static> {
     let refused = |help: &str| Verdict::Refused(help.to_owned());
     match (kind, edit) {
-        (Kind::Event, Edit::Added(_)) | (_, Edit::Fact { fact: "description", .. }) => Verdict::Compatible,
-        (Kind::Event, Edit::Removed) => {
+        (EntryKind::Event, Edit::Added(_)) | (_, Edit::Fact { fact: "description", .. }) => Verdict::Compatible,
+        (EntryKind::Event, Edit::Removed) => {
             refused("put it back, since stored events are replayed; producers drop it from their manifests instead")
         }
         (_, Edit::Removed) => refused("put it back, since stored events hold it"),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::change::{Change, Edit};
 use super::rules::{Verdict, verdict};
-use super::snapshot::{Kind, PROSE, Snapshot};
+use super::snapshot::{EntryKind, PROSE, Snapshot};
 use crate::model::{Version, Waiver};
 
 /// The changes of every release after the one that it starts from.
@@ -27,7 +27,7 @@ pub(super) enum Start {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Record {
     pub release: Version,
-    pub kind: Kind,
+    pub kind: EntryKind,
     pub name: String,
     pub edit: RecordedEdit,
     pub is_breaking: bool,
@@ -122,14 +122,14 @@ impl From<Edit<'_>> for RecordedEdit {
 
 impl RecordedEdit {
     /// A sentence without its capital and full stop. `show` marks up the users' text in it.
-    pub fn describe(&self, kind: Kind, name: &str, show: impl Fn(&str) -> String) -> String {
+    pub fn describe(&self, kind: EntryKind, name: &str, show: impl Fn(&str) -> String) -> String {
         let entry = format!("the {} {}", kind.noun(), show(name));
         let (fact, from, to) = match self {
             Self::Added => return format!("{entry} was added"),
             Self::Removed => return format!("{entry} was removed"),
             Self::Fact { fact, from, to } => (fact.as_str(), from, to),
         };
-        let subject = if kind == Kind::Setting { entry.clone() } else { format!("`{fact}` of {entry}") };
+        let subject = if kind == EntryKind::Setting { entry.clone() } else { format!("`{fact}` of {entry}") };
         match (fact, from, to) {
             _ if PROSE.contains(&fact) => format!("{subject} was reworded"),
             ("code", _, Some(_)) => format!("{entry} was text, and is now a number"),

@@ -6,7 +6,7 @@ use super::change::{Change, Edit};
 use super::history::History;
 use super::lock;
 use super::rules::{Verdict, verdict};
-use super::snapshot::{Entry, Kind, Snapshot};
+use super::snapshot::{EntryKind, LockEntry, Snapshot};
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::model::Version;
 
@@ -65,14 +65,14 @@ struct Merge<'a> {
 }
 
 impl<'a> Merge<'a> {
-    fn entry(&mut self, key: &'a (Kind, String)) -> Option<Entry> {
+    fn entry(&mut self, key: &'a (EntryKind, String)) -> Option<LockEntry> {
         let original = self.base.and_then(|base| base.entries.get(key));
         let (ours, theirs) = match (self.ours.entries.get(key), self.theirs.entries.get(key)) {
             (Some(ours), Some(theirs)) => (ours, theirs),
             (ours, theirs) => {
                 // A release can drop only these kinds. Any other that one side lacks was lost, and is put back.
-                let was_dropped =
-                    original.is_some() && matches!(key.0, Kind::Currency | Kind::Attribute | Kind::IncludedCode);
+                let was_dropped = original.is_some()
+                    && matches!(key.0, EntryKind::Currency | EntryKind::Attribute | EntryKind::IncludedCode);
                 return ours.or(theirs).filter(|_| !was_dropped).cloned();
             }
         };
@@ -92,10 +92,10 @@ impl<'a> Merge<'a> {
     /// Whose value of a fact stands: the side that changed it, or else the one that a release could lead to.
     fn winner(
         &mut self,
-        key: &'a (Kind, String),
+        key: &'a (EntryKind, String),
         fact: &'a str,
-        original: Option<&Entry>,
-        both: [&'a Entry; 2],
+        original: Option<&LockEntry>,
+        both: [&'a LockEntry; 2],
     ) -> Side {
         let [ours, theirs] = both.map(|entry| entry.fact(fact));
         match original.map(|entry| entry.fact(fact)) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::history::{History, Record, RecordedEdit, Start};
-use super::snapshot::{Entry, Kind, Snapshot, short_digest};
+use super::snapshot::{EntryKind, LockEntry, Snapshot, short_digest};
 use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, Origin, Source, read_at_most};
 use crate::model::formats::VERSION;
 use crate::yaml::{self, Value, quoted};
@@ -136,8 +136,8 @@ fn checksum(snapshot: &Snapshot, format: i64) -> String {
     short_digest(&text)
 }
 
-fn kind(noun: Value<'_>) -> Option<Kind> {
-    Some(Kind::ALL[noun.choice(&Kind::ALL.map(Kind::noun))?])
+fn kind(noun: Value<'_>) -> Option<EntryKind> {
+    Some(EntryKind::ALL[noun.choice(&EntryKind::ALL.map(EntryKind::noun))?])
 }
 
 fn record(item: Value<'_>) -> Option<Record> {
@@ -163,7 +163,7 @@ fn record(item: Value<'_>) -> Option<Record> {
     })
 }
 
-fn entry(name: Value<'_>, facts: Value<'_>) -> Entry {
+fn entry(name: Value<'_>, facts: Value<'_>) -> LockEntry {
     let facts = facts.each_pair(|fact, value| Some((fact.text()?.to_owned(), value.scalar()?.to_owned())));
-    Entry { facts: facts.into_iter().collect(), origin: Origin::from(name.place()) }
+    LockEntry { facts: facts.into_iter().collect(), origin: Origin::from(name.place()) }
 }

@@ -81,7 +81,7 @@ pub(crate) fn branch_diff(
     let next = Snapshot::of(catalogue);
     let settings_alone = || {
         let mut start = next.clone();
-        start.entries.retain(|(kind, _), _| *kind == snapshot::Kind::Setting);
+        start.entries.retain(|(kind, _), _| *kind == snapshot::EntryKind::Setting);
         start
     };
     let base = base.map_or_else(settings_alone, Snapshot::of);

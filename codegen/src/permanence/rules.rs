@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::change::{Change, Edit};
-use super::snapshot::Kind;
+use super::snapshot::EntryKind;
 use crate::model::Waiver;
 
 pub(super) enum Verdict<'a> {
@@ -22,76 +22,78 @@ pub(super) fn verdict<'a>(change: &Change<'_>, waivers: &'a [Waiver]) -> Verdict
     let refused = |help: &str| Verdict::Refused(help.to_owned());
     let unless_waived = |what: &str, help: &str| waivable(change, waivers, what, help);
     match (change.kind, change.edit) {
-        (Kind::Setting, _) if change.name == "body" => {
+        (EntryKind::Setting, _) if change.name == "body" => {
             refused("put `body` back as it was released, since clients look for each member there")
         }
-        (Kind::Setting, _) => {
+        (EntryKind::Setting, _) => {
             refused("put it back, since `type` URLs and packages are named after it; start a new catalogue instead")
         }
 
         // An alias does not excuse it: a client that branches on the old code would never see that again.
-        (Kind::Code, Removed) => refused("put it back, and retire it with `retired` and the version that does so"),
-        (Kind::Code, Fact { fact: "code", .. }) => {
+        (EntryKind::Code, Removed) => refused("put it back, and retire it with `retired` and the version that does so"),
+        (EntryKind::Code, Fact { fact: "code", .. }) => {
             refused("write the code as it was: quotes make it text, and clients compare it by type")
         }
         // These say what was always sent.
-        (Kind::Code, Fact { fact: "status" | "title", from: None, .. }) => Verdict::Compatible,
-        (Kind::Code, Fact { fact: "status", from, to }) if keeps_all(from, to) => Verdict::Breaking,
-        (Kind::Code, Fact { fact: "status", .. }) => {
+        (EntryKind::Code, Fact { fact: "status" | "title", from: None, .. }) => Verdict::Compatible,
+        (EntryKind::Code, Fact { fact: "status", from, to }) if keeps_all(from, to) => Verdict::Breaking,
+        (EntryKind::Code, Fact { fact: "status", .. }) => {
             refused("put the status back; for another status, retire it and add a new code")
         }
-        (Kind::Code, Fact { fact: "type", .. }) => {
+        (EntryKind::Code, Fact { fact: "type", .. }) => {
             refused("put `type` back as it was released; for another, retire the code and add a new one")
         }
-        (Kind::Code, Fact { fact: "aliases", from, to }) if !keeps_all(from, to) => {
+        (EntryKind::Code, Fact { fact: "aliases", from, to }) if !keeps_all(from, to) => {
             refused("keep every released alias on this code, since callers still hold them")
         }
-        (Kind::Code, Fact { fact: "headers", from, to }) if !keeps_all(from, to) => Verdict::Breaking,
+        (EntryKind::Code, Fact { fact: "headers", from, to }) if !keeps_all(from, to) => Verdict::Breaking,
         // Programs name the one, and callers get another code with the other.
-        (Kind::Code, Fact { fact: "name" | "replaces", .. }) => Verdict::Breaking,
-        (Kind::Code, Added(code)) if code.fact("replaces").is_some() => Verdict::Breaking,
-        (Kind::Code, Fact { fact: "retired", to: None, .. }) => refused("leave it retired and add a new code"),
-        (Kind::Code, Fact { fact: "title", .. }) => {
+        (EntryKind::Code, Fact { fact: "name" | "replaces", .. }) => Verdict::Breaking,
+        (EntryKind::Code, Added(code)) if code.fact("replaces").is_some() => Verdict::Breaking,
+        (EntryKind::Code, Fact { fact: "retired", to: None, .. }) => refused("leave it retired and add a new code"),
+        (EntryKind::Code, Fact { fact: "title", .. }) => {
             unless_waived("title", "for a new meaning, retire it and add a new code; for a wording fix")
         }
 
-        (Kind::Member, Removed | Fact { fact: "type", .. } | Fact { fact: "required", to: Some("false"), .. }) => {
+        (EntryKind::Member, Removed | Fact { fact: "type", .. } | Fact { fact: "required", to: Some("false"), .. }) => {
             refused(
                 "put it back, since clients read it; add a member with a new name, or retire the code and add a \
                  new one",
             )
         }
-        (Kind::Member, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {
+        (EntryKind::Member, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {
             refused("keep every released value, since clients name them; mark one `deprecated` instead")
         }
         // A client may match on every value that it knows.
-        (Kind::Member, Fact { fact: "required" | "values", .. }) => Verdict::Breaking,
-        (Kind::Member, Added(member)) if member.fact("required") == Some("true") => Verdict::Breaking,
+        (EntryKind::Member, Fact { fact: "required" | "values", .. }) => Verdict::Breaking,
+        (EntryKind::Member, Added(member)) if member.fact("required") == Some("true") => Verdict::Breaking,
 
         // Its own catalogue keeps it permanent, and a refusal here would leave this one no move.
-        (Kind::IncludedCode, Removed | Fact { .. }) => Verdict::Breaking,
+        (EntryKind::IncludedCode, Removed | Fact { .. }) => Verdict::Breaking,
 
-        (Kind::Currency, Added(_) | Removed | Fact { fact: "minor_units", .. })
+        (EntryKind::Currency, Added(_) | Removed | Fact { fact: "minor_units", .. })
             if change.next.version <= change.released.version =>
         {
             refused(&format!("set `version` above {} in the settings (heph-spec 3.3)", change.released.version))
         }
-        (Kind::Currency, Removed | Fact { fact: "minor_units", .. }) => Verdict::Breaking,
+        (EntryKind::Currency, Removed | Fact { fact: "minor_units", .. }) => Verdict::Breaking,
 
-        (Kind::Attribute, Removed) => unless_waived("removal", "put it back, since dashboards query it; if none does"),
-        (Kind::Attribute, Fact { fact: "type", .. }) => {
+        (EntryKind::Attribute, Removed) => {
+            unless_waived("removal", "put it back, since dashboards query it; if none does")
+        }
+        (EntryKind::Attribute, Fact { fact: "type", .. }) => {
             unless_waived("type", "put the type back and add an attribute with a new name; if nothing reads it yet")
         }
-        (Kind::Attribute, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {
+        (EntryKind::Attribute, Fact { fact: "values", from, to }) if !keeps_all(from, to) => {
             unless_waived("type", "keep every released value, and mark one `deprecated` instead; if nothing reads it")
         }
-        (Kind::Attribute, Fact { fact: "pii", to: Some("false"), .. }) => {
+        (EntryKind::Attribute, Fact { fact: "pii", to: Some("false"), .. }) => {
             unless_waived("pii", "put `pii: true` back, or its values reach the logs; if they never are personal data")
         }
         // It stops compiling as a metric label.
-        (Kind::Attribute, Fact { fact: "pii", .. }) => Verdict::Breaking,
+        (EntryKind::Attribute, Fact { fact: "pii", .. }) => Verdict::Breaking,
 
-        (Kind::Event | Kind::EventMember, edit) => super::events::verdict(change.kind, edit),
+        (EntryKind::Event | EntryKind::EventMember, edit) => super::events::verdict(change.kind, edit),
 
         _ => Verdict::Compatible,
     }

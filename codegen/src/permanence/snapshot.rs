@@ -14,14 +14,14 @@ use crate::model::{Alias, Catalogue, CodeScheme, ErrorEntry, Member, ValueType, 
 pub(super) struct Snapshot {
     pub version: Version,
     pub version_place: Place,
-    pub entries: BTreeMap<(Kind, String), Entry>,
+    pub entries: BTreeMap<(EntryKind, String), LockEntry>,
     /// That of a snapshot of the registries is empty until it is released.
     pub history: History,
 }
 
 /// What an entry is. Each kind is a section of the lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(super) enum EntryKind {
     /// Named for its key in the settings, which is also its one fact.
     Setting,
     Code,
@@ -37,7 +37,7 @@ pub(super) enum Kind {
     EventMember,
 }
 
-impl Kind {
+impl EntryKind {
     pub const ALL: [Self; 8] = [
         Self::Setting,
         Self::Code,
@@ -77,12 +77,12 @@ impl Kind {
 
 /// Facts are named for their keys in the registry, so that `origin` can point at them.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct LockEntry {
     pub facts: BTreeMap<String, String>,
     pub origin: Origin,
 }
 
-impl Entry {
+impl LockEntry {
     pub fn fact(&self, name: &str) -> Option<&str> {
         self.facts.get(name).map(String::as_str)
     }
@@ -98,7 +98,7 @@ impl Snapshot {
         let history = History::starting(Start::First(settings.version));
         let mut snapshot = Self { version: settings.version, version_place, entries: BTreeMap::new(), history };
         for (key, value) in settings.facts().into_iter().filter(|(_, value)| value.is_some()) {
-            snapshot.record(Kind::Setting, key, &settings.origin, [(key, value)]);
+            snapshot.record(EntryKind::Setting, key, &settings.origin, [(key, value)]);
         }
         for error in &catalogue.errors {
             snapshot.record_code(error);
@@ -114,16 +114,16 @@ impl Snapshot {
                     ("title", error.title.recorded()),
                     ("type", error.type_url.recorded()),
                 ];
-                snapshot.record(Kind::IncludedCode, &error.code, &error.origin, facts);
+                snapshot.record(EntryKind::IncludedCode, &error.code, &error.origin, facts);
             }
         }
         for (currency, _) in catalogue.accepted_currencies() {
-            snapshot.record(Kind::Currency, &currency.code, &currency.origin, currency.facts());
+            snapshot.record(EntryKind::Currency, &currency.code, &currency.origin, currency.facts());
         }
         for attribute in &catalogue.attributes {
             let of_type = [("type", Some(attribute.type_name())), ("values", values(&attribute.value_type))];
             let facts = attribute.facts().into_iter().chain(of_type);
-            snapshot.record(Kind::Attribute, &attribute.name, &attribute.origin, facts);
+            snapshot.record(EntryKind::Attribute, &attribute.name, &attribute.origin, facts);
         }
         super::events::record(&mut snapshot, &catalogue.events);
         snapshot
@@ -141,7 +141,7 @@ impl Snapshot {
             }
         }
         facts.push(("code", error.is_number.then(|| "number".to_owned())));
-        self.record(Kind::Code, &error.code, &error.origin, facts);
+        self.record(EntryKind::Code, &error.code, &error.origin, facts);
         self.record_members(&error.code, '/', error.declared_members());
     }
 
@@ -154,14 +154,14 @@ impl Snapshot {
                 ("type", Some(member.value_type.name())),
                 ("values", values(&member.value_type)),
             ];
-            self.record(Kind::Member, &name, &member.origin, facts);
+            self.record(EntryKind::Member, &name, &member.origin, facts);
             self.record_members(&name, '.', member.value_type.item().members());
         }
     }
 
     pub fn record<'a>(
         &mut self,
-        kind: Kind,
+        kind: EntryKind,
         name: &str,
         origin: &Origin,
         facts: impl IntoIterator<Item = (&'a str, Option<String>)>,
@@ -169,7 +169,7 @@ impl Snapshot {
         let recorded = |(name, value): (&str, Option<String>)| {
             Some((name.to_owned(), if PROSE.contains(&name) { short_digest(&value?) } else { value? }))
         };
-        let entry = Entry { facts: facts.into_iter().filter_map(recorded).collect(), origin: origin.clone() };
+        let entry = LockEntry { facts: facts.into_iter().filter_map(recorded).collect(), origin: origin.clone() };
         self.entries.insert((kind, name.to_owned()), entry);
     }
 }

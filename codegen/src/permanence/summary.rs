@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::change::{Change, Edit};
 use super::rules::{Verdict, verdict};
-use super::snapshot::{Kind, Snapshot};
+use super::snapshot::{EntryKind, Snapshot};
 use crate::model::{Version, Waiver};
 
 #[derive(Serialize)]
@@ -43,7 +43,7 @@ impl Summary {
         next: &Snapshot,
         waivers: &[Waiver],
     ) -> Self {
-        fn subject<'a>(change: &Change<'a>) -> (Kind, &'a str, Option<&'a str>) {
+        fn subject<'a>(change: &Change<'a>) -> (EntryKind, &'a str, Option<&'a str>) {
             (change.kind, change.name, if let Edit::Fact { fact, .. } = change.edit { Some(fact) } else { None })
         }
         let since_release = released.map(|released| Change::between(released, next)).unwrap_or_default();

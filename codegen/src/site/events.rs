@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{SearchEntry, Section, Site};
 use crate::diagnostic::Failure;
 use crate::emit::File;
-use crate::emit::events::outline::{Outline, Page, Row};
+use crate::emit::events::outline::{Outline, OutlineRow, Page};
 use crate::model::Catalogue;
 
 pub(super) const SECTION: Section = Section {
@@ -47,7 +47,7 @@ fn form(site: &Site<'_>, folder: &str, outline: &Outline<'_>) -> Value {
 
 /// The event types as catalogue.json has them. Keys are in alphabetical order, so no feature of serde_json moves them.
 pub(super) fn published(catalogue: &Catalogue) -> Vec<serde_json::Value> {
-    let member = |row: &Row<'_>| {
+    let member = |row: &OutlineRow<'_>| {
         json!({
             "description": row.description,
             "path": row.path,

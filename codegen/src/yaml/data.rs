@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value as Json;
 
-use super::tree::{self, Kind, Node};
+use super::tree::{self, Node, NodeKind};
 use crate::diagnostic::{Diagnostic, Place, Source};
 
 #[derive(Clone, Debug)]
@@ -63,14 +63,16 @@ impl Data {
     fn from_node(node: Node<'_>, source: &Source) -> Self {
         let written = source.text().get(node.span.clone()).unwrap_or_default();
         let content = match node.kind {
-            Kind::Null => Content::Null,
-            Kind::Boolean(value) => Content::Boolean(value),
+            NodeKind::Null => Content::Null,
+            NodeKind::Boolean(value) => Content::Boolean(value),
             // What stands at a value's place is not the value if that is an alias.
-            Kind::Integer(value) if !is_spelling_of(written, value) => Content::Number(value.to_string()),
-            Kind::Integer(_) | Kind::OtherNumber => Content::Number(written.to_owned()),
-            Kind::Text(text) => Content::Text(text.into_owned()),
-            Kind::List(items) => Content::List(items.into_iter().map(|item| Self::from_node(item, source)).collect()),
-            Kind::Map(pairs) => {
+            NodeKind::Integer(value) if !is_spelling_of(written, value) => Content::Number(value.to_string()),
+            NodeKind::Integer(_) | NodeKind::OtherNumber => Content::Number(written.to_owned()),
+            NodeKind::Text(text) => Content::Text(text.into_owned()),
+            NodeKind::List(items) => {
+                Content::List(items.into_iter().map(|item| Self::from_node(item, source)).collect())
+            }
+            NodeKind::Map(pairs) => {
                 let pair = |(key, value)| {
                     let key = Self::from_node(key, source);
                     let text = key.scalar().unwrap_or("null").to_owned();

@@ -1,6 +1,6 @@
 //! Maps: those whose keys we choose, and those whose keys the user does.
 
-use super::tree::Kind;
+use super::tree::NodeKind;
 use super::{Unique, Value};
 use crate::diagnostic::{Diagnostic, Origin, listed, nearest};
 
@@ -17,7 +17,7 @@ impl<'a> Value<'a> {
     /// A map that may hold only `keys`, each once. `what` names it in messages, as in "an attribute".
     pub fn fields(self, what: &'a str, keys: &'static [impl AsRef<str>]) -> Option<Fields<'a>> {
         let keys = || keys.iter().map(AsRef::as_ref);
-        let Kind::Map(pairs) = &self.node.kind else {
+        let NodeKind::Map(pairs) = &self.node.kind else {
             return Value { name: what, ..self }.mismatch("a map", &format!("its keys are {}", listed(keys())));
         };
         let mut fields = Fields { map: self, what, values: Vec::with_capacity(pairs.len()), misspelt: Vec::new() };
@@ -47,14 +47,15 @@ impl<'a> Value<'a> {
 
     /// The value of `key`, if this is a map that has it. Records nothing.
     pub fn get(self, key: &'a str) -> Option<Self> {
-        let Kind::Map(pairs) = &self.node.kind else { return None };
-        let (_, node) = pairs.iter().find(|(written, _)| matches!(&written.kind, Kind::Text(text) if text == key))?;
+        let NodeKind::Map(pairs) = &self.node.kind else { return None };
+        let (_, node) =
+            pairs.iter().find(|(written, _)| matches!(&written.kind, NodeKind::Text(text) if text == key))?;
         Some(Value { node, name: key, ..self })
     }
 
     /// Reads each key and value of a map whose keys are the user's, and keeps those without a fault.
     pub fn each_pair<T>(self, mut reader: impl FnMut(Value<'a>, Value<'a>) -> Option<T>) -> Vec<T> {
-        let Kind::Map(pairs) = &self.node.kind else {
+        let NodeKind::Map(pairs) = &self.node.kind else {
             return self.mismatch("a map", "write `name: value` lines").unwrap_or_default();
         };
         let mut keys = Unique::new("key");

@@ -19,12 +19,12 @@ const MAX_OPEN_BRACKETS: usize = 2 * MAX_DEPTH;
 const MAX_VALUES: usize = 2_000_000;
 
 pub(super) struct Node<'a> {
-    pub kind: Kind<'a>,
+    pub kind: NodeKind<'a>,
     /// A scalar's text, or the key or first scalar of a list or map.
     pub span: Range<usize>,
 }
 
-pub(super) enum Kind<'a> {
+pub(super) enum NodeKind<'a> {
     Null,
     Boolean(bool),
     Integer(i64),
@@ -156,7 +156,7 @@ struct Reader<'a, 'r> {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn node<E>(self, kind: Kind<'a>, span: Range<usize>) -> Result<Node<'a>, E> {
+    fn node<E>(self, kind: NodeKind<'a>, span: Range<usize>) -> Result<Node<'a>, E> {
         self.progress.cursor.set(span.end);
         Ok(Node { kind, span })
     }
@@ -190,13 +190,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// A number or a boolean.
-    fn word<E>(self, kind: Kind<'a>) -> Result<Node<'a>, E> {
+    fn word<E>(self, kind: NodeKind<'a>) -> Result<Node<'a>, E> {
         let start = self.next_start();
         let rest = &self.text[start..];
         self.node(kind, start..start + rest.find([' ', '\t', '\n', ',', ']', '}', ':']).unwrap_or(rest.len()))
     }
 
-    fn container<E>(self, kind: Kind<'a>, first: Option<Range<usize>>) -> Result<Node<'a>, E> {
+    fn container<E>(self, kind: NodeKind<'a>, first: Option<Range<usize>>) -> Result<Node<'a>, E> {
         let is_empty = first.is_none() && self.key.is_some();
         let span = self.key.cloned().or(first).unwrap_or_else(|| self.next_start()..self.next_start() + 1);
         if is_empty {
@@ -227,35 +227,35 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
     }
 
     fn visit_unit<E>(self) -> Result<Node<'a>, E> {
-        self.container(Kind::Null, None)
+        self.container(NodeKind::Null, None)
     }
 
     fn visit_none<E>(self) -> Result<Node<'a>, E> {
-        self.container(Kind::Null, None)
+        self.container(NodeKind::Null, None)
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Node<'a>, E> {
-        self.word(Kind::Boolean(value))
+        self.word(NodeKind::Boolean(value))
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Node<'a>, E> {
-        self.word(Kind::Integer(value))
+        self.word(NodeKind::Integer(value))
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Node<'a>, E> {
-        self.word(i64::try_from(value).map_or(Kind::OtherNumber, Kind::Integer))
+        self.word(i64::try_from(value).map_or(NodeKind::OtherNumber, NodeKind::Integer))
     }
 
     fn visit_i128<E>(self, _: i128) -> Result<Node<'a>, E> {
-        self.word(Kind::OtherNumber)
+        self.word(NodeKind::OtherNumber)
     }
 
     fn visit_u128<E>(self, _: u128) -> Result<Node<'a>, E> {
-        self.word(Kind::OtherNumber)
+        self.word(NodeKind::OtherNumber)
     }
 
     fn visit_f64<E>(self, _: f64) -> Result<Node<'a>, E> {
-        self.word(Kind::OtherNumber)
+        self.word(NodeKind::OtherNumber)
     }
 
     fn visit_borrowed_str<E: Error>(self, value: &'a str) -> Result<Node<'a>, E> {
@@ -264,7 +264,7 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
             return self.visit_str(value);
         }
         self.progress.count(0, value)?;
-        self.node(Kind::Text(Cow::Borrowed(value)), start..start + value.len())
+        self.node(NodeKind::Text(Cow::Borrowed(value)), start..start + value.len())
     }
 
     /// Text with escapes or on several lines.
@@ -275,7 +275,7 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
         let end_of =
             |text: &'a str| value.split_whitespace().try_fold(text, |rest, word| rest.trim_start().strip_prefix(word));
         let length = end_of(rest).map_or_else(|| first_line_length(rest), |after| rest.len() - after.len());
-        let node = self.node(Kind::Text(Cow::Owned(value.to_owned())), start..start + length);
+        let node = self.node(NodeKind::Text(Cow::Owned(value.to_owned())), start..start + length);
         // A block's place is the line of its `|` or `>`, and what comes next is found from its end.
         if let Some(after_block) = rest.starts_with(['|', '>']).then(|| end_of(&rest[length..])).flatten() {
             self.progress.cursor.set(self.text.len() - after_block.len());
@@ -289,7 +289,7 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
             items.push(item);
         }
         let first = items.first().map(|item| item.span.clone());
-        self.container(Kind::List(items), first)
+        self.container(NodeKind::List(items), first)
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut access: A) -> Result<Node<'a>, A::Error> {
@@ -299,7 +299,7 @@ impl<'a> Visitor<'a> for Reader<'a, '_> {
             pairs.push((key, value));
         }
         let first = pairs.first().map(|(key, _)| key.span.clone());
-        self.container(Kind::Map(pairs), first)
+        self.container(NodeKind::Map(pairs), first)
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::Document;
-use super::tree::{Kind, Node};
+use super::tree::{Node, NodeKind};
 use crate::diagnostic::{Diagnostic, Place, listed};
 
 /// A value and its place. Each reader records a fault and returns `None` when the value is not what it reads.
@@ -49,29 +49,29 @@ impl<'a> Value<'a> {
 
     /// The text, if this is text. Records nothing.
     pub fn as_text(self) -> Option<&'a str> {
-        if let Kind::Text(text) = &self.node.kind { Some(text) } else { None }
+        if let NodeKind::Text(text) = &self.node.kind { Some(text) } else { None }
     }
 
     /// The number, if this is a whole one. Records nothing.
     pub fn as_integer(self) -> Option<i64> {
-        if let Kind::Integer(number) = self.node.kind { Some(number) } else { None }
+        if let NodeKind::Integer(number) = self.node.kind { Some(number) } else { None }
     }
 
     /// Whether this is a map.
     pub fn is_map(self) -> bool {
-        matches!(self.node.kind, Kind::Map(_))
+        matches!(self.node.kind, NodeKind::Map(_))
     }
 
     /// Whether this is a list.
     pub fn is_list(self) -> bool {
-        matches!(self.node.kind, Kind::List(_))
+        matches!(self.node.kind, NodeKind::List(_))
     }
 
     /// Text that is not blank, exactly as YAML gives it.
     pub fn text(self) -> Option<&'a str> {
         match &self.node.kind {
-            Kind::Text(text) if !text.trim().is_empty() => Some(text),
-            Kind::Text(_) | Kind::Null => self.refuse(
+            NodeKind::Text(text) if !text.trim().is_empty() => Some(text),
+            NodeKind::Text(_) | NodeKind::Null => self.refuse(
                 format!("{} is blank", self.subject()),
                 "write its text, in quotes if it starts with `#` or is `null`",
             ),
@@ -82,7 +82,7 @@ impl<'a> Value<'a> {
     /// Text, or a number or boolean as it was written: `1.10` stays `1.10`.
     pub fn scalar(self) -> Option<&'a str> {
         match self.node.kind {
-            Kind::Boolean(_) | Kind::Integer(_) | Kind::OtherNumber => Some(self.written()),
+            NodeKind::Boolean(_) | NodeKind::Integer(_) | NodeKind::OtherNumber => Some(self.written()),
             _ => self.text(),
         }
     }
@@ -144,7 +144,7 @@ impl<'a> Value<'a> {
     /// `true` or `false`, and nothing that only YAML 1.1 takes for them.
     pub fn boolean(self) -> Option<bool> {
         match self.node.kind {
-            Kind::Boolean(value) => Some(value),
+            NodeKind::Boolean(value) => Some(value),
             _ => self.mismatch("a boolean", "write `true` or `false`, without quotes"),
         }
     }
@@ -153,8 +153,8 @@ impl<'a> Value<'a> {
     pub fn integer<T: TryFrom<i64>>(self, range: RangeInclusive<i64>) -> Option<T> {
         let help = || format!("write a number from {} to {}, without quotes", range.start(), range.end());
         match self.node.kind {
-            Kind::Integer(value) if range.contains(&value) => T::try_from(value).ok(),
-            Kind::Integer(value) => self.refuse(format!("{} cannot be {value}", self.subject()), help()),
+            NodeKind::Integer(value) if range.contains(&value) => T::try_from(value).ok(),
+            NodeKind::Integer(value) => self.refuse(format!("{} cannot be {value}", self.subject()), help()),
             _ => self.mismatch("a whole number", &help()),
         }
     }
@@ -162,13 +162,13 @@ impl<'a> Value<'a> {
     /// Reads each item of a list, and keeps those without a fault. Nothing at all is an empty list.
     pub fn each<T>(self, reader: impl FnMut(Value<'a>) -> Option<T>) -> Vec<T> {
         match &self.node.kind {
-            Kind::List(items) => items
+            NodeKind::List(items) => items
                 .iter()
                 .take_while(|_| !self.is_given_up())
                 .map(|node| Value { node, ..self })
                 .filter_map(reader)
                 .collect(),
-            Kind::Null => Vec::new(),
+            NodeKind::Null => Vec::new(),
             _ => self.mismatch("a list", "start each item with `- `").unwrap_or_default(),
         }
     }
@@ -181,16 +181,16 @@ impl<'a> Value<'a> {
     /// Any value, as JSON. A number that JSON cannot hold stays the text that it was written as.
     pub fn json(self) -> serde_json::Value {
         match &self.node.kind {
-            Kind::Null => serde_json::Value::Null,
-            Kind::Boolean(value) => (*value).into(),
-            Kind::Integer(value) => (*value).into(),
-            Kind::OtherNumber => {
+            NodeKind::Null => serde_json::Value::Null,
+            NodeKind::Boolean(value) => (*value).into(),
+            NodeKind::Integer(value) => (*value).into(),
+            NodeKind::OtherNumber => {
                 let number = self.written().parse().ok().and_then(serde_json::Number::from_f64);
                 number.map_or_else(|| self.written().into(), Into::into)
             }
-            Kind::Text(text) => text.as_ref().into(),
-            Kind::List(_) => self.each(|item| Some(item.json())).into(),
-            Kind::Map(_) => self.json_map().into(),
+            NodeKind::Text(text) => text.as_ref().into(),
+            NodeKind::List(_) => self.each(|item| Some(item.json())).into(),
+            NodeKind::Map(_) => self.json_map().into(),
         }
     }
 
@@ -204,12 +204,12 @@ impl<'a> Value<'a> {
 
     pub(super) fn mismatch<T>(self, wanted: &str, help: &str) -> Option<T> {
         let found = match self.node.kind {
-            Kind::Null => "empty",
-            Kind::Boolean(_) => "a boolean",
-            Kind::Integer(_) | Kind::OtherNumber => "a number",
-            Kind::Text(_) => "text",
-            Kind::List(_) => "a list",
-            Kind::Map(_) => "a map",
+            NodeKind::Null => "empty",
+            NodeKind::Boolean(_) => "a boolean",
+            NodeKind::Integer(_) | NodeKind::OtherNumber => "a number",
+            NodeKind::Text(_) => "text",
+            NodeKind::List(_) => "a list",
+            NodeKind::Map(_) => "a map",
         };
         let fault = Diagnostic::error(format!("{} must be {wanted}", self.subject()));
         self.report(fault.at(self.place(), format!("this is {found}")).help(help));

@@ -2,8 +2,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::project::{expect, hephgen, write};
 use crate::event_registry::{SETTINGS, documented_registry};
+use crate::project::{expect, hephgen, write};
 
 const DRIVER: &str = r#"
 fn main() {

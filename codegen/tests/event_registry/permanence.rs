@@ -1,5 +1,5 @@
-use crate::project::outcome;
 use crate::event_registry::{documented_registry, project};
+use crate::project::outcome;
 
 /// Releases the documented registry, makes one edit, and gives what `diff` says if `generate` allows it.
 fn after_release(old: &str, new: &str) -> Result<String, String> {

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::project::outcome;
 use crate::pipeline::support::{Project, SETTINGS, assert_has, entry, expect, hephgen};
+use crate::project::outcome;
 
 const ERRORS: &str = "spec/errors.yaml";
 const LOCK: &str = "spec/released.lock";

@@ -9,8 +9,8 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::publishing::audit::audit;
 use crate::project::{Project, assert_has};
+use crate::publishing::audit::audit;
 use crate::publishing::support::{between, fixture, succeed};
 
 /// In every request, exception and body that must not reach the caller.

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::project::{Project, assert_has, outcome};
 use crate::publishing::adapters;
 use crate::publishing::clients::{add_package, catalogues, run_in, script, snippet, with_events};
-use crate::project::{Project, assert_has, outcome};
 use crate::publishing::support::{fixture, tool};
 
 fn installed(name: &str) -> PathBuf {

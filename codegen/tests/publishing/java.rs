@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::project::{Project, assert_has, expect};
 use crate::publishing::adapters;
 use crate::publishing::clients::{catalogues, snippet, with_events};
-use crate::project::{Project, assert_has, expect};
 use crate::publishing::support::{fixture, succeed};
 
 /// What .ci/setup/java installs.

@@ -2,8 +2,8 @@
 
 use serde_yaml::Value;
 
-use crate::publishing::clients::{catalogues, run_in, script};
 use crate::project::Project;
+use crate::publishing::clients::{catalogues, run_in, script};
 use crate::publishing::support::{fixture, tool};
 
 #[test]

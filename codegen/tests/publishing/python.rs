@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use crate::project::Project;
 use crate::publishing::adapters;
 use crate::publishing::clients::{add_package, catalogues, run_in, script, snippet, with_events};
-use crate::project::Project;
 use crate::publishing::support::{between, fixture, succeed, tool};
 
 /// Runs mypy and ruff in generated/python, with the libraries of `python`.

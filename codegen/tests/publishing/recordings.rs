@@ -9,8 +9,8 @@ use flate2::write::{DeflateEncoder, GzEncoder, ZlibEncoder};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
-use crate::publishing::audit::{PROBLEM, audit, curl, declined, declined_with, har_entry, messages};
 use crate::project::{Project, assert_has};
+use crate::publishing::audit::{PROBLEM, audit, curl, declined, declined_with, har_entry, messages};
 use crate::publishing::support::{browser_script, succeed};
 
 const TRACE: &str = "Traceback (most recent call last): KeyError";

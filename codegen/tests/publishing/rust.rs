@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::publishing::awkward_names;
 use crate::project::{Project, expect};
+use crate::publishing::awkward_names;
 
 /// Compiles the crate with no dependency and no feature, and documents it.
 fn compile_alone(project: &Project, edition: &str) {

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
+use crate::project::Project;
 use crate::publishing::adapters;
 use crate::publishing::clients::{add_package, catalogues, run_in, script, snippet, with_events};
-use crate::project::Project;
 use crate::publishing::support::{fixture, tool};
 
 const STRICT: &str = "--strict --noUncheckedIndexedAccess --exactOptionalPropertyTypes --noUnusedLocals \

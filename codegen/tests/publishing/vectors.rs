@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::publishing::audit::audit;
 use crate::project::Project;
+use crate::publishing::audit::audit;
 use crate::publishing::support::WIRE;
 
 fn cases(catalogue: &Project, name: &str) -> Vec<Value> {

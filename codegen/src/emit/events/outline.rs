@@ -24,7 +24,7 @@ pub(crate) struct Outline<'a> {
     pub is_snapshot: bool,
     pub rust_name: &'a str,
     pub description: &'a str,
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<OutlineRow<'a>>,
     /// The rules between members, as sentences of Markdown.
     pub rules: Vec<String>,
     pub example: String,
@@ -33,7 +33,7 @@ pub(crate) struct Outline<'a> {
 
 /// A member, at any depth.
 #[derive(Serialize)]
-pub(crate) struct Row<'a> {
+pub(crate) struct OutlineRow<'a> {
     /// Such as `signals[].kind`.
     pub path: String,
     pub is_required: bool,
@@ -97,7 +97,7 @@ impl<'a> Outline<'a> {
                 ValueType::Listing(choice) => ("set of names", choice.texts()),
                 ValueType::Object(_) | ValueType::List(_) => ("object", Vec::new()),
             };
-            self.rows.push(Row {
+            self.rows.push(OutlineRow {
                 path: path.clone(),
                 is_required: member.required,
                 requirement: member.requirement(is_always_there),

@@ -18,7 +18,7 @@ use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::store::{Location, Settings};
 use crate::{event_files, input, purge, report};
-use queue::{Filling, Portion, Queue};
+use queue::{InputGuard, PendingBatch, Queue};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,13 +72,13 @@ pub fn run(args: Args) -> Outcome {
         // Not joined when the store fails, since it may be waiting for standard input.
         let reader = thread::spawn({
             let files = args.files.clone();
-            let filling = Filling(Arc::clone(&queue));
-            move || event_files::read(&files, |delivery, origin| filling.0.push(delivery, origin))
+            let input = InputGuard(Arc::clone(&queue));
+            move || event_files::read(&files, |delivery, origin| input.0.push(delivery, origin))
         });
 
         let mut totals = Totals::default();
-        while let Some(portion) = queue.next().await {
-            commit(&intake, portion, &args.files, &mut totals).await?;
+        while let Some(pending) = queue.next().await {
+            commit(&intake, pending, &args.files, &mut totals).await?;
         }
         let Skipped { invalid, unreadable } = reader.join().map_err(|_| Failure::new("the input could not be read"))?;
         totals.invalid += invalid;
@@ -98,9 +98,9 @@ pub fn run(args: Args) -> Outcome {
     })
 }
 
-async fn commit(intake: &Intake, portion: Portion, files: &[PathBuf], totals: &mut Totals) -> Result<(), Failure> {
-    let answers = intake.submit_all(portion.batch).await;
-    for (Answer { event, verdict, .. }, (file, line)) in answers.into_iter().zip(portion.origins) {
+async fn commit(intake: &Intake, pending: PendingBatch, files: &[PathBuf], totals: &mut Totals) -> Result<(), Failure> {
+    let answers = intake.submit_all(pending.batch).await;
+    for (Answer { event, verdict, .. }, (file, line)) in answers.into_iter().zip(pending.origins) {
         let place = || format!("{}:{line}", input::label(&files[file]));
         let receipt = match verdict {
             Verdict::Stored(receipt) => receipt,

@@ -47,7 +47,7 @@ pub struct Args {
     json: bool,
 }
 
-enum Place {
+enum FileOrigin {
     File(PathBuf),
     Web(Address),
 }
@@ -102,17 +102,17 @@ fn time(text: &str) -> Result<SystemTime, &'static str> {
 
 impl Args {
     /// Where the manifest, the signature and the keys are.
-    fn places(&self) -> Result<[Place; 3], Failure> {
-        let manifest = Place::new(&self.manifest)?;
+    fn places(&self) -> Result<[FileOrigin; 3], Failure> {
+        let manifest = FileOrigin::new(&self.manifest)?;
         let jws = match (&self.jws, &manifest) {
-            (Some(jws), _) => Place::new(jws)?,
-            (None, Place::Web(address)) => Place::Web(address.with_path(&signature_beside(address.path()))),
-            (None, Place::File(_)) => Place::File(signature_beside(&self.manifest).into()),
+            (Some(jws), _) => FileOrigin::new(jws)?,
+            (None, FileOrigin::Web(address)) => FileOrigin::Web(address.with_path(&signature_beside(address.path()))),
+            (None, FileOrigin::File(_)) => FileOrigin::File(signature_beside(&self.manifest).into()),
         };
         let keys = match (&self.jwks, &self.jwks_url, &manifest) {
-            (Some(path), ..) => Place::File(path.clone()),
-            (_, Some(url), _) => Place::Web(url.parse().map_err(Failure::new)?),
-            (.., Place::Web(address)) => Place::Web(address.with_path(KEYS_PATH)),
+            (Some(path), ..) => FileOrigin::File(path.clone()),
+            (_, Some(url), _) => FileOrigin::Web(url.parse().map_err(Failure::new)?),
+            (.., FileOrigin::Web(address)) => FileOrigin::Web(address.with_path(KEYS_PATH)),
             _ => return Err(Failure::new("a manifest file needs its key set: give --jwks or --jwks-url")),
         };
         Ok([manifest, jws, keys])
@@ -135,7 +135,7 @@ impl Args {
     }
 }
 
-impl Place {
+impl FileOrigin {
     fn new(text: &str) -> Result<Self, Failure> {
         if text.contains("://") {
             text.parse().map(Self::Web).map_err(Failure::new)
@@ -155,7 +155,7 @@ impl Place {
     }
 }
 
-impl Display for Place {
+impl Display for FileOrigin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(path) => input::label(path).fmt(f),

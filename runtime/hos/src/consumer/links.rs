@@ -7,7 +7,7 @@ use crate::data::Id;
 use crate::state::{Aspect, Edit, Entity, Kind, Link, Property, ReservationStatus, Role, Value};
 
 /// What an entity was tied to before one of its values changed.
-pub(super) enum Ties {
+pub(super) enum LinksBefore {
     Stay {
         reservation: Option<Id>,
         unit: Option<(Id, Role)>,
@@ -20,7 +20,7 @@ pub(super) enum Ties {
     None,
 }
 
-impl Ties {
+impl LinksBefore {
     pub fn of(entity: &Entity, changing: Aspect) -> Self {
         match changing {
             Aspect::Plan | Aspect::Assignment | Aspect::Presence => {
@@ -34,9 +34,9 @@ impl Ties {
 }
 
 /// Brings links in line with the entity's new value, and adds the entities that it bears on to `changes`.
-pub(super) fn update(property: &mut Property, id: &Id, before: Ties, changes: &mut Vec<Change>) {
+pub(super) fn update(property: &mut Property, id: &Id, before: LinksBefore, changes: &mut Vec<Change>) {
     match before {
-        Ties::Stay { reservation: before, unit } => {
+        LinksBefore::Stay { reservation: before, unit } => {
             let now = reservation_of(property.get(Kind::Stay, id));
             if now != before {
                 if let Some(before) = before {
@@ -51,11 +51,11 @@ pub(super) fn update(property: &mut Property, id: &Id, before: Ties, changes: &m
             let now = unit_of_stay(property.get(Kind::Stay, id));
             move_between_units(property, id, unit, now, changes);
         }
-        Ties::Window { unit } => {
+        LinksBefore::Window { unit } => {
             let now = unit_of_window(property.get(Kind::Window, id));
             move_between_units(property, id, unit, now, changes);
         }
-        Ties::Reservation => {
+        LinksBefore::Reservation => {
             let reservation = property.get(Kind::Reservation, id);
             let called_off = is_called_off(reservation);
             for id in reservation.stays().cloned().collect::<Vec<_>>() {
@@ -69,7 +69,7 @@ pub(super) fn update(property: &mut Property, id: &Id, before: Ties, changes: &m
                 }
             }
         }
-        Ties::None => {}
+        LinksBefore::None => {}
     }
 }
 

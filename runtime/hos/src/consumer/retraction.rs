@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::batch::project;
 use super::claims::facts_of;
-use super::links::{self, Ties};
+use super::links::{self, LinksBefore};
 use super::{Change, Consumer, Delivery, Disposition, Error};
 use crate::Store;
 use crate::data::Id;
@@ -159,7 +159,7 @@ impl Rivals<'_> {
                 |fact: &Fact| purged_until.is_none_or(|time| time.instant() < fact.event.time.instant());
             let now = self.fact_before(held, &voice, entity, kind, &id).filter(is_past_the_gap);
             let is_purged = now.is_none() && purged_until.is_some();
-            let ties = Ties::of(entity, aspect);
+            let ties = LinksBefore::of(entity, aspect);
             property.edit(kind, &id, now.clone().map_or(Edit::Remove(index), |fact| Edit::Put(index, fact)));
             if !is_observation {
                 changes.push(Change { kind, id: id.clone(), aspect });

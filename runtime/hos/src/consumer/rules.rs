@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::admission::Standings;
 use super::claims::{Claim, for_each_claim};
-use super::links::{self, Ties};
+use super::links::{self, LinksBefore};
 use super::{Change, Delivery, Disposition};
 use crate::Standing;
 use crate::state::{Aspect, Edit, Entity, Fact, Property};
@@ -61,13 +61,13 @@ fn offer(
 
     let assignment = |stay: &Entity| stay.fact(Aspect::Assignment).map(|fact| Arc::clone(&fact.event));
     let assignment_before = (aspect == Aspect::Assignment).then(|| assignment(entity));
-    let ties = Ties::of(entity, aspect);
+    let links_before = LinksBefore::of(entity, aspect);
     property.edit(kind, id, Edit::Put(index, fact));
     // Such as the release of a unit that the stay does not hold: kept for later, but no change now.
     if assignment_before.is_some_and(|before| before == assignment(property.get(kind, id))) {
         return false;
     }
     changes.push(Change { kind, id: id.clone(), aspect });
-    links::update(property, id, ties, changes);
+    links::update(property, id, links_before, changes);
     true
 }

@@ -17,7 +17,7 @@ use hephkit_hos::signing::{
 use crate::producer::{MANIFEST, Producer, source};
 use crate::tls::Server;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Debug)]
 enum Answer {
@@ -185,10 +185,10 @@ async fn a_server_that_stalls_is_given_up_on() {
         let [mut holding, mut fresh] =
             [(); 2].map(|()| refresher(&server, access(&server).with_timeout(Duration::from_secs(1))));
         // On a busy machine even a sound answer can miss so short a limit.
-        tokio::time::timeout(PATIENCE, async { while holding.refresh().await.is_err() {} }).await.unwrap();
+        tokio::time::timeout(TIME_LIMIT, async { while holding.refresh().await.is_err() {} }).await.unwrap();
         script.answer(KEYS_PATH, [answer]);
         let both = async { tokio::join!(failure(&mut holding), failure(&mut fresh)) };
-        let ((error, is_held), (_, is_gained)) = tokio::time::timeout(PATIENCE, both).await.unwrap();
+        let ((error, is_held), (_, is_gained)) = tokio::time::timeout(TIME_LIMIT, both).await.unwrap();
         assert!(error.contains("timed out") && is_held && !is_gained, "{error}");
     }
 }
@@ -229,7 +229,7 @@ async fn a_request_says_what_sent_it_and_keeps_the_credentials_of_its_url_across
 async fn files_that_fail_verification_leave_no_manifest() {
     let (producer, script, server) = published().await;
     let of_another =
-        producer.key.sign(MANIFEST.replace(":pms", ":spa").as_bytes(), SystemTime::now(), PATIENCE).unwrap();
+        producer.key.sign(MANIFEST.replace(":pms", ":spa").as_bytes(), SystemTime::now(), TIME_LIMIT).unwrap();
     let altered =
         SignedManifest { manifest: MANIFEST.replace("seaview", "hilltop").into(), ..producer.sign(SystemTime::now()) };
     for (signed, cause) in [(of_another, "not of urn:example:pms"), (altered, "not that of this manifest")] {
@@ -269,13 +269,13 @@ async fn a_manifest_ends_with_its_signature_though_the_server_stalls() {
     let brief = producer.key.sign(MANIFEST.as_bytes(), SystemTime::now(), Duration::from_secs(4)).unwrap();
     script.publish(&brief, &producer.keys);
     script.answer(KEYS_PATH, [Answer::Text(producer.keys.to_json()), Answer::Stall]);
-    let refresher = refresher(&server, access(&server).with_timeout(PATIENCE * 2));
+    let refresher = refresher(&server, access(&server).with_timeout(TIME_LIMIT * 2));
     let mut manifest = refresher.subscribe();
     let running = tokio::spawn(refresher.run());
     let comes_and_goes = async {
         manifest.wait_for(Option::is_some).await.unwrap();
         manifest.wait_for(Option::is_none).await.unwrap();
     };
-    tokio::time::timeout(PATIENCE, comes_and_goes).await.unwrap();
+    tokio::time::timeout(TIME_LIMIT, comes_and_goes).await.unwrap();
     running.abort();
 }

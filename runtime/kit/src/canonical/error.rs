@@ -13,11 +13,11 @@ struct Fault {
     kind: ErrorKind,
     /// Says more than `kind` does.
     message: Option<String>,
-    place: Place,
+    place: ErrorLocation,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Place {
+enum ErrorLocation {
     Text(Position),
     Pointer(String),
 }
@@ -53,22 +53,22 @@ impl CanonicalError {
     /// Where the fault is, when the input was text.
     pub fn position(&self) -> Option<Position> {
         match self.0.place {
-            Place::Text(position) => Some(position),
-            Place::Pointer(_) => None,
+            ErrorLocation::Text(position) => Some(position),
+            ErrorLocation::Pointer(_) => None,
         }
     }
 
     /// The JSON Pointer of the fault, when the input was a Rust value.
     pub fn pointer(&self) -> Option<&str> {
         match &self.0.place {
-            Place::Text(_) => None,
-            Place::Pointer(pointer) => Some(pointer),
+            ErrorLocation::Text(_) => None,
+            ErrorLocation::Pointer(pointer) => Some(pointer),
         }
     }
 
     #[cold]
     pub(super) fn at(input: &[u8], offset: usize, kind: ErrorKind) -> Self {
-        Self(Box::new(Fault { kind, message: None, place: Place::Text(Position::of(input, offset)) }))
+        Self(Box::new(Fault { kind, message: None, place: ErrorLocation::Text(Position::of(input, offset)) }))
     }
 
     #[cold]
@@ -82,7 +82,7 @@ impl CanonicalError {
     /// Moves the pointer out by one level, to the parent that holds the fault under `segment`.
     #[cold]
     pub(super) fn within(mut self, segment: &str) -> Self {
-        if let Place::Pointer(pointer) = &mut self.0.place {
+        if let ErrorLocation::Pointer(pointer) = &mut self.0.place {
             *pointer = format!("/{}{pointer}", segment.replace('~', "~0").replace('/', "~1"));
         }
         self
@@ -97,7 +97,7 @@ impl CanonicalError {
 impl From<ErrorKind> for CanonicalError {
     #[cold]
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Fault { kind, message: None, place: Place::Pointer(String::new()) }))
+        Self(Box::new(Fault { kind, message: None, place: ErrorLocation::Pointer(String::new()) }))
     }
 }
 
@@ -123,9 +123,9 @@ impl fmt::Display for CanonicalError {
             None => self.0.kind.fmt(f)?,
         }
         match &self.0.place {
-            Place::Text(position) => write!(f, " at {position}"),
-            Place::Pointer(pointer) if pointer.is_empty() => Ok(()),
-            Place::Pointer(pointer) => write!(f, " at {pointer}"),
+            ErrorLocation::Text(position) => write!(f, " at {position}"),
+            ErrorLocation::Pointer(pointer) if pointer.is_empty() => Ok(()),
+            ErrorLocation::Pointer(pointer) => write!(f, " at {pointer}"),
         }
     }
 }
@@ -142,9 +142,9 @@ impl From<CanonicalError> for Problem {
     fn from(error: CanonicalError) -> Self {
         let problem = Problem::new(ErrorCode::Val422);
         match error.0.place {
-            Place::Text(_) => problem.with_detail(format!("The JSON is refused: {error}.")),
+            ErrorLocation::Text(_) => problem.with_detail(format!("The JSON is refused: {error}.")),
             // A map key in the pointer, or a message from `Serialize`, may be data that the caller must not see (1.7).
-            Place::Pointer(_) => problem.with_detail(crate::detail::sentence(error.kind())).with_cause(error),
+            ErrorLocation::Pointer(_) => problem.with_detail(crate::detail::sentence(error.kind())).with_cause(error),
         }
     }
 }

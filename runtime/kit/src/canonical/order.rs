@@ -5,14 +5,14 @@ use std::ops::Range;
 
 /// Where a member lies in the written text: from the quote that opens its name to the end of its value.
 #[derive(Clone, Copy)]
-pub(super) struct Member {
+pub(super) struct MemberSpan {
     /// The eight bytes of the name that are being compared, ranked so that integer order is UTF-16 order.
     key: u64,
     pub(super) start: u32,
     pub(super) end: u32,
 }
 
-impl Member {
+impl MemberSpan {
     #[inline]
     pub(super) fn new(start: u32, end: u32) -> Self {
         Self { key: 0, start, end }
@@ -35,7 +35,7 @@ pub(super) struct Repeated {
 /// Names are compared as integers, eight bytes at a time. Only members that tie go on to their next eight, so a prefix
 /// that many names share is read once for each name rather than once for each comparison.
 #[inline]
-pub(super) fn sort(members: &mut [Member], text: &[u8]) -> Result<bool, Repeated> {
+pub(super) fn sort(members: &mut [MemberSpan], text: &[u8]) -> Result<bool, Repeated> {
     const AFTER_QUOTE: usize = 1;
 
     load_keys(members, text, AFTER_QUOTE);
@@ -52,7 +52,7 @@ pub(super) fn sort(members: &mut [Member], text: &[u8]) -> Result<bool, Repeated
 
 /// Finishes the order of `members`, which are sorted by their keys at `offset`. The pending groups are a list, not
 /// recursion, since the sender chooses how long the names are.
-fn break_ties(members: &mut [Member], text: &[u8], offset: usize) -> Result<(), Repeated> {
+fn break_ties(members: &mut [MemberSpan], text: &[u8], offset: usize) -> Result<(), Repeated> {
     let mut pending = Vec::new();
     let mut next = Some((0..members.len(), offset));
     while let Some((group, offset)) = next {
@@ -77,7 +77,7 @@ fn break_ties(members: &mut [Member], text: &[u8], offset: usize) -> Result<(), 
 }
 
 #[inline]
-fn load_keys(members: &mut [Member], text: &[u8], offset: usize) {
+fn load_keys(members: &mut [MemberSpan], text: &[u8], offset: usize) {
     for member in members {
         member.key = key_and_length(&text[member.start as usize + offset..]).0;
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use hephkit_core::json::{self, MAX_DEPTH};
 
-use super::order::{self, Member, Repeated};
+use super::order::{self, MemberSpan, Repeated};
 use super::{CanonicalError, ErrorKind, parse};
 
 /// The most bytes of members that are rearranged on the spot.
@@ -17,7 +17,7 @@ const SHORT: usize = 1024;
 pub(crate) struct Writer {
     pub(super) text: Vec<u8>,
     /// The finished members of all open objects, the innermost last.
-    members: Vec<Member>,
+    members: Vec<MemberSpan>,
     postponed: Vec<Postponed>,
     depth: usize,
 }
@@ -133,7 +133,7 @@ impl Writer {
     #[inline]
     pub(super) fn member(&mut self, span: Range<usize>) -> Result<(), ErrorKind> {
         let end = u32::try_from(span.end).map_err(|_| ErrorKind::TooLong)?;
-        self.members.push(Member::new(span.start as u32, end));
+        self.members.push(MemberSpan::new(span.start as u32, end));
         Ok(())
     }
 
@@ -172,7 +172,7 @@ impl Writer {
 
 /// Uses the end of `text` as scratch space.
 #[inline]
-fn rearrange(text: &mut Vec<u8>, contents: Range<usize>, sorted: &[Member]) {
+fn rearrange(text: &mut Vec<u8>, contents: Range<usize>, sorted: &[MemberSpan]) {
     let scratch = text.len();
     for member in sorted {
         text.extend_from_within(member.span());

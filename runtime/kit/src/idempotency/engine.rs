@@ -8,10 +8,10 @@ use tokio::runtime::Handle;
 use tokio::time::timeout;
 use tracing::Instrument;
 
+use super::active_leases::ActiveLeases;
 use super::builder::Settings;
 use super::decision::{Admission, admit};
 use super::lease::Lease;
-use super::roster::Roster;
 use super::store::{Claim, Store, StoreError, StoreFuture, Token};
 use super::{Builder, Error, Fingerprint, Key};
 
@@ -41,11 +41,11 @@ impl Idempotency {
     }
 
     pub(super) fn start(store: Box<dyn Store>, settings: Settings, token_seed: u64) -> Self {
-        let roster = Roster::default();
-        let engine = Arc::new(Engine { store, settings, roster, token_seed, tokens_issued: AtomicU64::new(0) });
+        let active_leases = ActiveLeases::default();
+        let engine = Arc::new(Engine { store, settings, active_leases, token_seed, tokens_issued: AtomicU64::new(0) });
         // Outside a runtime, the first operation starts it.
         if Handle::try_current().is_ok() {
-            engine.roster.ensure_upkeep(&engine);
+            engine.active_leases.ensure_upkeep(&engine);
         }
         Self { engine }
     }
@@ -55,7 +55,7 @@ impl Idempotency {
     /// Call it once the server has stopped: operations whose clients hung up are unknown to the server's own graceful
     /// shutdown. It waits as long as it takes, so give it a timeout.
     pub async fn drain(&self) {
-        self.engine.roster.emptied().await;
+        self.engine.active_leases.emptied().await;
     }
 
     /// Claims the key. The caller must see the future through, as [`Detached`](super::detached::Detached) does.
@@ -64,7 +64,7 @@ impl Idempotency {
         let Settings { lease, retention, store_timeout, .. } = engine.settings;
         let lease = Lease::new(engine, Claim { scope, key, fingerprint: of, token: engine.token(), lease, retention });
 
-        let is_alive = |token| engine.roster.get(token).is_some_and(|tenure| tenure.is_alive());
+        let is_alive = |token| engine.active_leases.get(token).is_some_and(|lease_state| lease_state.is_alive());
         let admission = timeout(store_timeout, admit(&*engine.store, lease.claim(), is_alive)).await;
         match admission.unwrap_or_else(|_| Err(Error::Store(engine.silence()))) {
             Ok(Admission::Run(())) => Ok(Admission::Run(lease)),
@@ -87,7 +87,7 @@ impl fmt::Debug for Idempotency {
 pub(super) struct Engine {
     pub store: Box<dyn Store>,
     pub settings: Settings,
-    pub roster: Roster,
+    pub active_leases: ActiveLeases,
     token_seed: u64,
     tokens_issued: AtomicU64,
 }

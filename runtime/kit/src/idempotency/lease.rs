@@ -20,12 +20,12 @@ const SLOWEST_RETRY: Duration = Duration::from_secs(5);
 /// While this exists the lease is renewed, and `Idempotency::drain` waits.
 pub(super) struct Lease {
     engine: Arc<Engine>,
-    pub tenure: Arc<Tenure>,
+    pub lease_state: Arc<LeaseState>,
 }
 
 /// What a lease shares with its handler and with the task that renews it.
 #[derive(Debug)]
-pub(super) struct Tenure {
+pub(super) struct LeaseState {
     pub claim: Claim,
     pub since: Instant,
     pub span: Span,
@@ -36,7 +36,7 @@ pub(super) struct Tenure {
     has_unstored_result: AtomicBool,
 }
 
-impl Tenure {
+impl LeaseState {
     /// Whether the attempt keeps its lease. One that has finished is not stuck, however long the store makes it wait.
     pub fn is_alive(&self) -> bool {
         self.since.elapsed() < self.renew_for || self.has_unstored_result.load(Relaxed)
@@ -54,7 +54,7 @@ impl Tenure {
 impl Lease {
     pub fn new(engine: &Arc<Engine>, claim: Claim) -> Self {
         let Settings { response_limit, renew_for, .. } = engine.settings;
-        let tenure = Arc::new(Tenure {
+        let lease_state = Arc::new(LeaseState {
             claim,
             since: Instant::now(),
             span: Span::current(),
@@ -63,13 +63,13 @@ impl Lease {
             renew_for,
             has_unstored_result: AtomicBool::new(false),
         });
-        engine.roster.ensure_upkeep(engine);
-        engine.roster.add(&tenure);
-        Self { engine: Arc::clone(engine), tenure }
+        engine.active_leases.ensure_upkeep(engine);
+        engine.active_leases.add(&lease_state);
+        Self { engine: Arc::clone(engine), lease_state }
     }
 
     pub fn claim(&self) -> &Claim {
-        &self.tenure.claim
+        &self.lease_state.claim
     }
 
     /// Runs the operation, then completes the record with its outcome. Without one, or after a panic, releases it.
@@ -84,7 +84,7 @@ impl Lease {
 
     /// Completes the record with `outcome`, or releases it if there is none.
     pub async fn finish(self, outcome: Option<Outcome>) {
-        match self.tenure.committed.get() {
+        match self.lease_state.committed.get() {
             Some(true) => {}
             // The outcome would only say that the transaction was refused.
             Some(false) => self.settle(None).await,
@@ -104,7 +104,7 @@ impl Lease {
             Ok(false) => tracing::warn!("the idempotency record is no longer this attempt's to complete or release"),
             Err(error) => {
                 tracing::warn!({ exception.message = %error }, "could not settle an idempotency record; retrying");
-                self.tenure.has_unstored_result.store(outcome.is_some(), Relaxed);
+                self.lease_state.has_unstored_result.store(outcome.is_some(), Relaxed);
                 tokio::spawn(self.keep_settling(outcome).in_current_span());
             }
         }
@@ -112,7 +112,7 @@ impl Lease {
 
     async fn keep_settling(self, outcome: Option<Outcome>) {
         let mut pause = FIRST_RETRY;
-        while self.tenure.since.elapsed() < self.claim().retention {
+        while self.lease_state.since.elapsed() < self.claim().retention {
             sleep(pause).await;
             if self.try_settle(outcome.as_ref()).await.is_ok() {
                 return;
@@ -134,6 +134,6 @@ impl Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.engine.roster.remove(self.claim().token);
+        self.engine.active_leases.remove(self.claim().token);
     }
 }

@@ -17,6 +17,8 @@ pub(crate) use self::key::MAX_LENGTH as MAX_KEY_LENGTH;
 pub use self::key::{Key, KeyError, KeyPolicy};
 
 #[cfg(feature = "idempotency")]
+mod active_leases;
+#[cfg(feature = "idempotency")]
 mod builder;
 #[cfg(feature = "idempotency")]
 mod decision;
@@ -32,8 +34,6 @@ pub mod http;
 mod layer;
 #[cfg(feature = "idempotency")]
 mod lease;
-#[cfg(feature = "idempotency")]
-mod roster;
 #[cfg(feature = "idempotency")]
 mod run;
 #[cfg(feature = "idempotency")]

@@ -11,7 +11,7 @@ use tracing::{Instrument, Span};
 
 use super::decision::Admission;
 use super::detached::Detached;
-use super::lease::Tenure;
+use super::lease::LeaseState;
 use super::store::{Outcome, StoreTransaction};
 use super::{Error, Fingerprint, Idempotency, Key, scope};
 use crate::Attribute;
@@ -74,10 +74,10 @@ impl Idempotency {
                 }
                 Admission::Run(lease) => lease,
             };
-            let tenure = Arc::clone(&lease.tenure);
+            let lease_state = Arc::clone(&lease.lease_state);
             let attempt = async move {
-                let result = operation(Run { tenure: Arc::clone(&tenure), value: PhantomData }).await;
-                let outcome = result.as_ref().ok().map(|value| encode(&tenure, value));
+                let result = operation(Run { lease_state: Arc::clone(&lease_state), value: PhantomData }).await;
+                let outcome = result.as_ref().ok().map(|value| encode(&lease_state, value));
                 (result, outcome)
             };
             Ok(Done { value: lease.run(attempt).await?, replayed: false })
@@ -98,14 +98,14 @@ pub struct Done<T> {
 /// What [`Idempotency::run`] gives an operation that will return a `T`.
 #[derive(Debug)]
 pub struct Run<T> {
-    tenure: Arc<Tenure>,
+    lease_state: Arc<LeaseState>,
     value: PhantomData<fn(T)>,
 }
 
 impl<T: Serialize> Run<T> {
     /// The operation's key, to pass on to a service that takes one.
     pub fn key(&self) -> &Key {
-        &self.tenure.claim.key
+        &self.lease_state.claim.key
     }
 
     /// Commits `transaction` together with `value` as the stored result, and hands the value back.
@@ -116,8 +116,8 @@ impl<T: Serialize> Run<T> {
     where
         T: Send,
     {
-        let outcome = encode(&self.tenure, &value);
-        async move { self.tenure.commit(transaction, &outcome).await.map(|()| value) }
+        let outcome = encode(&self.lease_state, &value);
+        async move { self.lease_state.commit(transaction, &outcome).await.map(|()| value) }
     }
 }
 
@@ -126,10 +126,10 @@ fn record(error: &Error) {
     Span::current().record(CODE, error.code().as_str());
 }
 
-fn encode(tenure: &Tenure, value: &impl Serialize) -> Outcome {
+fn encode(lease_state: &LeaseState, value: &impl Serialize) -> Outcome {
     let json = serde_json::to_vec(value)
         .inspect_err(|error| tracing::error!({ exception.message = %error }, "the result is not JSON"));
-    Outcome::within(tenure.response_limit, 200, Bytes::new(), json.ok().map(Bytes::from))
+    Outcome::within(lease_state.response_limit, 200, Bytes::new(), json.ok().map(Bytes::from))
 }
 
 fn decode<T: DeserializeOwned>(Outcome { status, body, .. }: Outcome) -> Result<T, Error> {

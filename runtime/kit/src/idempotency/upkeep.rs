@@ -10,7 +10,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep};
 
 use super::engine::Engine;
-use super::lease::Tenure;
+use super::lease::LeaseState;
 
 const RENEWALS_PER_LEASE: u32 = 4;
 const PURGE_INTERVAL: Duration = Duration::from_secs(60);
@@ -33,15 +33,17 @@ async fn renew_leases(engine: &Weak<Engine>, period: Duration) {
     loop {
         sleep(period).await;
         let Some(engine) = engine.upgrade() else { return };
-        for tenure in engine.roster.select(|tenure| tenure.since.elapsed() >= period && tenure.is_alive()) {
-            tokio::spawn(renew(Arc::clone(&engine), tenure));
+        for lease_state in
+            engine.active_leases.select(|lease_state| lease_state.since.elapsed() >= period && lease_state.is_alive())
+        {
+            tokio::spawn(renew(Arc::clone(&engine), lease_state));
         }
     }
 }
 
-async fn renew(engine: Arc<Engine>, tenure: Arc<Tenure>) {
-    if let Err(error) = engine.timed(engine.store.renew(&tenure.claim)).await {
-        tracing::warn!(parent: &tenure.span, { exception.message = %error }, "could not renew an idempotency lease");
+async fn renew(engine: Arc<Engine>, lease_state: Arc<LeaseState>) {
+    if let Err(error) = engine.timed(engine.store.renew(&lease_state.claim)).await {
+        tracing::warn!(parent: &lease_state.span, { exception.message = %error }, "could not renew an idempotency lease");
     }
 }
 

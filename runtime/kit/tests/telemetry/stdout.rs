@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use crate::HOTEL;
 use crate::process::{command, log_lines, run};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// Well over what the queue and the batch that is being written hold together.
 const LINES: usize = 20_000;
@@ -33,7 +33,7 @@ async fn stalled() -> tokio::process::Child {
     let mut command = command(chatty_service()).await;
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut errors = BufReader::new(child.stderr.as_mut().unwrap()).lines();
-    assert_eq!(timeout(PATIENCE, errors.next_line()).await.unwrap().unwrap().unwrap(), "served");
+    assert_eq!(timeout(TIME_LIMIT, errors.next_line()).await.unwrap().unwrap().unwrap(), "served");
     child
 }
 
@@ -55,7 +55,7 @@ async fn work_goes_on_and_each_line_is_either_written_or_counted() {
 async fn the_process_ends_though_its_log_is_never_read_and_says_so() {
     let mut child = stalled().await;
     let _unread = child.stdout.take();
-    let output = timeout(PATIENCE, child.wait_with_output()).await.unwrap().unwrap();
+    let output = timeout(TIME_LIMIT, child.wait_with_output()).await.unwrap().unwrap();
 
     assert!(output.status.success());
     assert!(str::from_utf8(&output.stderr).unwrap().starts_with("the end of the log is lost"), "{output:?}");

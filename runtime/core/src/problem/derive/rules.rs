@@ -11,18 +11,21 @@ use crate::problem::{RESERVED_MEMBERS, TraceId};
 use crate::{Member, MemberType};
 
 /// An extension member cannot take the name of a standard one.
-pub const fn member_name(name: &str) -> Option<Refusal> {
+pub const fn member_name(name: &str) -> Option<ConstMessage> {
     let reason = "` is a member of every problem; give this one another name: `extension = \"...\"`";
-    Refusal::when(contains(&RESERVED_MEMBERS, name), &["`", name, reason])
+    ConstMessage::when(contains(&RESERVED_MEMBERS, name), &["`", name, reason])
 }
 
 /// A header cannot describe the body.
-pub const fn header_name(name: &str) -> Option<Refusal> {
-    Refusal::when(contains(&BODY_HEADERS, name), &["`", name, "` describes the body, which is the problem; remove it"])
+pub const fn header_name(name: &str) -> Option<ConstMessage> {
+    ConstMessage::when(
+        contains(&BODY_HEADERS, name),
+        &["`", name, "` describes the body, which is the problem; remove it"],
+    )
 }
 
 /// A header that the code promises is among those `sent`.
-pub const fn promised_header(name: &str, mut sent: &[&str]) -> Option<Refusal> {
+pub const fn promised_header(name: &str, mut sent: &[&str]) -> Option<ConstMessage> {
     while let [first, rest @ ..] = sent {
         if first.eq_ignore_ascii_case(name) {
             return None;
@@ -30,26 +33,26 @@ pub const fn promised_header(name: &str, mut sent: &[&str]) -> Option<Refusal> {
         sent = rest;
     }
     let fix = "`; add a field marked `#[problem(header = \"";
-    Refusal::when(true, &["this code promises the header `", name, fix, name, "\")]`"])
+    ConstMessage::when(true, &["this code promises the header `", name, fix, name, "\")]`"])
 }
 
 /// A required member is among the `fields`.
-pub const fn member_presence(member: &Member, fields: &[&str]) -> Option<Refusal> {
+pub const fn member_presence(member: &Member, fields: &[&str]) -> Option<ConstMessage> {
     let fix = "); add a field of that name marked `#[problem(extension)]`";
-    Refusal::when(
+    ConstMessage::when(
         member.is_required() && !contains(fields, member.name()),
         &["this code requires the member `", member.name(), "` (", member.type_name(), fix],
     )
 }
 
 /// The field of this member can hold its type, and is an `Option` only if the member may be absent.
-pub const fn member_type(member: &Member, field: &str, shape: Shape) -> Option<Refusal> {
+pub const fn member_type(member: &Member, field: &str, shape: Shape) -> Option<ConstMessage> {
     if !equal(member.name(), field) {
         return None;
     }
     if shape.can_fill(member.value_type()) {
         let is_refused = member.is_required() && shape.is_optional;
-        return Refusal::when(is_refused, &["the member `", field, "` is required; remove the `Option`"]);
+        return ConstMessage::when(is_refused, &["the member `", field, "` is required; remove the `Option`"]);
     }
     let example = match Shape::of(member.value_type()).item {
         Some(MemberType::Integer) => "i64",
@@ -65,7 +68,7 @@ pub const fn member_type(member: &Member, field: &str, shape: Shape) -> Option<R
         _ => ("", "`"),
     };
     let fix = "; write a type such as `";
-    Refusal::when(true, &["the registry types `", field, "` as ", member.type_name(), fix, open, example, close])
+    ConstMessage::when(true, &["the registry types `", field, "` as ", member.type_name(), fix, open, example, close])
 }
 
 /// The JSON that a Rust type is written as, in the registry's terms.
@@ -187,12 +190,12 @@ shaped!(T::SHAPE.list(), [T: Shaped, const N: usize] => [T; N]);
 shaped!(Shape { is_optional: true, ..T::SHAPE }, [T: Shaped] => Option<T>);
 
 /// A message put together in a constant, where `format!` is not available.
-pub struct Refusal {
+pub struct ConstMessage {
     text: [u8; 512],
     len: usize,
 }
 
-impl Refusal {
+impl ConstMessage {
     const fn when(is_refused: bool, mut parts: &[&str]) -> Option<Self> {
         if !is_refused {
             return None;

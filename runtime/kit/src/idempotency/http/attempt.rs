@@ -7,7 +7,7 @@ use http::response::Parts;
 
 use super::{Policy, WholeBody, outcome};
 use crate::http::Exchange;
-use crate::idempotency::lease::Tenure;
+use crate::idempotency::lease::LeaseState;
 use crate::idempotency::store::{Outcome, StoreTransaction};
 use crate::idempotency::{Error, Key};
 
@@ -17,7 +17,7 @@ pub struct Attempt(pub(super) Option<HeldRecord>);
 
 #[derive(Clone)]
 pub(super) struct HeldRecord {
-    pub tenure: Arc<Tenure>,
+    pub lease_state: Arc<LeaseState>,
     pub exchange: Exchange,
     pub policy: Policy,
 }
@@ -25,7 +25,7 @@ pub(super) struct HeldRecord {
 impl Attempt {
     /// The request's key, to pass on to a service that takes one. Where keys are optional there may be none.
     pub fn key(&self) -> Option<&Key> {
-        self.0.as_ref().map(|record| &record.tenure.claim.key)
+        self.0.as_ref().map(|record| &record.lease_state.claim.key)
     }
 
     /// The exchange that must [settle](Exchange::settle) a response before it is stored. Without a key nothing is
@@ -36,8 +36,9 @@ impl Attempt {
 
     /// How much of this response's body can be stored. `None` if it will not be stored at all, and so need not be read.
     pub fn storable_bytes(&self, response: &Parts) -> Option<usize> {
-        let tenure = &self.0.as_ref()?.tenure;
-        (outcome::is_final(response.status) && tenure.committed.get().is_none()).then_some(tenure.response_limit)
+        let lease_state = &self.0.as_ref()?.lease_state;
+        (outcome::is_final(response.status) && lease_state.committed.get().is_none())
+            .then_some(lease_state.response_limit)
     }
 
     /// Commits `transaction` together with the stored answer, which is given as to
@@ -60,7 +61,7 @@ impl Attempt {
         async move {
             match &self.0 {
                 _ if !is_final => transaction.rollback().await.map_err(Error::Store),
-                Some(record) => record.tenure.commit(transaction, &record.outcome(response, body)).await,
+                Some(record) => record.lease_state.commit(transaction, &record.outcome(response, body)).await,
                 None => transaction.commit().await.map_err(Error::Store),
             }
         }
@@ -75,7 +76,7 @@ impl Attempt {
 
 impl HeldRecord {
     fn outcome(&self, response: &Parts, body: Option<WholeBody>) -> Outcome {
-        outcome::of_response(response, body, self.tenure.response_limit, &self.policy.0.replayed_headers)
+        outcome::of_response(response, body, self.lease_state.response_limit, &self.policy.0.replayed_headers)
     }
 }
 

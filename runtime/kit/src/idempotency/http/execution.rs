@@ -57,7 +57,7 @@ impl Execution {
 impl Drop for Execution {
     fn drop(&mut self) {
         if let Some(lease) = self.lease.take() {
-            let span = lease.tenure.span.clone();
+            let span = lease.lease_state.span.clone();
             self.runtime.spawn(lease.finish(None).instrument(span));
         }
     }

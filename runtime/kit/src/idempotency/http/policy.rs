@@ -116,7 +116,8 @@ impl Policy {
 
     fn is_held_further_out(&self, request: &Parts, key: &Key) -> bool {
         let Some(Attempt(Some(outer))) = request.extensions.get() else { return false };
-        outer.tenure.claim.key == *key && Arc::ptr_eq(&outer.policy.0.idempotency.engine, &self.0.idempotency.engine)
+        outer.lease_state.claim.key == *key
+            && Arc::ptr_eq(&outer.policy.0.idempotency.engine, &self.0.idempotency.engine)
     }
 }
 

@@ -73,7 +73,7 @@ impl KeyedRequest {
         exchange.span().record(Attribute::IdempotencyReplayed.as_str(), is_replay);
         match decision {
             Ok(decision::Admission::Run(lease)) => {
-                let record = HeldRecord { tenure: Arc::clone(&lease.tenure), exchange, policy };
+                let record = HeldRecord { lease_state: Arc::clone(&lease.lease_state), exchange, policy };
                 Admission::Run(Execution::new(lease, Attempt(Some(record))))
             }
             Ok(decision::Admission::Replay(stored)) => Admission::Answer(outcome::replay(stored, &exchange)),

@@ -1,7 +1,7 @@
 //! Records in this process's memory.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry as Slot;
+use std::collections::hash_map::StoredRecord as Slot;
 use std::fmt;
 use std::future::ready;
 use std::hash::{BuildHasher, RandomState};
@@ -32,12 +32,12 @@ struct Shared {
 }
 
 /// Entries are boxed so that a table's spare room is cheap.
-type Shard = HashMap<Id, Box<Entry>>;
+type Shard = HashMap<Id, Box<StoredRecord>>;
 
 /// The key, a space and the scope. A key holds no space, so no two pairs give the same text.
 type Id = Box<str>;
 
-struct Entry {
+struct StoredRecord {
     fingerprint: Fingerprint,
     token: Token,
     lease_until: Instant,
@@ -79,7 +79,8 @@ impl MemoryStore {
             Slot::Vacant(slot) => slot,
         };
         let Claim { fingerprint, token, lease, retention, .. } = *claim;
-        let entry = Entry { fingerprint, token, lease_until: now + lease, expires_at: now + retention, outcome: None };
+        let entry =
+            StoredRecord { fingerprint, token, lease_until: now + lease, expires_at: now + retention, outcome: None };
         let size = entry.size(slot.key());
         let reserve = |used| Some(used + size).filter(|&used| used <= self.0.capacity);
         self.0.used.fetch_update(Relaxed, Relaxed, reserve).map_err(|_| "the memory store is full")?;
@@ -90,15 +91,15 @@ impl MemoryStore {
     fn update(
         &self,
         claim: &Claim,
-        applies: impl FnOnce(&Entry) -> bool,
-        change: impl FnOnce(&mut Entry),
+        applies: impl FnOnce(&StoredRecord) -> bool,
+        change: impl FnOnce(&mut StoredRecord),
     ) -> StoreFuture<'static, bool> {
         let (mut shard, id) = self.locate(claim);
         let changed = shard.get_mut(&id).filter(|entry| applies(entry)).map(|entry| change(entry));
         Box::pin(ready(Ok(changed.is_some())))
     }
 
-    fn remove(&self, claim: &Claim, applies: impl FnOnce(&Entry) -> bool) -> StoreFuture<'static, bool> {
+    fn remove(&self, claim: &Claim, applies: impl FnOnce(&StoredRecord) -> bool) -> StoreFuture<'static, bool> {
         let (mut shard, id) = self.locate(claim);
         let removed = match shard.entry(id) {
             Slot::Occupied(slot) if applies(slot.get()) => Some(slot.remove_entry()),
@@ -107,7 +108,7 @@ impl MemoryStore {
         Box::pin(ready(Ok(removed.map(|record| self.forget(record)).is_some())))
     }
 
-    fn forget(&self, (id, entry): (Id, Box<Entry>)) {
+    fn forget(&self, (id, entry): (Id, Box<StoredRecord>)) {
         self.0.used.fetch_sub(entry.size(&id), Relaxed);
     }
 
@@ -186,7 +187,7 @@ impl fmt::Debug for MemoryStore {
     }
 }
 
-impl Entry {
+impl StoredRecord {
     fn record(&self, now: Instant) -> Record {
         let state = match &self.outcome {
             Some(outcome) => State::Completed(outcome.clone()),

@@ -38,7 +38,7 @@ pub trait Dialect: sqlx::Database<Connection: Queryable> {
 }
 
 /// Fingerprint, token, status, headers, body, whether the lease has expired, whether retention has.
-type Row = (Vec<u8>, Vec<u8>, Option<i32>, Option<Vec<u8>>, Option<Vec<u8>>, Option<bool>, bool);
+type RecordRow = (Vec<u8>, Vec<u8>, Option<i32>, Option<Vec<u8>>, Option<Vec<u8>>, Option<bool>, bool);
 
 impl<DB: sqlx::Database> SqlStore<DB> {
     pub(super) async fn on(pool: Pool<DB>) -> Result<Self, OpenError>
@@ -134,7 +134,7 @@ pub fn millis(duration: Duration) -> i64 {
 }
 
 fn record(
-    (fingerprint, token, status, headers, body, lease_expired, past_retention): Row,
+    (fingerprint, token, status, headers, body, lease_expired, past_retention): RecordRow,
 ) -> Result<Record, StoreError> {
     let state = match status {
         Some(status) => State::Completed(Outcome {
