@@ -17,7 +17,9 @@ static SCHEMA: LazyLock<Validator> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
-    let (event, manifest, situation) = (Event::from_json(json), Manifest::from_json(json), Situation::from_json(json));
+    let event = Event::from_json(json);
+    let manifest = Manifest::from_json(json);
+    let situation = Situation::from_json(json);
     let validation = validate(json);
     let mut stream = StreamCheck::new();
     let streamed = stream.line(&Line { number: 1, json: Ok(json) }, &mut Vec::new());

@@ -17,14 +17,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 fn exchange(input: &[u8]) -> Option<()> {
     let blank = input.windows(2).position(|pair| pair == b"\n\n")?;
-    let (mut lines, body) = (input[..blank].split(|byte| *byte == b'\n'), &input[blank + 2..]);
+    let mut lines = input[..blank].split(|byte| *byte == b'\n');
+    let body = &input[blank + 2..];
     let secret_text = str::from_utf8(lines.next()?).ok()?;
     let now: i64 = str::from_utf8(lines.next()?).ok()?.parse().ok()?;
     let mut headers = HeaderMap::from_iter(lines.filter_map(header));
 
     let key = BASE64.decode(secret_text.strip_prefix("whsec_").unwrap_or(secret_text)).ok().filter(|it| !it.is_empty());
     assert_eq!(secret_text.parse::<Secret>().is_ok(), key.is_some());
-    let (secret, key) = (secret_text.parse::<Secret>().ok()?, hmac::Key::new(hmac::HMAC_SHA256, &key?));
+    let secret = secret_text.parse::<Secret>().ok()?;
+    let key = hmac::Key::new(hmac::HMAC_SHA256, &key?);
     let verifier = Verifier::new(secret.clone()).with_clock(move || now);
 
     let text = |name| String::from_utf8(sole(&headers, name)?).ok();

@@ -19,7 +19,8 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// `None` unless `json` is JSON with finite numbers and whole surrogate pairs.
     pub fn read(json: &'a [u8]) -> Option<Self> {
-        let (text, repeats_a_name) = (str::from_utf8(json).ok()?, Cell::new(false));
+        let text = str::from_utf8(json).ok()?;
+        let repeats_a_name = Cell::new(false);
         let mut parser = serde_json::Deserializer::from_str(text);
         let value = Builder { repeats_a_name: &repeats_a_name }.deserialize(&mut parser).ok()?;
         parser.end().ok()?;

@@ -40,7 +40,8 @@ impl Block {
 /// Every fenced block of `page`.
 pub fn blocks(page: &str) -> Vec<Block> {
     let markdown = fs::read_to_string(repository().join(page)).unwrap_or_else(|error| panic!("{page}: {error}"));
-    let (mut events, mut blocks) = (Parser::new(&markdown), Vec::new());
+    let mut events = Parser::new(&markdown);
+    let mut blocks = Vec::new();
     while let Some(event) = events.next() {
         if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
             let text = events.by_ref().map_while(|event| match event {

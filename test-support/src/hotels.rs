@@ -120,7 +120,8 @@ impl Group {
 
         // Every stay's booking is in the stream, also that of a guest who arrives on its first day.
         let booked = self.rng.i64((first_day - 7 * DAY).max(0)..first_day.max(0) + 6 * HOUR);
-        let (arrival, departure) = (time(first_day + 14 * HOUR), time(last_day + 10 * HOUR));
+        let arrival = time(first_day + 14 * HOUR);
+        let departure = time(last_day + 10 * HOUR);
         let reference = format!(
             r#"{{"source_system":"{PMS}","id_type":"confirmation_number","source_id":"{}"}}"#,
             self.rng.u32(..)
@@ -185,7 +186,8 @@ impl Group {
     }
 
     fn clean(&mut self, unit: &str, left: i64) {
-        let (task, done) = (self.id("task"), left + self.rng.i64(HOUR..3 * HOUR));
+        let task = self.id("task");
+        let done = left + self.rng.i64(HOUR..3 * HOUR);
         let subjects = format!("task:{task} unit:{unit}");
         let data = format!(r#""task_id":"{task}","unit_id":"{unit}","task_type":"cleaning""#);
         self.status(HOUSEKEEPING, left + MINUTE, unit, "housekeeping", "dirty");
@@ -205,9 +207,10 @@ impl Group {
     }
 
     fn repair(&mut self, unit: &str, found: i64) {
-        let (subjects, window) =
-            (format!("unit:{unit}"), format!(r#""maintenance_id":"{}","unit_id":"{unit}""#, self.id("mnt")));
-        let (start, end) = (time(found), time(found + 9 * HOUR));
+        let subjects = format!("unit:{unit}");
+        let window = format!(r#""maintenance_id":"{}","unit_id":"{unit}""#, self.id("mnt"));
+        let start = time(found);
+        let end = time(found + 9 * HOUR);
         let data = format!(
             r#"{window},"starts_at":"{start}","ends_at":"{end}","statuses":{{"maintenance":"out_of_service"}}"#
         );
@@ -238,7 +241,9 @@ impl Group {
         } else {
             format!("{second:08}-{}", self.sent)
         };
-        let (occurred, tenant, hotel) = (time(second), self.hotel % BRANDS, self.hotel);
+        let occurred = time(second);
+        let tenant = self.hotel % BRANDS;
+        let hotel = self.hotel;
         let line = format!(
             concat!(
                 r#"{{"specversion":"1.0","id":"{}","source":"{}","type":"{}","time":"{occurred}","#,

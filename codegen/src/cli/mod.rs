@@ -154,7 +154,8 @@ impl Command {
 
 #[cfg(feature = "full")]
 fn completions(shell: clap_complete::Shell, mut grammar: clap::Command, console: Console) -> Result<(), Failure> {
-    let (name, mut script) = (grammar.get_name().to_owned(), Vec::new());
+    let name = grammar.get_name().to_owned();
+    let mut script = Vec::new();
     clap_complete::generate(shell, &mut grammar, name, &mut script);
     console.print(&String::from_utf8_lossy(&script))
 }

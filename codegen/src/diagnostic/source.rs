@@ -201,7 +201,8 @@ pub(crate) fn read_file_at_most(path: &Path, mebibytes: u64) -> io::Result<Vec<u
 
 /// The files below `folder`, as sorted relative paths with `/`. Linked folders are not entered.
 pub(crate) fn files_under(folder: &Path) -> io::Result<Vec<String>> {
-    let (mut files, mut pending) = (Vec::new(), vec![String::new()]);
+    let mut files = Vec::new();
+    let mut pending = vec![String::new()];
     while let Some(parent) = pending.pop() {
         for entry in folder.join(&parent).read_dir()? {
             let entry = entry?;

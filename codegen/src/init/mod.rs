@@ -134,7 +134,8 @@ fn dependency(root: &Path, kit: &str) -> Result<String, Failure> {
     // A relative path stays relative, so that the project still builds where both folders are checked out together.
     let from_manifest = || {
         fs::create_dir_all(root)?;
-        let (package, folder) = (package.canonicalize()?, root.canonicalize()?.join("generated"));
+        let package = package.canonicalize()?;
+        let folder = root.canonicalize()?.join("generated");
         Ok(pathdiff::diff_paths(&package, folder).unwrap_or(package))
     };
     let path = if package.is_absolute() { Ok(package.clone()) } else { from_manifest() };

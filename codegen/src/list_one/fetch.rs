@@ -33,7 +33,8 @@ pub(crate) fn pinned_bytes(root: &Path, pin: &Pin) -> Result<(PathBuf, Vec<u8>),
         Some(package) => vec![(package, install)],
         None => pin.archive_url.iter().chain([&pin.url]).map(|url| (url, download as Fetch)).collect(),
     };
-    let (mut other_bytes, mut reasons) = (None, Vec::new());
+    let mut other_bytes = None;
+    let mut reasons = Vec::new();
     for (name, fetch) in sources {
         match fetch(name, scratch.path()) {
             Ok(files) => {

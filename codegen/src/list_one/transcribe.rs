@@ -103,7 +103,9 @@ fn withdrawn(old: &Files, once_listed: &[CurrencyRow], edition: &Edition) -> BTr
         (row.code.clone(), entry(row) + &date)
     };
     let earlier = old.withdrawn.iter().map(|currency| {
-        let (code, numeric, name) = (currency.code.clone(), currency.numeric.clone(), currency.name.clone());
+        let code = currency.code.clone();
+        let numeric = currency.numeric.clone();
+        let name = currency.name.clone();
         dated(&CurrencyRow { code, numeric, name, exponent: Some(currency.exponent) }, currency.last_listed.as_ref())
     });
     let last_edition = old.pin.as_ref().map(|pin| &pin.published);

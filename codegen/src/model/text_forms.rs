@@ -41,7 +41,8 @@ fn at_most(limit: &str) -> String {
         [] => String::new(),
         [b'0', ..] => format!("0{}", at_most(&limit[1..])),
         [digit, rest @ ..] => {
-            let (lower, same) = (char::from(digit - 1), char::from(*digit));
+            let lower = char::from(digit - 1);
+            let same = char::from(*digit);
             format!("([0-{lower}][0-9]{{{}}}|{same}{})", rest.len(), at_most(&limit[1..]))
         }
     }

@@ -75,7 +75,8 @@ impl<'a> Change<'a> {
 fn edited_facts<'a>(old: &'a LockEntry, new: &'a LockEntry) -> impl Iterator<Item = Edit<'a>> {
     let facts: BTreeSet<_> = old.facts.keys().chain(new.facts.keys()).collect();
     facts.into_iter().filter_map(|fact| {
-        let (from, to) = (old.fact(fact), new.fact(fact));
+        let from = old.fact(fact);
+        let to = new.fact(fact);
         (from != to).then_some(Edit::Fact { fact, from, to })
     })
 }

@@ -107,7 +107,8 @@ pub(super) fn keeps_all(from: Option<&str>, to: Option<&str>) -> bool {
 
 /// A waiver names the release that it departs from, so one left in the settings excuses nothing after the next.
 fn waivable<'a>(change: &Change<'_>, waivers: &'a [Waiver], what: &str, help: &str) -> Verdict<'a> {
-    let (name, released) = (change.name, change.released.version);
+    let name = change.name;
+    let released = change.released.version;
     let applies = |waiver: &&Waiver| {
         let is_current = waiver.release == released || (released..change.next.version).contains(&waiver.release);
         waiver.name == name && waiver.change == what && is_current

@@ -104,6 +104,7 @@ fn breaking_first(items: impl Iterator<Item = Item>) -> Vec<Item> {
 /// Any text as inline code, which a pull request shows as it is and in which `@name` notifies nobody.
 pub(super) fn code_span(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 { " " } else { "" };
     format!("{fence}{padding}{}{padding}{fence}", text.replace('\n', " "))
 }

@@ -24,7 +24,8 @@ impl<'a> Value<'a> {
 
     /// Records a fault.
     pub fn report(self, fault: Diagnostic) {
-        let (mut faults, most) = (self.document.faults.borrow_mut(), self.document.max_faults);
+        let mut faults = self.document.faults.borrow_mut();
+        let most = self.document.max_faults;
         match faults.len().cmp(&most) {
             Ordering::Less => faults.push(fault),
             Ordering::Equal => faults.push(

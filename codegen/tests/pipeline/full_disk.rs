@@ -48,7 +48,8 @@ fn a_release_changes_nothing_or_says_how_to_finish_it() {
 
 #[test]
 fn init_leaves_no_file_in_the_way_of_the_next_try() {
-    let (project, init) = (Project::empty(), "init --prefix ACME --type-base https://acme.example/ --from codes.csv");
+    let project = Project::empty();
+    let init = "init --prefix ACME --type-base https://acme.example/ --from codes.csv";
     project.write("codes.csv", format!("code,status,title\nPAY-402,402,{}\n", "Declined ".repeat(500)));
     run_short_of_room(&project, 4, init);
     assert_eq!(project.files("").len(), 1);

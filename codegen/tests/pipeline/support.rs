@@ -45,7 +45,8 @@ impl Project {
 
     /// Every file below `folder`, by its path from there.
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
-        let (mut files, mut pending) = (BTreeMap::new(), vec![self.path(folder)]);
+        let mut files = BTreeMap::new();
+        let mut pending = vec![self.path(folder)];
         while let Some(path) = pending.pop() {
             match path.read_dir() {
                 Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),

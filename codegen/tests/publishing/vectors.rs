@@ -22,7 +22,8 @@ fn audit_passes_what_is_built_and_exactly_the_bodies_that_conform() {
         };
         let built =
             building.iter().map(|case| response(&case["expect"]["status"], &case["expect"]["body"].to_string()));
-        let (mut sound, mut faulty) = (Vec::from_iter(built), Vec::new());
+        let mut sound = Vec::from_iter(built);
+        let mut faulty = Vec::new();
         for case in cases(&catalogue, "parsing") {
             let kind = if case["expect"]["conforms"] == true { &mut sound } else { &mut faulty };
             kind.push(response(&case["input"]["status"], case["input"]["body"].as_str().unwrap()));

@@ -62,7 +62,8 @@ fn currency_at(input: &Value, name: &str) -> Result<Currency, Stop> {
 }
 
 fn operands(input: &Value) -> Result<[Money; 2], Stop> {
-    let (a, b) = (wire_text(input, "a")?, wire_text(input, "b")?);
+    let a = wire_text(input, "a")?;
+    let b = wire_text(input, "b")?;
     Ok([Money::from_json(&a)?, Money::from_json(&b)?])
 }
 

@@ -79,7 +79,8 @@ fn an_unreadable_file_is_named_and_the_rest_still_runs() {
 
 #[test]
 fn a_folder_without_cases_fails_even_beside_one_that_passes() {
-    let (empty, full) = (folder(&[("README.md", b"")]), folder(&[("deep/er/a.json", passing().as_bytes())]));
+    let empty = folder(&[("README.md", b"")]);
+    let full = folder(&[("deep/er/a.json", passing().as_bytes())]);
     assert_eq!(run(&[full.path()]), (0, "1 passed, 0 failed\n".to_owned()));
     let (code, output) = run(&[full.path(), empty.path()]);
     assert!(code == 1 && output.ends_with("no cases\n1 passed, 1 failed\n"), "{output}");

@@ -41,7 +41,8 @@ pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStre
         Shape::Tagged(_, variants) => {
             let tables = variants.iter().enumerate().filter_map(|(index, variant)| {
                 let Content::Fields(fields) = &variant.content else { return None };
-                let (name, table) = (variant_table(index), member_table(fields));
+                let name = variant_table(index);
+                let table = member_table(fields);
                 Some(quote!(const #name: &[__closed::Member] = #table;))
             });
             let tag_checks = read::tag_checks(shape, &input.generics);

@@ -90,7 +90,8 @@ fn tagged(tag: &LitStr, variants: &[Variant]) -> TokenStream {
 
 /// Each field has a local that is `Err` while a required member is absent, and after any member is refused.
 fn object(path: &TokenStream, fields: &[Field], table: &TokenStream, tag: &TokenStream) -> TokenStream {
-    let (ok, refused) = (quote!(::core::result::Result::Ok), quote!(::core::result::Result::Err(__closed::Refused)));
+    let ok = quote!(::core::result::Result::Ok);
+    let refused = quote!(::core::result::Result::Err(__closed::Refused));
     let locals: Vec<_> = fields.iter().map(|field| &field.local).collect();
     let initial = fields.iter().map(|field| match field.presence {
         Presence::Required => refused.clone(),

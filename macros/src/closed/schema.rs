@@ -28,7 +28,8 @@ pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStrea
             quote!(__closed::Schema::tagged(#tag, __NAMES, &mut [#(#variants),*]))
         }
     };
-    let (schema, amend) = (described(&schema, attr::docs(&input.attrs).as_deref()), attrs.schema.iter());
+    let schema = described(&schema, attr::docs(&input.attrs).as_deref());
+    let amend = attrs.schema.iter();
     let note_code =
         attrs.code.as_ref().map(|_| quote!(__definitions.note_code(<Self as __closed::Closed<'__de>>::code());));
     quote!({ #note_code #schema #(.amend(#amend))* })

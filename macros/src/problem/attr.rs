@@ -129,7 +129,9 @@ fn name_of(key: &ParseNestedMeta) -> String {
 fn fixed_header(key: &ParseNestedMeta) -> Result<(LitStr, LitStr)> {
     let pair;
     parenthesized!(pair in key.input);
-    let (name, _, value) = (pair.parse()?, pair.parse::<Token![,]>()?, pair.parse()?);
+    let name = pair.parse()?;
+    let _ = pair.parse::<Token![,]>()?;
+    let value = pair.parse()?;
     Ok((name, value))
 }
 

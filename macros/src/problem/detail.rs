@@ -25,7 +25,9 @@ impl Detail {
             return Err(refuse("`detail` is blank; remove it to send the registry's hint"));
         }
 
-        let (mut format, mut placeholders, mut rest) = (String::new(), Vec::new(), text.as_str());
+        let mut format = String::new();
+        let mut placeholders = Vec::new();
+        let mut rest = text.as_str();
         while let Some(at) = rest.find(['{', '}']) {
             if rest[at..].starts_with("{{") || rest[at..].starts_with("}}") {
                 format.push_str(&rest[..at + 2]);

@@ -30,7 +30,8 @@ fn impls(input: &Input, bounds: &[TokenStream], parameter: &TokenStream, body: &
     let Input { ident, private, .. } = input;
     let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
     let declared = where_clause.iter().flat_map(|clause| &clause.predicates);
-    let (ty, where_clause) = (quote!(#ident #type_generics), quote!(where #(#declared,)* #(#bounds,)*));
+    let ty = quote!(#ident #type_generics);
+    let where_clause = quote!(where #(#declared,)* #(#bounds,)*);
     let into_response =
         input.into_response.then(|| quote!(#private::impl_into_response! { [#impl_generics] [#ty] [#where_clause] }));
     quote! {
@@ -55,9 +56,11 @@ impl Emitter<'_> {
     fn arm(&mut self, case: &Case) -> TokenStream {
         let Case { path, fields, coded } = case;
         let Some(coded) = coded else { return self.transparent(case) };
-        let (members, bindings) = (fields.iter().map(|field| &field.member), fields.iter().map(|field| &field.binding));
+        let members = fields.iter().map(|field| &field.member);
+        let bindings = fields.iter().map(|field| &field.binding);
         let private = &self.input.private;
-        let (problem, cause) = (self.problem(coded, fields), self.cause(case));
+        let problem = self.problem(coded, fields);
+        let cause = self.cause(case);
         quote!(#path { #(#members: ref #bindings),* } => #private::with_cause(#problem, #cause),)
     }
 
@@ -143,7 +146,8 @@ impl Emitter<'_> {
         };
         let whole = probe(&error, generics.params.is_empty());
         let each = fields.iter().map(|field| probe(&field.binding, generics::is_static(field.ty, generics)));
-        let (members, bindings) = (fields.iter().map(|field| &field.member), fields.iter().map(|field| &field.binding));
+        let members = fields.iter().map(|field| &field.member);
+        let bindings = fields.iter().map(|field| &field.binding);
         quote!({
             use #private::cause::tiers::*;
             match #whole {

@@ -58,7 +58,8 @@ impl<'a> Input<'a> {
             Data::Struct(data) => vec![Case::read(quote!(#ident), ident, own, &data.fields, errors)],
             Data::Enum(data) => (data.variants.iter())
                 .map(|variant| {
-                    let (name, own) = (&variant.ident, CaseAttrs::read(&variant.attrs, errors));
+                    let name = &variant.ident;
+                    let own = CaseAttrs::read(&variant.attrs, errors);
                     Case::read(quote!(#ident::#name), name, own, &variant.fields, errors)
                 })
                 .collect(),

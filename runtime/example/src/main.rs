@@ -64,7 +64,8 @@ async fn serve(args: Args) -> Result<(), Box<dyn Error>> {
     let app = routes::router(ledger, idempotency.clone(), Verifier::new(secret));
 
     let listener = TcpListener::bind(args.listen).await.map_err(|error| format!("{}: {error}", args.listen))?;
-    let (stop, overdue) = (stop_signal()?, stop_signal()?);
+    let stop = stop_signal()?;
+    let overdue = stop_signal()?;
     tracing::info!("listening on http://{}", listener.local_addr()?);
     let run = async {
         axum::serve(listener, app).with_graceful_shutdown(stop).await?;
@@ -82,7 +83,8 @@ async fn serve(args: Args) -> Result<(), Box<dyn Error>> {
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -67,7 +67,9 @@ async fn replay(args: Args) -> Outcome {
     let store = Store::memory_without_reruns();
     let consumer = Consumer::builder(store.clone()).projection(arrivals.clone()).start(manifests).await?;
 
-    let (mut out, mut skipped, mut separator) = (Output::stdout(), Vec::new(), "");
+    let mut out = Output::stdout();
+    let mut skipped = Vec::new();
+    let mut separator = "";
     if args.json {
         write!(out, "{{\n  \"deliveries\": [")?;
     }
@@ -136,8 +138,10 @@ pub fn raw_situations(receipt: &Receipt) -> serde_json::Result<Vec<&RawValue>> {
 }
 
 fn print_delivery(out: &mut Output, line: u64, delivery: &Delivery, receipt: &Receipt) -> Result<(), Failure> {
-    let (event, disposition) = (delivery.event(), receipt.disposition.to_string());
-    let (source, id) = (&event.envelope().source, printable(&event.envelope().id));
+    let event = delivery.event();
+    let disposition = receipt.disposition.to_string();
+    let source = &event.envelope().source;
+    let id = printable(&event.envelope().id);
     writeln!(out, "{} {line:>5}  {disposition:21}  {:27}  {source} {id}", mark(true), event.event_type().as_str())?;
     for situation in &receipt.situations {
         let [_, summary] = situations::summarize(situation);

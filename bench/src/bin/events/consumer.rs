@@ -13,7 +13,8 @@ use crate::{runtime, validation};
 const SLICE: usize = 10_000;
 
 pub fn in_memory() {
-    let (runtime, stream) = (runtime(), hotels::STREAM[..LARGE].concat());
+    let runtime = runtime();
+    let stream = hotels::STREAM[..LARGE].concat();
     let lines: Vec<_> = stream.split_inclusive(|&byte| byte == b'\n').collect();
     let peer = validation::peer();
     let validate = |lines: &[&[u8]]| {

@@ -19,7 +19,8 @@ const TABLES: [&str; 3] = ["hos_events", "hos_entities", "hos_situations"];
 const BEGIN: &str = "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY; BEGIN IMMEDIATE";
 
 pub fn into_sqlite() {
-    let (workplace, runtime) = (Workplace::with_streams(&[SMALL, LARGE]), runtime());
+    let workplace = Workplace::with_streams(&[SMALL, LARGE]);
+    let runtime = runtime();
     for (events, rounds) in [(SMALL, 3), (LARGE, 2)] {
         // As many commits as `hos ingest` makes: one for each 16 MiB of JSON.
         let length = fs::metadata(workplace.path(&format!("{events}.jsonl"))).expect("the stream").len();
@@ -38,7 +39,8 @@ pub fn into_postgres() {
     if !has_postgres() {
         return;
     }
-    let (workplace, runtime) = (Workplace::with_streams(&[SMALL, LARGE]), runtime());
+    let workplace = Workplace::with_streams(&[SMALL, LARGE]);
+    let runtime = runtime();
     let fresh = || runtime.block_on(scratch::postgres("bench_hos"));
     for (events, rounds) in [(SMALL, 3), (LARGE, 1)] {
         let [ours, peak, bare] = best_of(rounds, || {

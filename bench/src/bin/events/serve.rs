@@ -31,7 +31,8 @@ pub fn rows() {
 pub fn configure(workplace: &Workplace, nats: impl Fn(usize) -> Option<Value>) -> [Signer; 4] {
     let mut producers = Map::new();
     let signers = std::array::from_fn(|index| {
-        let (secret, file) = (Secret::generate().expect("a random source"), format!("{index}.secret"));
+        let secret = Secret::generate().expect("a random source");
+        let file = format!("{index}.secret");
         workplace.write(&file, &*secret.expose());
         let producer = json!({ "source": SOURCES[index], "secret": { "file": file }, "manifest": format!("{index}.json"), "nats": nats(index) });
         producers.insert(format!("p{index}"), producer);

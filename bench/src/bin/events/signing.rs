@@ -29,15 +29,18 @@ fn compare<S, K>(manifest: &str, algorithm: Algorithm, bare: K)
 where
     K: Signer<S> + Keypair<VerifyingKey: Verifier<S>>,
 {
-    let (key, mut keys) = (PrivateKey::generate(algorithm).expect("a random source"), KeySet::default());
+    let key = PrivateKey::generate(algorithm).expect("a random source");
+    let mut keys = KeySet::default();
     keys.add(&key).expect("a new key");
-    let (now, producer) = (SystemTime::now(), SOURCES[0].parse().expect("a URI"));
+    let now = SystemTime::now();
+    let producer = SOURCES[0].parse().expect("a URI");
     let sign = || key.sign(black_box(manifest.as_bytes()), now, Duration::from_hours(24)).expect("a manifest");
     let signed = sign();
 
     // What is signed is in base64.
     let message = vec![b'A'; manifest.len() * 4 / 3];
-    let (signature, public) = (bare.sign(&message), bare.verifying_key());
+    let signature = bare.sign(&message);
+    let public = bare.verifying_key();
     let [signing, bare_signing, verifying, bare_verifying] = race([
         Contender::new(sign),
         Contender::new(|| bare.sign(black_box(&message))),

@@ -89,7 +89,8 @@ fn command(peer: &Validator, examples: &[Value]) {
 
     let hos = workplace.hos("validate events.jsonl");
     let validate_alone = || {
-        let (mut file, mut line) = (BufReader::with_capacity(128 * 1024, File::open(&path).unwrap()), Vec::new());
+        let mut file = BufReader::with_capacity(128 * 1024, File::open(&path).unwrap());
+        let mut line = Vec::new();
         while file.read_until(b'\n', &mut line).unwrap() > 0 {
             assert!(is_valid(peer, &line));
             line.clear();

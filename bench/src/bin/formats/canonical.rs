@@ -71,7 +71,8 @@ pub fn speed() {
 
 /// Time is linear if a byte of a large document costs what a byte of a small one does.
 pub fn growth() {
-    let (small, large) = (order(700), order(70_000));
+    let small = order(700);
+    let large = order(70_000);
     let [small_time, large_time] = race([Contender::new(|| ours(&small)), Contender::new(|| ours(&large))]);
     let per_kilobyte = |time: Figure, json: &str| time.per(json.len() as u64 / 1024);
     Row::new(format!("Canonicalise one KiB of {}", Figure::size_of(&large)), per_kilobyte(large_time, &large))

@@ -26,7 +26,10 @@ pub fn charge() -> String {
 
 fn line(index: usize) -> String {
     let bits = scatter(index);
-    let (sku, quantity, cents, grams) = (bits as u32, bits % 9 + 1, bits % 99_999, (bits >> 32) % 5000);
+    let sku = bits as u32;
+    let quantity = bits % 9 + 1;
+    let cents = bits % 99_999;
+    let grams = (bits >> 32) % 5000;
     format!(
         r#"{{"sku":"SKU-{sku:08X}","quantity":{quantity},"price":{{"currency":"EUR","amount":"{cents}"}},"name":"Item {index} of the order","weight":{},"gift":{},"note":null}}"#,
         grams as f64 / 1000.0,

@@ -30,7 +30,8 @@ fn race_each<const N: usize>(contenders: [Contender<'_>; N]) -> [Figure; N] {
 }
 
 pub fn decimals() {
-    let (amounts, rusty_amounts) = (amounts(), rusty_amounts());
+    let amounts = amounts();
+    let rusty_amounts = rusty_amounts();
     let texts: Vec<_> = amounts.iter().map(|money| money.to_decimal()).collect();
     let [ours, rusty, decimal] = race_each([
         over(&texts, |text| Money::parse(text, black_box(Currency::Usd)).expect("a decimal")),
@@ -50,7 +51,8 @@ pub fn decimals() {
 }
 
 pub fn allocation() {
-    let (amounts, rusty_amounts) = (amounts(), rusty_amounts());
+    let amounts = amounts();
+    let rusty_amounts = rusty_amounts();
     for ratios in [vec![3, 1, 2], (1..=100).collect::<Vec<u32>>()] {
         let wide_ratios: Vec<_> = ratios.iter().copied().map(u64::from).collect();
         let [ours, rusty] = race_each([

@@ -13,7 +13,8 @@ const ID: &str = "msg_2KWPBgLlAfxdpx2AI54pPJ85f4W";
 
 pub fn rows() {
     let secret = Secret::generate().expect("a random source");
-    let (signer, verifier) = (Signer::new(secret.clone()), Verifier::new(secret.clone()));
+    let signer = Signer::new(secret.clone());
+    let verifier = Verifier::new(secret.clone());
     let peer = standardwebhooks::Webhook::new(&secret.expose()).expect("a valid secret");
     let accept = async |_: Request<Full<Bytes>>| Ok::<_, Infallible>(Response::new(Bytes::new()));
     let mut route = VerifyLayer::new(verifier.clone()).layer(service_fn(accept));

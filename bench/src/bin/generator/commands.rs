@@ -38,7 +38,8 @@ pub fn imports() {
         )
     };
     tenfold("rows of CSV: `init --from`", CODES, |size| {
-        let (folder, rows) = (TempDir::new().unwrap(), String::from_iter((0..[CODES, CODES * 10][size]).map(row)));
+        let folder = TempDir::new().unwrap();
+        let rows = String::from_iter((0..[CODES, CODES * 10][size]).map(row));
         fs::write(folder.path().join("codes.csv"), format!("Code;Status;Title;Message;Notes\r\n{rows}")).unwrap();
         time_and_peak_of(&hephgen(&folder, "init --prefix ACME --type-base https://acme.example/ --from codes.csv"))
     });
@@ -46,14 +47,16 @@ pub fn imports() {
     /// About as many as List One has.
     const ROWS: usize = 280;
     let row = |index: usize| {
-        let (code, number) = (letters(index / 3), index / 3 + 1);
+        let code = letters(index / 3);
+        let number = index / 3 + 1;
         format!(
             "<CcyNtry><CtryNm>Land {index}</CtryNm><CcyNm>Crown {number}</CcyNm><Ccy>{code}</Ccy>\
              <CcyNbr>{number:03}</CcyNbr><CcyMnrUnts>2</CcyMnrUnts></CcyNtry>\r\n"
         )
     };
     let projects = [ROWS, ROWS * 10].map(|count| {
-        let (project, rows) = (project("errors", (0..1).map(error)), String::from_iter((0..count).map(row)));
+        let project = project("errors", (0..1).map(error));
+        let rows = String::from_iter((0..count).map(row));
         let list = format!("<ISO_4217 Pblshd=\"2026-01-01\"><CcyTbl>{rows}</CcyTbl></ISO_4217>");
         fs::write(project.path().join("list.xml"), list).unwrap();
         project

@@ -20,7 +20,8 @@ pub fn attributes() {
     for (count, milliseconds, mebibytes) in WEAVER {
         let project = project("attributes", (0..count).map(attribute));
         let [time, memory] = from_scratch(&project, TO_RUST, 200_000 / count);
-        let (job, weaver) = (format!("{} attributes to Rust", grouped(count)), "weaver (stated)");
+        let job = format!("{} attributes to Rust", grouped(count));
+        let weaver = "weaver (stated)";
         Row::new(&job, time).against(weaver, Duration::from_millis(milliseconds).into()).target(4.0).print();
         Row::new(job + ", memory", memory).against(weaver, Figure::Bytes(mebibytes * 1048576.0)).target(2.0).print();
     }
@@ -80,7 +81,8 @@ fn edit_loop() -> Figure {
         fs::copy(entry.path(), copy.path().join("spec").join(entry.file_name())).unwrap();
     }
     let real = workspace_root().join("spec/errors.yaml");
-    let (text, edits) = (fs::read_to_string(&real).unwrap(), Cell::new(0));
+    let text = fs::read_to_string(&real).unwrap();
+    let edits = Cell::new(0);
     let edit = || {
         let hint = format!("detail_hint: Edit {}. ", edits.replace(edits.get() + 1));
         fs::write(copy.path().join("spec/errors.yaml"), text.replacen("detail_hint: ", &hint, 1)).unwrap();

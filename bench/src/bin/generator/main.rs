@@ -58,7 +58,8 @@ fn time_to_copy(project: &TempDir, folders: &[&str]) -> Figure {
 /// Reports a job on ten times the `usual` number of items. `measure` gives its time and peak at size 0, then 1.
 fn tenfold(job: &str, usual: usize, mut measure: impl FnMut(usize) -> [Figure; 2]) {
     let [small, large, peak] = best_of(3, || {
-        let ([small, _], [large, peak]) = (measure(0), measure(1));
+        let [small, _] = measure(0);
+        let [large, peak] = measure(1);
         [small, large, peak]
     });
     Row::new(format!("{} {job}", grouped(usual * 10)), large)

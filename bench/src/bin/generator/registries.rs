@@ -15,7 +15,9 @@ pub fn project(registry: &str, entries: impl Iterator<Item = String>) -> TempDir
 }
 
 pub fn attribute(index: usize) -> String {
-    let (group, kind, pii) = (index / 20, ["string", "int", "boolean", "double"][index % 4], index.is_multiple_of(9));
+    let group = index / 20;
+    let kind = ["string", "int", "boolean", "double"][index % 4];
+    let pii = index.is_multiple_of(9);
     format!(
         "- name: group{group}.order.field_n{index}\n  type: {kind}\n  pii: {pii}\n  \
          description: What the `order` service records as field {index}, for the dashboards of group {group}.\n"

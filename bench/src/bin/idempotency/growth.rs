@@ -70,7 +70,8 @@ pub async fn postgres() {
 async fn measure<S: Store + Clone>(place: &str, [small, large]: [S; 2], fill: impl AsyncFn(&S, i64, i64)) {
     fill(&small, SIZES[0], 24).await;
     fill(&large, SIZES[1], 24).await;
-    let (mut on_small, mut on_large) = (app(small), app(large.clone()));
+    let mut on_small = app(small);
+    let mut on_large = app(large.clone());
     // Their first purges find nothing, and the next are a minute away.
     tokio::time::sleep(Duration::from_millis(500)).await;
     fill(&large, EXPIRED, 0).await;
@@ -97,9 +98,11 @@ async fn measure<S: Store + Clone>(place: &str, [small, large]: [S; 2], fill: im
 }
 
 async fn sample(app: &mut App, times: &mut Vec<Duration>) {
-    let (body, end) = (order(300), Instant::now() + ROUND);
+    let body = order(300);
+    let end = Instant::now() + ROUND;
     for _ in (0..MOST_SAMPLES_IN_A_ROUND).take_while(|_| Instant::now() < end) {
-        let (request, start) = (request(&key(), &body), Instant::now());
+        let request = request(&key(), &body);
+        let start = Instant::now();
         // As on a server, a request waits for whatever else the thread has to do.
         tokio::task::yield_now().await;
         send(app, request).await;

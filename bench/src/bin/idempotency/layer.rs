@@ -45,7 +45,8 @@ pub fn measure(runtime: &Runtime) {
 
 pub fn footprint(runtime: &Runtime) {
     const REQUESTS: u64 = 1_000_000;
-    let (mut app, body) = (app(MemoryStore::with_capacity(2 << 30)), order(300));
+    let mut app = app(MemoryStore::with_capacity(2 << 30));
+    let body = order(300);
     let mut time = Figure::Seconds(0.0);
     let peak = peak_memory_growth(|| {
         time = time_once(|| (0..REQUESTS).for_each(|_| runtime.block_on(send(&mut app, request(&key(), &body)))));

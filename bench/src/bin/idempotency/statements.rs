@@ -67,7 +67,8 @@ fn compare(runtime: &Runtime, name: &str, store: &(impl Store + Clone), bare: im
         assert_eq!(matches!(store.insert(&claim).await.unwrap(), Insertion::Created), is_first);
         assert!(!is_first || store.complete(&claim, &outcome()).await.unwrap());
     };
-    let (app, body) = (app(store.clone()), order(300));
+    let app = app(store.clone());
+    let body = order(300);
     let layered = async |key: String| send(&mut app.clone(), request(&key, &body)).await;
     runtime.block_on(direct("direct".into(), true));
     runtime.block_on(layered("layered".into()));

@@ -69,7 +69,9 @@ pub async fn send(app: &mut App, request: Request<Body>) {
 }
 
 pub fn claim(key: &str, retention: Duration) -> Claim {
-    let (scope, fingerprint, lease) = ("tenant-a".into(), Fingerprint::from_digest([1; 32]), Duration::from_mins(1));
+    let scope = "tenant-a".into();
+    let fingerprint = Fingerprint::from_digest([1; 32]);
+    let lease = Duration::from_mins(1);
     Claim { scope, key: key.parse().unwrap(), fingerprint, token: Token([1; 16]), lease, retention }
 }
 

@@ -28,7 +28,8 @@ pub fn on_a_success(setting: &str) {
             }
             request
         };
-        let (mut without, mut with) = (bare, ProblemLayer::new().layer(bare));
+        let mut without = bare;
+        let mut with = ProblemLayer::new().layer(bare);
         let [without, with] =
             race([Contender::new(|| answer(&mut without, request())), Contender::new(|| answer(&mut with, request()))]);
         Row::new(format!("The layer on a success: {setting}{case}"), with.minus(without)).budget(LAYER_BUDGET).print();

@@ -87,7 +87,8 @@ impl<'a> Outline<'a> {
             let path = format!("{prefix}{}", member.name);
             self.rules.extend(rule(member, &path));
 
-            let (mut shape, mut lists) = (&member.value_type, 0);
+            let mut shape = &member.value_type;
+            let mut lists = 0;
             while let ValueType::List(item) = shape {
                 (shape, lists) = (item, lists + 1);
             }

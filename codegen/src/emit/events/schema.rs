@@ -14,7 +14,8 @@ pub(crate) fn event(events: &Events) -> Value {
     let data_is = |form: Form<'_>| json!({"properties": {"data": {"$ref": format!("#/$defs/{}", form.name())}}});
     let per_type = events.types.iter().map(|event| {
         let mut forms = event.forms().map(data_is);
-        let (delta, snapshot) = (forms.next(), forms.next().unwrap_or(json!(false)));
+        let delta = forms.next();
+        let snapshot = forms.next().unwrap_or(json!(false));
         json!({
             "if": {"required": ["type"], "properties": {"type": {"const": event.name}}},
             "then": {"if": is_snapshot, "then": snapshot, "else": delta},

@@ -43,8 +43,10 @@ pub(crate) fn events(markdown: &str) -> impl Iterator<Item = Event<'_>> {
     let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES);
     let definitions = parser.reference_definitions().iter();
     let mut unused: Vec<_> = definitions.map(|(label, link)| (label.to_lowercase(), link.span.clone())).collect();
-    let (mut events, mut used_labels) = (Vec::new(), HashSet::new());
-    let (mut text_end, mut in_table) = (0, false);
+    let mut events = Vec::new();
+    let mut used_labels = HashSet::new();
+    let mut text_end = 0;
+    let mut in_table = false;
     for (mut event, span) in parser.into_offset_iter() {
         match &event {
             Event::Text(text) => {

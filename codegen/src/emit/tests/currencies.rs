@@ -11,17 +11,23 @@ pub(super) fn emit(catalogue: &Catalogue) -> Option<String> {
     catalogue.accepted_currencies().next()?;
     let name = |code: &str, claim: &str| ident(&format!("{}_{claim}", code.to_lowercase()));
     let accepted = catalogue.accepted_currencies().map(|(currency, exponent)| {
-        let (code, numeric, variant) = (&currency.code, &currency.numeric, ident(&currency.variant));
-        let (name, exponent) = (name(code, &format!("has_exponent_{exponent}")), number(exponent));
+        let code = &currency.code;
+        let numeric = &currency.numeric;
+        let variant = ident(&currency.variant);
+        let name = name(code, &format!("has_exponent_{exponent}"));
+        let exponent = number(exponent);
         quote!(#[test] fn #name() { assert_accepted(#code, Currency::#variant, #numeric, #exponent); })
     });
     let rejected = catalogue.rejected_currencies().map(|currency| {
-        let (name, code) = (name(&currency.code, "has_no_minor_unit"), &currency.code);
+        let name = name(&currency.code, "has_no_minor_unit");
+        let code = &currency.code;
         quote!(#[test] fn #name() { assert_refused(#code, ParseCurrencyError::NoMinorUnit); })
     });
     let generated = ident(&catalogue.settings.crate_path());
     let withdrawn = catalogue.withdrawn_currencies.iter().map(|currency| {
-        let (name, code, exponent) = (name(&currency.code, "is_withdrawn"), &currency.code, number(currency.exponent));
+        let name = name(&currency.code, "is_withdrawn");
+        let code = &currency.code;
+        let exponent = number(currency.exponent);
         let is_listed = catalogue.rejected_currencies().any(|rejected| rejected.code == *code);
         let reason = ident(if is_listed { "NoMinorUnit" } else { "Unknown" });
         quote! {

@@ -107,7 +107,8 @@ impl<'a> Specimen<'a> {
     }
 
     fn member_cases(&self, members: &[&'a Member]) -> Vec<String> {
-        let (outermost, member) = (members[0], members[members.len() - 1]);
+        let outermost = members[0];
+        let member = members[members.len() - 1];
         let names = Vec::from_iter(members.iter().map(|member| member.name.as_str()));
         let parent = self.layout.members_parent().iter().map(String::as_str);
         let path = Vec::from_iter(parent.chain(names.iter().copied()));

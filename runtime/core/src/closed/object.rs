@@ -168,7 +168,8 @@ impl<'a> Reader<'a> {
         if self.byte() != Some(b'{') {
             return Err(self.refuse(NOT_AN_OBJECT));
         }
-        let (start, depth) = (self.at, self.depth);
+        let start = self.at;
+        let depth = self.depth;
         let mut first = true;
         let variant = loop {
             if !self.next_entry(mem::take(&mut first), b'}') {

@@ -141,7 +141,8 @@ impl<'a> Reader<'a> {
 
     /// Moves past the next value, checking only its syntax.
     pub fn skip(&mut self) {
-        let (bytes, at) = (self.bytes(), self.at);
+        let bytes = self.bytes();
+        let at = self.at;
         let end = match self.byte() {
             Some(b'"') => json::string(bytes, at).map(|string| string.end),
             Some(b'-' | b'0'..=b'9') => json::number(bytes, at).map(|number| number.end),

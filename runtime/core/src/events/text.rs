@@ -110,7 +110,8 @@ impl Id {
     #[inline]
     pub fn is_valid(text: &str) -> bool {
         static IS_ALLOWED: [bool; 256] = {
-            let (mut table, mut byte) = ([false; 256], 0u8);
+            let mut table = [false; 256];
+            let mut byte = 0u8;
             while byte.is_ascii() {
                 table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'~' | b'-');
                 byte += 1;

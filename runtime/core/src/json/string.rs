@@ -160,8 +160,10 @@ fn first_special(word: [u8; 8]) -> Option<usize> {
 pub fn escape(bytes: &[u8], at: usize) -> Result<(char, usize), SyntaxError> {
     /// What each byte stands for after a backslash, or zero. A `match` would jump, and mispredict on mixed escapes.
     const SHORT: [u8; 256] = {
-        let (letters, meanings) = (br#""\/bfnrt"#, b"\"\\/\x08\x0C\n\r\t");
-        let (mut table, mut index) = ([0; 256], 0);
+        let letters = br#""\/bfnrt"#;
+        let meanings = b"\"\\/\x08\x0C\n\r\t";
+        let mut table = [0; 256];
+        let mut index = 0;
         while index < letters.len() {
             table[letters[index] as usize] = meanings[index];
             index += 1;

@@ -88,7 +88,8 @@ impl CodeMap {
     ///
     /// If the two statuses differ, or `own` requires a member that `code` does not.
     pub fn replace(mut self, code: impl Code, own: impl Code) -> Result<Self, CodeMapError> {
-        let (replaced, own) = (code.entry(), own.entry());
+        let replaced = code.entry();
+        let own = own.entry();
         if replaced.status() != own.status() {
             return Err(CodeMapError::Status { replaced, own });
         }

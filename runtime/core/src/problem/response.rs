@@ -69,7 +69,8 @@ impl Problem {
 
     fn log_cause(&self) {
         let Some(cause) = self.source() else { return };
-        let (code, cause) = (self.code(), Chain(cause));
+        let code = self.code();
+        let cause = Chain(cause);
         if self.status().is_server_error() {
             tracing::error!(target: "hephkit::problem", { exception.message = %cause }, "cause of {code}");
         } else {

@@ -29,7 +29,8 @@ fn nothing_is_rounded_into_an_integer() {
 fn each_integer_type_reaches_its_ends_and_no_further() {
     macro_rules! ends {
         ($($integer:ty)*) => {$(
-            let (min, max) = (i128::from(<$integer>::MIN), i128::from(<$integer>::MAX));
+            let min = i128::from(<$integer>::MIN);
+            let max = i128::from(<$integer>::MAX);
             assert_eq!(accept::<Just<$integer>>(&min.to_string()).0, <$integer>::MIN);
             assert_eq!(accept::<Just<$integer>>(&max.to_string()).0, <$integer>::MAX);
             for beyond in [min - 1, max + 1] {

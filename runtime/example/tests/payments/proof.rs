@@ -110,7 +110,8 @@ struct Clients {
 impl Clients {
     /// Makes one charge, asks for it again, and gives it.
     async fn operate(&self, number: usize) -> Value {
-        let (first, again) = (self.persist(number).await, self.persist(number).await);
+        let first = self.persist(number).await;
+        let again = self.persist(number).await;
         assert!(again.replayed && again.content == first.content, "{first:?} was replayed as {again:?}");
         self.done.fetch_add(1, SeqCst);
         serde_json::from_slice(&first.content.1).unwrap()
@@ -145,7 +146,8 @@ struct Created {
 async fn send(origin: &str, number: usize) -> Result<Created, String> {
     let request = charge(origin, "demo-a", &format!("operation-{number}"), number);
     let response = request.send().await.map_err(|_| "no answer")?;
-    let (status, headers) = (response.status(), response.headers().clone());
+    let status = response.status();
+    let headers = response.headers().clone();
     let body = response.bytes().await.map_err(|_| "no answer")?.to_vec();
     if status != 201 {
         let problem: Value = serde_json::from_slice(&body).unwrap();

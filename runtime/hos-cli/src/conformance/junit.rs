@@ -14,7 +14,8 @@ fn suite(report: &Report) -> String {
     let name = escape(&report.scenario);
     let case =
         |case: &str, body: String| format!("    <testcase classname=\"{name}\" name=\"{case}\">{body}</testcase>\n");
-    let (mut cases, mut failures) = (Vec::new(), 0);
+    let mut cases = Vec::new();
+    let mut failures = 0;
     if let Some(problem) = &report.problem {
         let stderr = escape(report.stderr.as_deref().unwrap_or_default());
         cases.push(case("run", format!("<error message=\"{}\">{stderr}</error>", escape(problem))));
@@ -28,7 +29,9 @@ fn suite(report: &Report) -> String {
             cases.push(case(&format!("delivery {delivery}"), failure.unwrap_or_default()));
         }
     }
-    let (tests, errors, cases) = (cases.len(), usize::from(report.problem.is_some()), cases.concat());
+    let tests = cases.len();
+    let errors = usize::from(report.problem.is_some());
+    let cases = cases.concat();
     format!(
         "  <testsuite name=\"{name}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n{cases}  </testsuite>\n"
     )

@@ -89,7 +89,9 @@ pub fn run(args: RunArgs) -> Outcome {
     let chosen: Vec<_> =
         if args.all { known.iter().collect() } else { args.names.iter().map(named).collect::<Result<_, _>>()? };
 
-    let (runtime, mut out, mut reports) = (store::runtime()?, Output::stdout(), Vec::new());
+    let runtime = store::runtime()?;
+    let mut out = Output::stdout();
+    let mut reports = Vec::new();
     for scenario in chosen {
         let run = runtime.block_on(process::run(&args.command, scenario.input(args.level), args.timeout))?;
         let report = Report::new(scenario, args.level, run);

@@ -27,7 +27,8 @@ pub async fn run(command: &str, input: String, timeout: Duration) -> Result<Run,
         Ok(child) => child,
         Err(error) => return Ok(Run { problem: Some(format!("it could not be started: {error}")), ..Run::default() }),
     };
-    let (group, mut run) = (child.id(), Run::default());
+    let group = child.id();
+    let mut run = Run::default();
     let ended = tokio::select! {
         result = converse(&mut child, input, &mut run) => Ok(result.err().map(|error| error.to_string())),
         () = tokio::time::sleep(timeout) => {

@@ -76,7 +76,9 @@ pub fn run(args: Args) -> Outcome {
 type Script = (ArrivalReadiness, Vec<TrustedManifest>, Vec<(u64, Delivery)>);
 
 fn read(input: impl BufRead) -> Result<Script, Failure> {
-    let (mut arrivals, mut manifests, mut deliveries) = (None, Vec::new(), Vec::new());
+    let mut arrivals = None;
+    let mut manifests = Vec::new();
+    let mut deliveries = Vec::new();
     let mut take = |line: Line<'_>| -> Result<(), Box<dyn std::error::Error>> {
         let message: Message = serde_json::from_slice(line.json.map_err(Invalid::from)?)?;
         match (message.kind.as_str(), message.manifest, message.delivery.zip(message.event)) {

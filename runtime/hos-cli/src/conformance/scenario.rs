@@ -124,7 +124,8 @@ impl Scenario {
             files.producers.iter().map(|name| parse(label(name), &file(name)?)).collect::<Result<_, _>>()?;
         let expected: Expected = parse(label(&files.expected), &file(&files.expected)?)?;
 
-        let (stream, mut events) = (file(&files.events)?, Vec::new());
+        let stream = file(&files.events)?;
+        let mut events = Vec::new();
         let mut lines = Lines::new(stream.as_slice());
         while let Some(line) = lines.next_line()? {
             let place = format!("{}:{}", label(&files.events), line.number);

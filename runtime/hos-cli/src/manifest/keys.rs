@@ -68,13 +68,15 @@ pub fn generate(args: Keygen) -> Outcome {
     };
     // A key that no set lists can sign nothing, and would be in the way of the next try.
     publish().inspect_err(|_| drop(fs::remove_file(&args.key)))?;
-    let (private, public) = (args.key.display(), args.jwks.display());
+    let private = args.key.display();
+    let public = args.jwks.display();
     say(true, &format!("made the {} key {}: keep {private} secret, and publish {public}", args.alg, key.kid()))
 }
 
 pub fn retire(args: Retire) -> Outcome {
     let _turn = args.jwks.exists().then(|| files::wait_for_other_runs(&args.jwks));
-    let (mut keys, kid) = (read(&args.jwks)?, &args.kid);
+    let mut keys = read(&args.jwks)?;
+    let kid = &args.kid;
     let (outcome, is_accounted_for) = if args.compromised {
         (keys.remove_compromised(kid), true)
     } else {

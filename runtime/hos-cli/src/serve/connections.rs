@@ -20,7 +20,8 @@ const MAX_CONNECTIONS: usize = 3000;
 /// Serves until `stopping` changes, and then finishes the requests in progress.
 pub async fn serve(mut listener: TcpListener, router: Router, mut stopping: watch::Receiver<()>) {
     let most_connections = allow_connections();
-    let (mut connections, unchanged) = (JoinSet::new(), stopping.clone());
+    let mut connections = JoinSet::new();
+    let unchanged = stopping.clone();
     loop {
         tokio::select! {
             // Unlike the listener's own method, this one waits out errors such as a lack of file descriptors.

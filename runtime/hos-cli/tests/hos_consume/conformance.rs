@@ -102,7 +102,8 @@ fn answers_may_come_in_any_order_with_crlf_and_extra_members() {
 
 #[test]
 fn dispositions_alone_pass_only_the_normative_level() {
-    let (folder, filter) = (Folder::new(), r#"sed 's/,"stays".*/}/'"#);
+    let folder = Folder::new();
+    let filter = r#"sed 's/,"stays".*/}/'"#;
     assert_eq!(report(&folder, filter, "--level normative").0, 0);
     let (code, report) = report(&folder, filter, "");
     assert!(code == 1 && report["hint"].as_str().unwrap().contains("--level normative"));

@@ -129,7 +129,8 @@ fn a_locked_property_holds_up_no_other() {
     let lock = runtime.block_on(pool.begin_with(holding)).unwrap();
     thread::scope(|scope| {
         let mixed = [occupied(1), upland(2, "hill"), upland(3, "pier")].join("\n");
-        let (server, desk) = (&server, &desk);
+        let server = &server;
+        let desk = &desk;
         let waiting = scope.spawn(move || server.post("desk", desk, LINES, &mixed));
         let start = Instant::now();
         for id in 10.. {

@@ -56,7 +56,8 @@ fn put_at_risk_at_the_hill(server: &Server, folder: &Folder) {
 fn check_none_is_skipped(store: &str) {
     let folder = two_hotels();
     let start = || Server::start(&folder, &format!("serve.yaml --store '{store}'"));
-    let (first, second) = (start(), start());
+    let first = start();
+    let second = start();
     put_at_risk(&first, &folder, "before");
     let (mut stream, from) = Stream::open(&first, HARBOUR, QUAY, None);
     assert_eq!(from, 1);

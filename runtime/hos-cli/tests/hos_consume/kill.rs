@@ -54,10 +54,13 @@ fn serve_survives(store: &str) {
     folder.write("serve.yaml", format!("properties: {{ hotel_000: brand_0 }}\nproducers:\n{producers}"));
 
     // An event is never sent again once it is acknowledged, so a lost one would be missing at the end.
-    let (mut rng, mut acknowledged, mut kills) = (Rng::with_seed(2), 0, 0);
+    let mut rng = Rng::with_seed(2);
+    let mut acknowledged = 0;
+    let mut kills = 0;
     while acknowledged < events.len() {
         let mut server = Server::start(&folder, &format!("serve.yaml --store '{store}'"));
-        let (fatal, delay) = (acknowledged + rng.usize(1..60), Duration::from_micros(rng.u64(0..4000)));
+        let fatal = acknowledged + rng.usize(1..60);
+        let delay = Duration::from_micros(rng.u64(0..4000));
         let (tell, told) = std::sync::mpsc::channel::<()>();
         thread::scope(|scope| {
             let child = &mut server.child;

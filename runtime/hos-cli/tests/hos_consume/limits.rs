@@ -124,7 +124,8 @@ fn the_server_takes_a_body_of_1_mib_and_a_head_of_64_kib() {
     };
     assert_eq!(exchange(&server.address, &with_header(63 << 10, &padded(&event, 1 << 20))).unwrap().status, 200);
 
-    let (mut stream, mut status) = (TcpStream::connect(&server.address).unwrap(), [0; 12]);
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    let mut status = [0; 12];
     stream.write_all(&with_header(64 << 10, "").as_bytes()[..64 << 10]).unwrap();
     stream.read_exact(&mut status).unwrap();
     assert_eq!(&status, b"HTTP/1.1 431");

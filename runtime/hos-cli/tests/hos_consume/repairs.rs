@@ -166,7 +166,8 @@ fn an_import_of_files_that_do_not_fit_writes_nothing() {
 #[ignore = "needs PostgreSQL's server programs"]
 fn an_export_straight_after_a_load_reads_each_row_about_once() {
     const EVENTS: u64 = 10_000;
-    let (folder, cluster) = (Folder::new(), crate::cluster::Cluster::create());
+    let folder = Folder::new();
+    let cluster = crate::cluster::Cluster::create();
     let store = cluster.url();
     folder.ok(&format!("hos ingest - {ALL} --store '{store}'"));
     cluster.sql("ALTER TABLE hos_events SET (autovacuum_enabled = off)");

@@ -58,7 +58,8 @@ impl Site {
 
     fn publish_from(&self, mut manifest: Value, more: &[Value], lifetime: Duration) {
         manifest["events"].as_array_mut().unwrap().extend_from_slice(more);
-        let (key, mut keys) = (PrivateKey::generate(Algorithm::Ed25519).unwrap(), KeySet::default());
+        let key = PrivateKey::generate(Algorithm::Ed25519).unwrap();
+        let mut keys = KeySet::default();
         keys.add(&key).unwrap();
         let jws = key.sign(manifest.to_string().as_bytes(), SystemTime::now(), lifetime).unwrap().jws;
         let files = [(MANIFEST_PATH, manifest.to_string()), (SIGNATURE_PATH, jws), (KEYS_PATH, keys.to_json())];
@@ -77,7 +78,8 @@ impl Site {
 
 impl World {
     fn new() -> Self {
-        let (folder, runtime) = (Folder::new(), Runtime::new().unwrap());
+        let folder = Folder::new();
+        let runtime = Runtime::new().unwrap();
         let floors = Site::new(&folder, &runtime, "floors", None);
         let works = Site::new(&folder, &runtime, "works", Some("Bearer open-sesame"));
         new_secret(&folder, "desk");
@@ -103,8 +105,8 @@ impl World {
 fn a_producer_gets_503_while_its_manifest_is_absent_and_nothing_is_marked_seen() {
     let world @ World { floors, folder, .. } = &World::new();
     let server = Server::start(folder, "serve.yaml");
-    let (first, second) =
-        (world.event("floors", "unit.status_changed"), world.event("floors", "housekeeping.task.created"));
+    let first = world.event("floors", "unit.status_changed");
+    let second = world.event("floors", "housekeeping.task.created");
 
     let never_retrieved = floors.send(&server, &first);
     assert!(never_retrieved.body["code"] == "HEPH-HTTP-503" && never_retrieved.head.contains("retry-after"));
@@ -146,8 +148,8 @@ fn only_the_manifest_that_brings_a_second_authority_is_refused() {
 
     floors.publish(&[], HOUR);
     let server = Server::start(folder, "serve.yaml");
-    let (status, window) =
-        (world.event("floors", "unit.status_changed"), world.event("works", "unit.maintenance_scheduled"));
+    let status = world.event("floors", "unit.status_changed");
+    let window = world.event("works", "unit.maintenance_scheduled");
     floors.publish(&claim, HOUR);
     eventually(|| folder.read("serve.log").contains("the manifest is refused").then_some(()));
     assert_eq!([floors.send(&server, &status).status, works.send(&server, &window).status], [503, 200]);
@@ -160,8 +162,8 @@ fn only_the_manifest_that_brings_a_second_authority_is_refused() {
 fn an_authority_keeps_its_place_while_its_manifest_is_absent() {
     let world @ World { floors, works, folder, .. } = &World::new();
     let claim = [json!({ "type": "guest.message.received", "authoritative": true })];
-    let (status, window) =
-        (world.event("floors", "unit.status_changed"), world.event("works", "unit.maintenance_scheduled"));
+    let status = world.event("floors", "unit.status_changed");
+    let window = world.event("works", "unit.maintenance_scheduled");
     works.publish(&claim, HOUR);
     floors.publish(&[], HOUR);
     let server = Server::start(folder, "serve.yaml");
@@ -228,8 +230,8 @@ fn servers_that_saw_two_claims_in_opposite_orders_end_with_one_authority() {
         eventually(|| world.folder.read("serve.log").contains(logged).then_some(()));
     }
 
-    let (status, window) =
-        (first.event("floors", "unit.status_changed"), first.event("works", "unit.maintenance_scheduled"));
+    let status = first.event("floors", "unit.status_changed");
+    let window = first.event("works", "unit.maintenance_scheduled");
     for (world, server) in worlds.iter().zip(&servers) {
         assert_eq!([world.floors.send(server, &status).status, world.works.send(server, &window).status], [200, 503]);
     }
@@ -240,8 +242,8 @@ fn two_producers_can_swap_their_authorities() {
     let world @ World { floors, works, folder, .. } = &World::new();
     let [messages, tasks] = ["guest.message.received", "housekeeping.task.created"];
     let claim = |kind| json!({ "type": kind, "authoritative": true });
-    let (status, window) =
-        (world.event("floors", "unit.status_changed"), world.event("works", "unit.maintenance_scheduled"));
+    let status = world.event("floors", "unit.status_changed");
+    let window = world.event("works", "unit.maintenance_scheduled");
     works.publish(&[claim(messages)], HOUR);
     floors.publish(&[], HOUR);
     let server = Server::start(folder, "serve.yaml");

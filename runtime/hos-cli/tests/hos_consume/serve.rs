@@ -123,7 +123,8 @@ fn a_request_in_progress_is_finished_before_a_clean_exit() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_store_that_hangs_does_not_keep_the_server_from_stopping() {
-    let ((folder, [desk, _], event), store) = (configured(), postgres("hanging"));
+    let (folder, [desk, _], event) = configured();
+    let store = postgres("hanging");
     let mut server = Server::start(&folder, &format!("serve.yaml --store '{store}'"));
     tokio::runtime::Runtime::new().unwrap().block_on(async {
         let pool = sqlx::PgPool::connect(&store).await.unwrap();

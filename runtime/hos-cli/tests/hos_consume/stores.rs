@@ -21,7 +21,8 @@ fn the_commands_in_the_manual_work() {
 fn a_bad_line_is_reported_and_the_others_are_processed() {
     let folder = Folder::new();
     let events = folder.events("occupied-room");
-    let (invalid, clash) = (events[1].replace("\"u2\"", "2"), events[0].replace("10:00", "11:00"));
+    let invalid = events[1].replace("\"u2\"", "2");
+    let clash = events[0].replace("10:00", "11:00");
     folder.write(
         "in.jsonl",
         format!("\u{feff}{}\r\n\r\n{invalid}\n{}\n{clash}\n{:.50}", events[0], events[1], events[2]),

@@ -20,7 +20,8 @@ pub(super) fn describe(
     number: u64,
     trigger: &Event,
 ) -> Result<Situation, ProjectionError> {
-    let (place, trigger) = (now.property.place(), trigger.envelope());
+    let place = now.property.place();
+    let trigger = trigger.envelope();
     let evidence = evidence(now, risk);
     let mut subjects = format!("stay:{} reservation:{}", now.stay_id, now.plan.reservation_id);
     if let Some(unit) = now.unit_id {
@@ -82,8 +83,9 @@ fn at_risk(now: &Assessment<'_>, housekeeping: Option<FactRef>, evidence: Vec<Ev
     });
     let maintenance = now.window.map(|(id, window, fact)| {
         let (source, event_id, time) = cite(fact);
-        let (starts_at, ends_at, statuses) =
-            (window.starts_at.clone(), window.ends_at.clone(), window.statuses.clone());
+        let starts_at = window.starts_at.clone();
+        let ends_at = window.ends_at.clone();
+        let statuses = window.statuses.clone();
         MaintenanceRef { maintenance_id: id.clone(), starts_at, ends_at, statuses, source, event_id, time }
     });
     let occupied_by = now.occupant.and_then(|(id, stay)| {

@@ -18,7 +18,8 @@ pub(super) fn apply(
 ) -> Disposition {
     let mut decided: Option<Disposition> = None;
     for_each_claim(delivery.event(), |claim| {
-        let (decisive, is_unit_status) = (claim.decisive, claim.dimension.is_some());
+        let decisive = claim.decisive;
+        let is_unit_status = claim.dimension.is_some();
         let disposition = match standings.get(claim.dimension) {
             Standing::Denied => Disposition::UndeclaredCapability,
             Standing::Authority => match offer(property, delivery, claim, true, changes) {

@@ -78,11 +78,27 @@ fn read_members<P: Payload, T>(
     reader: &mut Reader<'_>,
     join: impl FnOnce(Envelope, P) -> T,
 ) -> Result<T, Refused> {
-    let (mut id, mut source, mut time, mut recorded_at, mut time_basis) = (None, None, None, None, None);
-    let (mut tenant, mut property, mut timezone, mut business_date, mut subjects) = (None, None, None, None, None);
-    let (mut data_mode, mut sensitivity, mut actor, mut data_schema) = (None, None, None, None);
-    let (mut cause_source, mut cause_id, mut extra) = (None, None, Vec::new());
-    let (mut data_type, mut data, mut data_start, mut is_data_skipped) = (None, None, None, false);
+    let mut id = None;
+    let mut source = None;
+    let mut time = None;
+    let mut recorded_at = None;
+    let mut time_basis = None;
+    let mut tenant = None;
+    let mut property = None;
+    let mut timezone = None;
+    let mut business_date = None;
+    let mut subjects = None;
+    let mut data_mode = None;
+    let mut sensitivity = None;
+    let mut actor = None;
+    let mut data_schema = None;
+    let mut cause_source = None;
+    let mut cause_id = None;
+    let mut extra = Vec::new();
+    let mut data_type = None;
+    let mut data = None;
+    let mut data_start = None;
+    let mut is_data_skipped = false;
 
     let start = reader.offset();
     let mut object = reader.object(MEMBERS)?;

@@ -146,7 +146,9 @@ impl Manifests {
                 for property in &manifest.property_ids {
                     let first = *holders.entry((property, event_type, dimension)).or_insert(&manifest.producer);
                     if *first != manifest.producer {
-                        let (property, first, second) = (property.clone(), first.clone(), manifest.producer.clone());
+                        let property = property.clone();
+                        let first = first.clone();
+                        let second = manifest.producer.clone();
                         clashes.push(Clash { property, event_type, dimension, first, second });
                         if clashes.len() == MOST_LISTED {
                             return clashes;

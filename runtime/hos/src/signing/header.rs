@@ -56,7 +56,8 @@ impl Header {
                 .map(|number| number as i64)
                 .ok_or_else(|| Reason::Malformed.because(format_args!("`{name}` must be whole seconds")))
         };
-        let (iat, exp) = (seconds("iat")?, seconds("exp")?);
+        let iat = seconds("iat")?;
+        let exp = seconds("exp")?;
         if exp <= iat {
             return Err(Reason::Malformed.because("`exp` must be after `iat`"));
         }

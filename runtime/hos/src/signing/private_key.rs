@@ -105,7 +105,9 @@ impl PrivateKey {
         Manifest::from_json(manifest)?;
         let iat = unix_seconds(now);
         let exp = iat.checked_add_unsigned(lifetime.as_secs()).filter(|exp| iat < *exp && *exp <= MAX_TIME);
-        let (alg, kid, exp) = (self.secret.public().algorithm(), json!(self.kid), exp.ok_or(SignError::Lifetime)?);
+        let alg = self.secret.public().algorithm();
+        let kid = json!(self.kid);
+        let exp = exp.ok_or(SignError::Lifetime)?;
         let header = URL_SAFE_NO_PAD.encode(format!(r#"{{"alg":"{alg}","kid":{kid},"iat":{iat},"exp":{exp}}}"#));
 
         let input = signing_input(&header, &canonicalize(manifest)?);

@@ -114,10 +114,12 @@ impl Memory {
     }
 
     pub async fn commit(&self, ledger: &mut Ledger, writes: Writes<'_>) -> Result<(), StoreError> {
-        let (mut tables, now) = (self.tables(), now());
+        let mut tables = self.tables();
+        let now = now();
         for (delivery, undeclared) in writes.events {
             tables.last_seq += 1;
-            let (seq, occurred) = (tables.last_seq, delivery.event().envelope().time.instant().unix_seconds());
+            let seq = tables.last_seq;
+            let occurred = delivery.event().envelope().time.instant().unix_seconds();
             let logged = Logged { seq, json: delivery.json.clone(), undeclared, occurred, kept_since: now };
             tables.seen.insert(delivery.identity.clone(), seq);
             let capability = if undeclared == 0 { 0 } else { capability(delivery.event()) };
@@ -183,7 +185,8 @@ impl Memory {
         };
         let after = if let Selection::Among([first, ..]) = selection { first - 1 } else { after };
         let rest = &log[log.partition_point(|entry| entry.logged.seq <= after)..];
-        let (page, mut fits) = (rest.iter().filter(is_selected).take(PAGE), page_room());
+        let page = rest.iter().filter(is_selected).take(PAGE);
+        let mut fits = page_room();
         Ok(page.map(|entry| entry.logged.clone()).take_while(|logged| fits(logged.json.len())).collect())
     }
 

@@ -99,9 +99,11 @@ impl Projection for Locked {
 #[tokio::test]
 #[ignore = "needs PostgreSQL and half a minute"]
 async fn a_consumer_that_freezes_does_not_hold_its_property_for_ever() {
-    let (home, locked) = (Home::postgres("frozen").await, Arc::<Notify>::default());
+    let home = Home::postgres("frozen").await;
+    let locked = Arc::<Notify>::default();
     let frozen = Consumer::builder(home.open().await).projection(Locked(locked.clone()));
-    let (frozen, other) = (frozen.start(manifests()).await.unwrap(), consumer(&home.open().await).await);
+    let frozen = frozen.start(manifests()).await.unwrap();
+    let other = consumer(&home.open().await).await;
     let first = delivery(&housekeeping(FLOORS, "1", 10, "clean"));
     // Or it could run through to its commit in the one poll that takes the lock.
     let Home::Database { url, .. } = &home else { unreachable!() };

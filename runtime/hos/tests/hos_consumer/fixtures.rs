@@ -142,14 +142,16 @@ fn describe(property: &Property) -> Vec<String> {
         }
     }
     lines.extend(ArrivalReadiness::default().arrivals(property).into_iter().map(|(id, stay)| {
-        let (unit, at_risk) = (stay.unit_id.as_deref(), stay.situation == SituationState::AtRisk);
+        let unit = stay.unit_id.as_deref();
+        let at_risk = stay.situation == SituationState::AtRisk;
         format!("stay {id} {} in {unit:?}, {}, at risk: {at_risk}", stay.stay_status, stay.readiness)
     }));
     lines
 }
 
 pub async fn export(store: &Store, scope: Scope, period: Period) -> Vec<Value> {
-    let (mut export, mut text) = (store.export(scope, period), Vec::new());
+    let mut export = store.export(scope, period);
+    let mut text = Vec::new();
     while let Some(lines) = export.next_lines().await.unwrap() {
         text.extend(lines);
     }

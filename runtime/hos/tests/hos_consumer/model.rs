@@ -64,7 +64,8 @@ fn voice(event: &Value, aspect: &str) -> Option<String> {
 
 /// The kind of entity, the aspect and the value of each thing that the event says.
 fn statements(event: &Value) -> Vec<(&str, &str, Value)> {
-    let (kind, data) = (event["type"].as_str().unwrap(), &event["data"]);
+    let kind = event["type"].as_str().unwrap();
+    let data = &event["data"];
     let task = json!([kind, data["task_id"]]);
     match kind {
         "reservation.created" | "reservation.updated" => {

@@ -13,7 +13,9 @@ use crate::{model, random};
 
 #[tokio::test]
 async fn any_order_and_duplication_ends_in_the_state_of_a_model_that_sorts_first() {
-    let (mut types, mut reasons, mut conflicts) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut types = BTreeSet::new();
+    let mut reasons = BTreeSet::new();
+    let mut conflicts = BTreeSet::new();
     for seed in 0..300 {
         let mut rng = Rng::with_seed(seed);
         let count = rng.usize(5..120);

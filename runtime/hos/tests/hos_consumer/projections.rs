@@ -37,7 +37,8 @@ impl Projection for Flaky {
 }
 
 async fn a_failed_projection_commits_nothing(home: Home) {
-    let (store, is_broken) = (home.open().await, Arc::new(AtomicBool::new(true)));
+    let store = home.open().await;
+    let is_broken = Arc::new(AtomicBool::new(true));
     let builder = Consumer::builder(store.clone()).projection(ArrivalReadiness::default());
     let consumer = Arc::new(builder.projection(Flaky(is_broken.clone())).start(manifests()).await.unwrap());
     deliver(&consumer, &[plan("s1"), assignment("0", 2, "s1", "u2")]).await;
@@ -47,7 +48,8 @@ async fn a_failed_projection_commits_nothing(home: Home) {
     let error = consumer.deliver_all(&batch("fail").each_ref().map(delivery)).await.unwrap_err();
     assert_eq!(error.to_string(), "the projection flaky failed: out of order");
     let task = tokio::spawn({
-        let (consumer, batch) = (consumer.clone(), batch("panic"));
+        let consumer = consumer.clone();
+        let batch = batch("panic");
         async move { deliver(&consumer, &batch).await }
     });
     assert!(task.await.unwrap_err().is_panic());
@@ -67,7 +69,8 @@ impl Projection for Census {
     }
 
     fn react(&self, step: &mut Step<'_>) -> Result<(), ProjectionError> {
-        let (property, id) = (step.property(), &step.property().place().property);
+        let property = step.property();
+        let id = &step.property().place().property;
         let steps = property.get(Kind::Property, id).note(self.name())?.unwrap_or(0) + 1;
         step.remember(Kind::Property, id, &steps)?;
         Ok(step.raise(&json!([steps, property.all(Kind::Unit).len(), step.disposition(), step.changes().len()]))?)

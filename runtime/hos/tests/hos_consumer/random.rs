@@ -35,7 +35,8 @@ fn random_event(rng: &mut Rng, number: usize) -> Value {
     let kind = if rng.u8(..3) == 0 { pick(rng, &often) } else { pick(rng, EventType::ALL).as_str() };
     let usual = if kind == "unit.status_changed" { FLOORS } else { DESK };
     let source = pick(rng, &[usual, usual, usual, usual, DESK, FLOORS, MIRROR, STRANGER]);
-    let (hour, fraction) = (rng.u32(2..8), pick(rng, &["", "", ".000000001", ".5"]));
+    let hour = rng.u32(2..8);
+    let fraction = pick(rng, &["", "", ".000000001", ".5"]);
     let time = match rng.bool() {
         true => format!("2027-03-05T{hour:02}:00:00{fraction}Z"),
         false => format!("2027-03-05T{:02}:00:00{fraction}+02:00", hour + 2),

@@ -121,7 +121,8 @@ async fn a_stored_time_keeps_every_digit(home: Home) {
         let event = with(housekeeping(FLOORS, id, 0, "clean"), "time", &format!("2027-03-05T12:00:00.{fraction}Z"));
         assert_eq!(deliver(&consumer(&home.open().await).await, &[event]).await, [disposition]);
     }
-    let (store, unit) = (home.open().await, "u1".parse().unwrap());
+    let store = home.open().await;
+    let unit = "u1".parse().unwrap();
     let time =
         store.read(&quay(), |quay| Some(quay.get(Kind::Unit, &unit).facts().first()?.event().time.to_string())).await;
     assert_eq!(time.unwrap().as_deref(), Some("2027-03-05T12:00:00.123456789Z"));
@@ -175,13 +176,15 @@ async fn two_authorities_are_refused(home: Home) {
 
 async fn a_purge_keeps_the_state_and_makes_redelivery_harmless(home: Home) {
     let mut rng = Rng::with_seed(2);
-    let (events, later) = (random::events(&mut rng, 2300), random::events(&mut rng, 200));
+    let events = random::events(&mut rng, 2300);
+    let later = random::events(&mut rng, 200);
     let later =
         Vec::from_iter(later.into_iter().map(|event| with(event.clone(), "id", &format!("later-{}", event["id"]))));
     let store = home.open().await;
     let consumer = consumer(&store).await;
     deliver(&consumer, &events).await;
-    let (expected, raised) = (model::state(&events), situations(&store).await.len() as u64);
+    let expected = model::state(&events);
+    let raised = situations(&store).await.len() as u64;
 
     home.open().await.set_retention(Duration::ZERO).await.unwrap();
     let purged = store.purge().await.unwrap();
@@ -233,7 +236,8 @@ async fn the_log_replays_by_period_and_scope(home: Home) {
     assert_eq!(log(&store).await, events);
     let period = Period { from: "2027-03-05T10:00:00.5Z".parse().ok(), until: at(11).parse().ok() };
     assert_eq!(export(&store, Scope::default(), period).await, some(&[0, 2, 4]));
-    let (tenant, property) = ("harbour".parse().ok(), "quay".parse().ok());
+    let tenant = "harbour".parse().ok();
+    let property = "quay".parse().ok();
     assert_eq!(export(&store, Scope { tenant, property: None }, Period::default()).await, some(&[0, 1, 3, 4]));
     assert_eq!(export(&store, Scope { tenant: None, property }, Period::default()).await, some(&[0, 1, 2, 3]));
 }

@@ -28,7 +28,8 @@ fn every_type_reads_and_writes_alike_in_any_member_order() {
 #[test]
 fn each_fault_has_its_path_and_rule() {
     let window = |statuses| {
-        let (start, end) = ("2027-03-05T10:00:00Z", "2027-03-06T10:00:00Z");
+        let start = "2027-03-05T10:00:00Z";
+        let end = "2027-03-06T10:00:00Z";
         let data =
             json!({"maintenance_id": "m1", "unit_id": "u1", "starts_at": start, "ends_at": end, "statuses": statuses});
         event("unit.maintenance_scheduled", data)
@@ -155,7 +156,8 @@ fn extra_scalar_attributes_are_kept_exactly() {
 #[test]
 fn an_end_before_its_start_is_a_warning() {
     let stay = |departure| {
-        let (stay, arrival) = (json!({"stay_id": "s1", "reservation_id": "r1"}), "2027-03-05T15:00:00Z");
+        let stay = json!({"stay_id": "s1", "reservation_id": "r1"});
+        let arrival = "2027-03-05T15:00:00Z";
         event("stay.expected", stay.with("/planned_arrival_at", arrival).with("/planned_departure_at", departure))
     };
     let reversed = validate(&stay("2027-03-05T16:00:00+02:00").bytes());

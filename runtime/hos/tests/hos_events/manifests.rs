@@ -91,7 +91,8 @@ fn only_the_first_100_clashes_are_listed() {
 
 #[test]
 fn a_verified_manifest_declares_nothing_once_its_signature_has_expired() {
-    let (key, mut keys) = (PrivateKey::generate(Algorithm::Ed25519).unwrap(), KeySet::default());
+    let key = PrivateKey::generate(Algorithm::Ed25519).unwrap();
+    let mut keys = KeySet::default();
     keys.add(&key).unwrap();
     let hour = Duration::from_secs(3600);
     let rival = Manifest::from_json(&check_in_manifest().with("/producer", "urn:hos:rival").bytes()).unwrap();

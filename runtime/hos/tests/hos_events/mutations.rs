@@ -83,7 +83,8 @@ fn compare(seeds: &[Value], schema: &Validator, ours: fn(&[u8]) -> Option<Invali
     let result = TestRunner::new(config).run(&(any::<Index>(), mutations), |(seed, mutations)| {
         let mut document = seed.get(seeds).clone();
         mutations.into_iter().for_each(|choices| pool.mutate(&mut document, choices));
-        let (is_valid, invalid) = (schema.is_valid(&document), ours(&document.bytes()));
+        let is_valid = schema.is_valid(&document);
+        let invalid = ours(&document.bytes());
         let agrees = match &invalid {
             None => is_valid,
             Some(invalid) => !is_valid || invalid.faults().iter().all(|fault| is_stricter(fault, &document)),

@@ -50,7 +50,8 @@ fn what_rfc_3339_forbids_is_refused() {
 
 #[test]
 fn equal_instants_fall_to_source_and_then_to_id() {
-    let (paris, utc) = (at("2027-03-05T12:00:00+02:00"), at("2027-03-05T10:00:00Z"));
+    let paris = at("2027-03-05T12:00:00+02:00");
+    let utc = at("2027-03-05T10:00:00Z");
     assert!(Rank::new(&paris, "urn:a", "z") < Rank::new(&utc, "urn:b", "a"));
     assert!(Rank::new(&paris, "urn:a", "e10") < Rank::new(&utc, "urn:a", "e9"));
     assert!(Rank::new(&utc, "urn:a", "\u{1F600}") < Rank::new(&utc, "urn:a", "\u{FB33}"));

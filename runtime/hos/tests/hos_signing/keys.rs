@@ -72,8 +72,10 @@ fn only_a_valid_manifest_is_signed_and_only_for_a_real_lifetime() {
 
 #[test]
 fn a_key_outlives_its_signatures_unless_it_is_compromised() {
-    let (old, new) = (Producer::new(Ed25519), Producer::new(Es256));
-    let (kid, mut keys) = (old.key.kid(), old.keys.clone());
+    let old = Producer::new(Ed25519);
+    let new = Producer::new(Es256);
+    let kid = old.key.kid();
+    let mut keys = old.keys.clone();
     keys.add(&new.key).unwrap();
     assert_eq!(keys.add(&new.key), Err(RotationError::Taken(new.key.kid().to_owned())));
     let signatures = [old.sign(at(1000)), old.sign(at(0)), new.sign(at(2000))].map(|it| Header::of(&it.jws).unwrap());
@@ -90,7 +92,8 @@ fn a_key_outlives_its_signatures_unless_it_is_compromised() {
 #[test]
 fn changing_a_set_keeps_what_else_it_holds() {
     let before = json!({"note": "ours", "keys": [{"kty": "RSA", "kid": "r", "n": "AQ"}]});
-    let (key, mut keys) = (Producer::new(Ed25519).key, KeySet::from_json(before.to_string().as_bytes()).unwrap());
+    let key = Producer::new(Ed25519).key;
+    let mut keys = KeySet::from_json(before.to_string().as_bytes()).unwrap();
     keys.add(&key).unwrap();
     keys.remove_compromised(key.kid()).unwrap();
     assert_eq!(keys.to_json().parse::<Value>().unwrap(), before);

@@ -15,7 +15,8 @@ pub struct Producer {
 
 impl Producer {
     pub fn new(algorithm: Algorithm) -> Self {
-        let (key, mut keys) = (PrivateKey::generate(algorithm).unwrap(), KeySet::default());
+        let key = PrivateKey::generate(algorithm).unwrap();
+        let mut keys = KeySet::default();
         keys.add(&key).unwrap();
         Self { key, keys }
     }

@@ -87,7 +87,8 @@ fn refresher(server: &Server, access: Access) -> Refresher {
 }
 
 async fn published() -> (Producer, Script, Server) {
-    let (producer, script) = (Producer::new(Ed25519), Script::default());
+    let producer = Producer::new(Ed25519);
+    let script = Script::default();
     script.publish(&producer.sign(SystemTime::now()), &producer.keys);
     let server = script.serve().await;
     (producer, script, server)
@@ -101,7 +102,8 @@ async fn failure(refresher: &mut Refresher) -> (String, bool) {
 
 #[tokio::test]
 async fn a_publication_is_retrieved_and_wakes_its_followers_only_when_it_changes() {
-    let (old, new) = (Producer::new(Ed25519), Producer::new(Es256));
+    let old = Producer::new(Ed25519);
+    let new = Producer::new(Es256);
     let publication = Publication::new(&old.sign(SystemTime::now()), &old.keys).unwrap();
     let server = Server::start(publication.router()).await;
     let mut refresher = refresher(&server, access(&server));
@@ -131,7 +133,8 @@ fn a_private_key_is_never_published() {
 #[tokio::test]
 async fn plain_http_and_a_certificate_of_another_authority_are_refused() {
     assert!("http://127.0.0.1/".parse::<Address>().is_err());
-    let ((_, script, server), (.., other)) = (published().await, published().await);
+    let (_, script, server) = published().await;
+    let (.., other) = published().await;
     let (error, _) = failure(&mut refresher(&server, access(&other))).await;
     assert!(error.contains("certificate"), "{error}");
     assert!(script.seen.lock().unwrap().is_empty());
@@ -171,7 +174,8 @@ async fn a_server_that_is_away_brings_no_manifest_and_takes_none_away() {
             let [mut holding, mut fresh] = [(); 2].map(|()| refresher(&server, trusting_both.clone()));
             holding.refresh().await.unwrap();
             script.answer(path, [answer]);
-            let ((error, is_held), (_, is_gained)) = (failure(&mut holding).await, failure(&mut fresh).await);
+            let (error, is_held) = failure(&mut holding).await;
+            let (_, is_gained) = failure(&mut fresh).await;
             assert!(error.contains(cause) && error.contains(path) && is_held && !is_gained, "{error}");
         }
     }

@@ -22,7 +22,9 @@ static LEADING_BITS: [u64; (POWERS.end - POWERS.start) as usize] = {
         bits << bits.leading_zeros() >> 4
     }
     let mut table = [0; _];
-    let (mut up, mut down, mut power) = (normalise(1), normalise(1), 0);
+    let mut up = normalise(1);
+    let mut down = normalise(1);
+    let mut power = 0;
     while -power >= POWERS.start {
         if power < POWERS.end {
             table[(power - POWERS.start) as usize] = (up >> 60) as u64;

@@ -64,7 +64,10 @@ impl Idempotency {
             { REPLAYED } = Empty,
             { CODE } = Empty,
         );
-        let (this, scope, key, fingerprint) = (self.clone(), scope::of_work(scope), key.clone(), fingerprint.into());
+        let this = self.clone();
+        let scope = scope::of_work(scope);
+        let key = key.clone();
+        let fingerprint = fingerprint.into();
         let work = async move {
             let admission = async { this.begin(scope?, key, fingerprint).await }.await.inspect_err(record)?;
             Span::current().record(REPLAYED, matches!(admission, Admission::Replay(_)));

@@ -50,7 +50,8 @@ async fn renew(engine: Arc<Engine>, lease_state: Arc<LeaseState>) {
 async fn purge_records(engine: &Weak<Engine>) {
     let mut claims_at_last_batch = None;
     while let Some(engine) = engine.upgrade() {
-        let (start, claims) = (Instant::now(), engine.claims_made());
+        let start = Instant::now();
+        let claims = engine.claims_made();
         let newcomers = claims - claims_at_last_batch.take().unwrap_or(claims);
         let batch = PURGE_GAIN.saturating_add(newcomers.try_into().unwrap_or(u32::MAX));
         let rest = match engine.timed(engine.store.purge(batch)).await {

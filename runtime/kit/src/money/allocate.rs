@@ -31,7 +31,8 @@ impl Money {
             parts => &mut vec![0; parts][..],
         };
 
-        let (magnitude, sign) = (self.minor_units.unsigned_abs(), self.minor_units.signum());
+        let magnitude = self.minor_units.unsigned_abs();
+        let sign = self.minor_units.signum();
         let mut leftover = magnitude;
         let mut parts = Vec::with_capacity(ratios.len());
         for (index, &ratio) in ratios.iter().enumerate() {

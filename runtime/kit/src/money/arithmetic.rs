@@ -46,7 +46,8 @@ impl Money {
             return Err(MoneyError::ZeroDenominator);
         }
         let product = i128::from(self.minor_units) * i128::from(numerator);
-        let (magnitude, denominator) = (product.unsigned_abs(), u128::from(denominator));
+        let magnitude = product.unsigned_abs();
+        let denominator = u128::from(denominator);
         let rounded = rounding.apply(magnitude / denominator, (magnitude % denominator * 2).cmp(&denominator));
         Self::from_magnitude(product < 0, rounded, self.currency)
     }

@@ -144,7 +144,8 @@ impl Text {
         self.prepend(b' ');
         code.bytes().rev().for_each(|letter| self.prepend(letter));
         // Not `f.pad`, which would take the `.2` of `{:>12.2}` as a length, and cut the amount off.
-        let (text, fill) = (self.as_str(), f.fill());
+        let text = self.as_str();
+        let fill = f.fill();
         let room = f.width().unwrap_or(0).saturating_sub(text.len());
         let before = match f.align() {
             None | Some(Alignment::Left) => 0,

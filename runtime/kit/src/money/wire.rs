@@ -88,7 +88,8 @@ fn positive_i64_pattern() -> String {
     let largest = i64::MAX.to_string();
     let mut pattern = format!("[1-9][0-9]{{0,{}}}", largest.len() - 2);
     for (place, digit) in largest.bytes().enumerate().filter(|&(_, digit)| digit > b'0') {
-        let (lowest, highest) = (u8::from(place == 0), digit - b'1');
+        let lowest = u8::from(place == 0);
+        let highest = digit - b'1';
         pattern += &format!("|{}[{lowest}-{highest}][0-9]{{{}}}", &largest[..place], largest.len() - place - 1);
     }
     format!("{pattern}|{largest}")

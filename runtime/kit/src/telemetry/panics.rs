@@ -16,7 +16,8 @@ const SHOW_MESSAGES: &str = "HEPHKIT_PANIC_MESSAGES";
 
 /// Takes the place of the process's panic hook, except for the code that starts the program or drives a test.
 pub(super) fn report_in_the_log() {
-    let (earlier_hook, starter) = (panic::take_hook(), thread::current());
+    let earlier_hook = panic::take_hook();
+    let starter = thread::current();
     // A program starts on `main`. A test harness gives each test a thread with the test's name, and any may come here.
     let is_a_test = starter.name().is_some_and(|name| name != "main");
     let shows_messages = env::var_os(SHOW_MESSAGES).is_some_and(|value| value == "1");

@@ -20,7 +20,8 @@ proptest! {
 
     #[test]
     fn the_standardwebhooks_crate_accepts_our_messages(id in "[-_0-9a-zA-Z]{1,40}", body in any::<String>()) {
-        let (old, new) = (Secret::generate().unwrap(), Secret::generate().unwrap());
+        let old = Secret::generate().unwrap();
+        let new = Secret::generate().unwrap();
         let headers = Signer::new(new.clone()).with_secret(old.clone()).headers(&id, body.as_bytes()).unwrap();
         for secret in [old, new] {
             let peer = standardwebhooks::Webhook::new(&secret.expose()).unwrap();

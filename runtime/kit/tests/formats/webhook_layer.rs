@@ -76,7 +76,8 @@ async fn a_message_that_fails_never_reaches_the_route() {
 
 #[tokio::test]
 async fn the_limit_is_inclusive_and_does_not_depend_on_the_headers() {
-    let (fits, over) = (vec![b'x'; LIMIT], vec![b'x'; LIMIT + 1]);
+    let fits = vec![b'x'; LIMIT];
+    let over = vec![b'x'; LIMIT + 1];
     assert_eq!(send(app(), signed(&fits), fits).await.0, StatusCode::OK);
 
     let (status, body) = send(app(), signed(&over), over.clone()).await;

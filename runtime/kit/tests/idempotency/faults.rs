@@ -184,7 +184,8 @@ async fn two_processes_never_claim_with_one_token() {
 
 #[tokio::test(start_paused = true)]
 async fn a_record_past_retention_that_awaits_its_purge_is_new_unless_its_lease_is_live() {
-    let (store, second) = (MemoryStore::new(), Duration::from_secs(1));
+    let store = MemoryStore::new();
+    let second = Duration::from_secs(1);
     let (app, _) = counting(IdempotencyLayer::single_tenant(&on(store.clone())));
     tokio::time::sleep(second).await;
     for (key, lease) in [("completed", second), ("abandoned", second), ("live", second * 10)] {
@@ -239,7 +240,8 @@ async fn a_stalled_renewal_does_not_hold_the_handler_up() {
 
 #[test]
 fn renewal_does_not_wait_for_the_handler_to_yield() {
-    let (runtime, store) = (tokio::runtime::Runtime::new().unwrap(), Faulty::default());
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let store = Faulty::default();
     let idempotency = Idempotency::builder(store.clone()).lease(Duration::from_millis(100)).build().unwrap();
     let (app, _) = app(IdempotencyLayer::single_tenant(&idempotency), move |_| {
         let renewed = (0..3000).any(|_| {

@@ -18,7 +18,8 @@ const DAY: Duration = Duration::from_hours(24);
 
 #[tokio::test]
 async fn a_client_that_hangs_up_causes_no_second_run() {
-    let (idempotency, proceed) = (on(MemoryStore::new()), Arc::new(Notify::new()));
+    let idempotency = on(MemoryStore::new());
+    let proceed = Arc::new(Notify::new());
     let gate = proceed.clone();
     let (app, runs) = app(IdempotencyLayer::single_tenant(&idempotency), move |run| {
         let gate = gate.clone();

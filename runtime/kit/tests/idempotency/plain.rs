@@ -50,7 +50,8 @@ async fn a_result_too_large_to_keep_is_not_computed_again() {
 
 #[tokio::test]
 async fn a_replayed_float_is_the_first_one() {
-    let (queue, key) = (on(MemoryStore::new()), "m1".parse().unwrap());
+    let queue = on(MemoryStore::new());
+    let key = "m1".parse().unwrap();
     for _ in 0..2 {
         let done = queue.run("", &key, ContentHash::of_bytes(b""), async |_| Ok::<_, Error>(117.63331139400017_f64));
         assert_eq!(done.await.unwrap().value, 117.63331139400017);
@@ -76,10 +77,9 @@ macro_rules! check_upgrade {
         let versions = "CREATE TABLE hephkit_schema (name TEXT PRIMARY KEY, version BIGINT NOT NULL);
             INSERT INTO hephkit_schema VALUES ('idempotency', 1)";
         pool.execute(versions).await.unwrap();
-        let (payload, record) = (
-            ContentHash::of_bytes(b"a"),
-            concat!("INSERT INTO hephkit_idempotency VALUES ('queue', 'm1', $1, $2, NULL, ", $expiry, ", 200, $3, $4)"),
-        );
+        let payload = ContentHash::of_bytes(b"a");
+        let record =
+            concat!("INSERT INTO hephkit_idempotency VALUES ('queue', 'm1', $1, $2, NULL, ", $expiry, ", 200, $3, $4)");
         let values: [&[u8]; 4] = [&[7; 16], payload.digest(), b"", b"1"];
         pool.execute(values.into_iter().fold(sqlx::query(record), |query, value| query.bind(value))).await.unwrap();
 

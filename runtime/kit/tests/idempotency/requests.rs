@@ -186,7 +186,9 @@ async fn an_empty_body_is_the_same_request_under_any_media_type() {
 
 #[tokio::test]
 async fn the_span_of_a_refused_operation_has_its_code() {
-    let (recorded, queue, key) = (Recorded::default(), on(MemoryStore::new()), "m1".parse().unwrap());
+    let recorded = Recorded::default();
+    let queue = on(MemoryStore::new());
+    let key = "m1".parse().unwrap();
     let _other = tracing::Dispatch::new(tracing_subscriber::registry());
     let _default = tracing::subscriber::set_default(tracing_subscriber::registry().with(recorded.clone()));
     for payload in [b"a", b"b"] {

@@ -26,7 +26,8 @@ async fn a_replay_has_the_headers_of_the_result_and_none_of_the_exchange() {
         layer().with_replayed_header(HeaderName::from_static("x-total")).with_replayed_header(header::SET_COOKIE);
     let (app, _) = app(layer, move |_| async move { (StatusCode::CREATED, kept, dropped, "a,b") });
 
-    let (first, replay) = (ask(&app).await, ask(&app).await);
+    let first = ask(&app).await;
+    let replay = ask(&app).await;
     assert_eq!((first.gist(), replay.gist(), replay.status), ("a,b".into(), "a,b replayed".into(), 201));
     for (name, value) in kept {
         assert_eq!(replay.headers[name], value);
@@ -41,7 +42,8 @@ async fn a_client_error_is_replayed_byte_for_byte() {
     let (app, runs) =
         app(layer(), async |run| Problem::new(ErrorCode::Nf404).with_trace_id(format!("{run:032}").parse().unwrap()));
     let app = app.layer(ProblemLayer::new());
-    let (first, replay) = (ask(&app).await, ask(&app).await);
+    let first = ask(&app).await;
+    let replay = ask(&app).await;
     assert_eq!((replay.gist(), runs.count()), ("HEPH-NF-404 replayed".into(), 1));
     assert_eq!(first.body, replay.body);
 }
@@ -50,7 +52,8 @@ async fn a_client_error_is_replayed_byte_for_byte() {
 async fn a_foreign_error_is_stored_as_the_problem_that_the_first_caller_got() {
     let app = app(layer(), async |_| (StatusCode::FORBIDDEN, "no")).0.layer(ProblemLayer::new());
     let traced = |id: u8| keyed("k").header("traceparent", format!("00-{id:032}-0000000000000001-01"));
-    let (first, replay) = (send(&app, traced(1), ()).await, send(&app, traced(2), ()).await);
+    let first = send(&app, traced(1), ()).await;
+    let replay = send(&app, traced(2), ()).await;
     assert_eq!(replay.gist(), "HEPH-AUTH-403 replayed");
     assert_eq!(first.body, replay.body);
 }
@@ -78,7 +81,8 @@ async fn compression_outside_follows_each_request_and_inside_is_replayed() {
     assert_eq!(send(&outside, gzip(), ()).await.headers["content-encoding"], "gzip");
     assert_eq!(ask(&outside).await.gist(), "a".repeat(500) + " replayed");
 
-    let (first, replay) = (send(&inside, gzip(), ()).await, ask(&inside).await);
+    let first = send(&inside, gzip(), ()).await;
+    let replay = ask(&inside).await;
     assert_eq!((&replay.headers["content-encoding"], replay.body), (&first.headers["content-encoding"], first.body));
 }
 
@@ -143,7 +147,8 @@ async fn a_refusal_from_inside_the_layer_is_stored_with_its_headers() {
         [(StatusCode::UNAUTHORIZED, "www-authenticate"), (StatusCode::TOO_MANY_REQUESTS, "retry-after")]
     {
         let (app, runs) = app(layer(), move |_| async move { (status, [(header, "7")]) });
-        let (_, replay) = (ask(&app).await, ask(&app).await);
+        let _ = ask(&app).await;
+        let replay = ask(&app).await;
         assert_eq!((replay.status, &replay.headers[header], runs.count()), (status.as_u16(), &7.into(), 1));
     }
 }
@@ -151,7 +156,8 @@ async fn a_refusal_from_inside_the_layer_is_stored_with_its_headers() {
 #[tokio::test]
 async fn a_grpc_status_is_replayed_where_it_was_sent() {
     let (at_once, _) = app(layer(), async |_| [("grpc-status", "5"), ("grpc-message", "no such room")]);
-    let (_, replay) = (ask(&at_once).await, ask(&at_once).await);
+    let _ = ask(&at_once).await;
+    let replay = ask(&at_once).await;
     assert_eq!([&replay.headers["grpc-status"], &replay.headers["grpc-message"]], ["5", "no such room"]);
 
     let (after_data, runs) = app(layer(), async |_| {

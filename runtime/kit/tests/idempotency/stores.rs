@@ -114,7 +114,8 @@ async fn a_lease_in_postgres_is_judged_by_the_clock_of_postgres() {
 #[ignore = "needs PostgreSQL at HEPHKIT_TEST_POSTGRES"]
 async fn a_postgres_that_refuses_connections_is_reported_without_waiting_for_a_timeout() {
     let store = PostgresStore::open(&scratch::postgres("refused").await).await.unwrap();
-    let (pool, claim) = (store.pool(), rival("k", Duration::ZERO, Duration::ZERO));
+    let pool = store.pool();
+    let claim = rival("k", Duration::ZERO, Duration::ZERO);
     // Bound and not listening, so the port refuses and stays ours.
     let closed = tokio::net::TcpSocket::new_v4().unwrap();
     closed.bind(([127, 0, 0, 1], 0).into()).unwrap();
@@ -141,8 +142,10 @@ async fn a_postgres_that_refuses_connections_is_reported_without_waiting_for_a_t
 async fn postgres_replaces_a_connection_that_goes_silent() {
     let (url, silenced) = crate::relay::before(&scratch::postgres("silent").await).await;
     let pool = sqlx::postgres::PgPoolOptions::new().max_connections(1).connect(&url).await.unwrap();
-    let (store, day) = (PostgresStore::new(pool).await.unwrap(), Duration::from_hours(24));
-    let (lost, next) = (rival("swallowed", day, day), rival("next", day, day));
+    let store = PostgresStore::new(pool).await.unwrap();
+    let day = Duration::from_hours(24);
+    let lost = rival("swallowed", day, day);
+    let next = rival("next", day, day);
     tokio::select! {
         () = silenced.notified() => {}
         _ = store.insert(&lost) => unreachable!("the relay keeps the answer"),

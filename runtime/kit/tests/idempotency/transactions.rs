@@ -22,7 +22,8 @@ use crate::support::*;
 macro_rules! check_transactions {
     ($store:expr) => {{
         let store = $store;
-        let (pool, idempotency) = (store.pool().clone(), patiently_on(store));
+        let pool = store.pool().clone();
+        let idempotency = patiently_on(store);
         pool.execute("CREATE TABLE orders (number INTEGER)").await.unwrap();
         let orders = async || pool.execute("DELETE FROM orders").await.unwrap().rows_affected();
 
@@ -116,7 +117,8 @@ async fn commit_across_a_renewal(schema: &str, connections: u32, begin: &'static
     let idempotency = builder.store_timeout(Duration::from_mins(5)).build().unwrap();
     let replica = PostgresStore::open(&url).await.unwrap();
 
-    let (database, watcher) = (pool.clone(), replica.clone());
+    let database = pool.clone();
+    let watcher = replica.clone();
     let order = async move |run: Run<u8>| {
         let mut transaction = database.begin_with(begin).await.unwrap();
         transaction.execute("INSERT INTO orders VALUES (1)").await.unwrap();

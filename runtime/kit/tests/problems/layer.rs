@@ -143,7 +143,8 @@ async fn only_a_well_formed_traceparent_is_followed() {
 
 #[tokio::test]
 async fn a_timeout_is_a_problem_whichever_layer_keeps_the_time() {
-    let (limit, stalls) = (Duration::from_millis(10), || Router::new().route("/", get(pending::<()>)));
+    let limit = Duration::from_millis(10);
+    let stalls = || Router::new().route("/", get(pending::<()>));
     let of_tower_http = tower_http::timeout::TimeoutLayer::with_status_code(StatusCode::GATEWAY_TIMEOUT, limit);
     let apps = [
         (stalls().layer(ProblemLayer::new().with_timeout(limit)), "HEPH-HTTP-503"),

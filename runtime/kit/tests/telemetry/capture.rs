@@ -81,7 +81,9 @@ impl Capture {
     /// Catches what this thread does, under one filter for the whole subscriber.
     pub fn start(filter: &str) -> Self {
         hephkit::telemetry::trace_problems();
-        let (log, spans, redaction) = (Log::default(), Spans::default(), Redaction::new(HOTEL));
+        let log = Log::default();
+        let spans = Spans::default();
+        let redaction = Redaction::new(HOTEL);
         let provider = SdkTracerProvider::builder().with_simple_exporter(redaction.wrap(spans.clone())).build();
         let subscriber = registry()
             .with(tracing_opentelemetry::layer().with_tracer(provider.tracer("test")))

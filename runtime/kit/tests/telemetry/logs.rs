@@ -36,7 +36,8 @@ fn a_field_named_as_a_member_of_the_line_does_not_repeat_the_name() {
     let _span = info_span!("job", timestamp = 1).entered();
     info!(trace_id = "mine", message = "also mine", level = 3, target = "t", "hello");
 
-    let (text, line) = (capture.log.text(), &capture.log.lines()[0]);
+    let text = capture.log.text();
+    let line = &capture.log.lines()[0];
     for name in ["timestamp", "level", "target", "message", "trace_id"] {
         assert_eq!(text.matches(&format!("\"{name}\":")).count(), 1, "{text}");
     }

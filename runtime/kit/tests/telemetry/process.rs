@@ -120,7 +120,8 @@ async fn one_call_gives_json_logs_and_exports_without_personal_data() {
 async fn only_the_signals_that_the_variables_ask_for_are_sent() {
     // As the proxy, the collector would also catch an export to any default address.
     let collector = Collector::start(StatusCode::OK).await;
-    let (proxy, endpoint) = (("HTTP_PROXY", &*collector.url), ("OTEL_EXPORTER_OTLP_ENDPOINT", &*collector.url));
+    let proxy = ("HTTP_PROXY", &*collector.url);
+    let endpoint = ("OTEL_EXPORTER_OTLP_ENDPOINT", &*collector.url);
     let silent: [&[_]; 4] = [
         &[proxy],
         &[proxy, ("OTEL_EXPORTER_OTLP_ENDPOINT", "")],

@@ -69,7 +69,8 @@ fn a_wrapped_layer_of_any_format_differs_only_in_the_personal_values() {
         personal.iter().fold(log.text().replace('"', ""), |text, value| text.replace(value, "*"))
     };
     for format in formats {
-        let (plain, redacted) = (Log::default(), Log::default());
+        let plain = Log::default();
+        let redacted = Log::default();
         for layer in [format(plain.clone()), Redaction::new(HOTEL).wrap(format(redacted.clone())).boxed()] {
             let _subscriber = subscribe(registry().with(layer));
             record_personal_data();

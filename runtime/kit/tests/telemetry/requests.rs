@@ -100,7 +100,8 @@ async fn the_trace_is_followed_when_a_filter_drops_the_request_span() {
 
 #[tokio::test]
 async fn the_trace_is_followed_by_a_subscriber_that_only_logs() {
-    let (json, text) = (Log::default(), Log::default());
+    let json = Log::default();
+    let text = Log::default();
     let layers = JsonLogs::new(Redaction::new(hephkit::Attribute::ALL)).with_writer(json.clone());
     let layers = layers.and_then(tracing_subscriber::fmt::layer().with_writer(text.clone()));
     let _subscriber = subscribe(tracing_subscriber::registry().with(layers));
@@ -158,7 +159,8 @@ async fn no_body_credential_or_stored_response_is_recorded_at_any_level() {
     let app = Router::new().route("/keyed", keyed).route("/verified", verified).route("/closed", closed);
     let app = app.layer(ProblemLayer::new());
 
-    let (whole, cut) = (format!(r#"{{"amount":"{ADA}"}}"#), format!(r#"{{"amount":"{ADA}"#));
+    let whole = format!(r#"{{"amount":"{ADA}"}}"#);
+    let cut = format!(r#"{{"amount":"{ADA}"#);
     for path in ["/keyed", "/verified", "/closed"] {
         for body in [&whole, &whole, &cut] {
             let request =

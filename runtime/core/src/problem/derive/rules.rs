@@ -232,7 +232,8 @@ const fn contains(mut names: &[&str], name: &str) -> bool {
 
 /// `==`, which a constant cannot call.
 pub(crate) const fn equal(a: &str, b: &str) -> bool {
-    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    let mut a = a.as_bytes();
+    let mut b = b.as_bytes();
     while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
         if *x != *y {
             return false;

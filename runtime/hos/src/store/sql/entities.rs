@@ -16,7 +16,8 @@ use crate::store::StoreError;
 /// Until now each such entity has read as empty. If any is in fact stored, what was done meanwhile is void: all edits
 /// are taken back and the result is true. Otherwise, as when a batch only adds new entities, the work stands.
 pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> Result<bool, StoreError> {
-    let (mut missed, mut whole) = (Vec::new(), Vec::new());
+    let mut missed = Vec::new();
+    let mut whole = Vec::new();
     for &index in &ledger.open {
         let Some(record) = &mut ledger.properties[index].missed else { continue };
         let record = record.get_mut().unwrap_or_else(PoisonError::into_inner);

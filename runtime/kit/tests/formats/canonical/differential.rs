@@ -20,7 +20,8 @@ fn string() -> impl Strategy<Value = (String, String)> {
     let prefix = select(vec!["", "", "", "seven_7", "eight__8", "a_prefix_of_17_by", r"\\\\\\\\\"]);
     let characters = prop::collection::vec((select(AWKWARD.chars().collect::<Vec<_>>()), 0..4), 0..4);
     (prefix, characters).prop_map(|(prefix, characters)| {
-        let (mut value, mut written) = (prefix.to_owned(), format!("\"{}", prefix.replace('\\', r"\\")));
+        let mut value = prefix.to_owned();
+        let mut written = format!("\"{}", prefix.replace('\\', r"\\"));
         for (character, style) in characters {
             value.push(character);
             let units = character.encode_utf16(&mut [0; 2]).to_vec();
@@ -64,7 +65,8 @@ fn document() -> impl Strategy<Value = Document> {
             (values.into(), format!("{gap}[{gap}{}{gap}]{gap}", texts.join(&format!("{gap},{gap}"))))
         });
         let object = (prop::collection::vec((string(), inner), 0..10), space()).prop_map(|(members, gap)| {
-            let (mut map, mut texts) = (serde_json::Map::new(), Vec::new());
+            let mut map = serde_json::Map::new();
+            let mut texts = Vec::new();
             for ((name, written_name), (value, written)) in members {
                 if !map.contains_key(&name) {
                     map.insert(name, value);

@@ -16,7 +16,8 @@ fn canonical(json: &str) -> String {
 #[test]
 fn long_objects_are_ordered_inside_and_beside_one_another() {
     let long = format!("\"{}\"", "x".repeat(2000));
-    let (mut given, mut expected) = (long.clone(), long.clone());
+    let mut given = long.clone();
+    let mut expected = long.clone();
     for _ in 0..42 {
         given = format!(r#"{{"z":{{"b":{long},"a":1}},"m":[{{"k":{given}}},{{"d":2,"c":1}}],"a":0}}"#);
         expected = format!(r#"{{"a":0,"m":[{{"k":{expected}}},{{"c":1,"d":2}}],"z":{{"a":1,"b":{long}}}}}"#);
@@ -36,7 +37,8 @@ fn objects_of_every_length_around_the_switch_of_method_are_ordered() {
 #[test]
 fn escapes_are_found_at_every_distance_from_each_other_and_from_the_end() {
     for (between, after) in (0..140).flat_map(|between| [0, 1, 57, 63, 64].map(|after| (between, after))) {
-        let (between, after) = ("x".repeat(between), "y".repeat(after));
+        let between = "x".repeat(between);
+        let after = "y".repeat(after);
         let given = format!(r#""\/{between}\ud83d\ude42\\\u0022{after}""#);
         assert_eq!(canonical(&given), format!(r#""/{between}🙂\\\"{after}""#));
         for broken in [&given[..given.len() - 1], &format!("\"\\n{between}\n{after}\"")] {

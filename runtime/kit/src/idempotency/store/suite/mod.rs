@@ -57,7 +57,8 @@ async fn one_of_many_claims_runs(store: &dyn Store) {
 
 async fn scopes_and_keys_are_compared_exactly(store: &dyn Store) {
     let longest = (scope::of_work(&"s".repeat(scope::MAX_BYTES)).unwrap(), "k".repeat(255));
-    let (joined, folded) = ([("a:b", "c"), ("a", "b:c"), ("", "a:b:c")], [("a", "c"), ("A", "c"), ("a", "C")]);
+    let joined = [("a:b", "c"), ("a", "b:c"), ("", "a:b:c")];
+    let folded = [("a", "c"), ("A", "c"), ("a", "C")];
     let odd = [("a ", "c"), ("ä", "c"), ("'; --", "%_\\'\""), ("1", "1"), ("1", "1.0"), (&longest.0, &longest.1)];
     for (scope, key) in joined.into_iter().chain(folded).chain(odd) {
         create(store, &claim(scope, key)).await;
@@ -79,7 +80,8 @@ async fn outcomes_come_back_unchanged(store: &dyn Store) {
 
 /// What was read may be out of date by the time it is acted on, so the store must check again.
 async fn stale_readings_change_nothing(store: &dyn Store) {
-    let (holder, rival) = (Claim { retention: EXPIRED, ..claim("stale", "k") }, claim("stale", "k"));
+    let holder = Claim { retention: EXPIRED, ..claim("stale", "k") };
+    let rival = claim("stale", "k");
     create(store, &holder).await;
     assert!(!store.take_over(&rival, holder.token).await.unwrap(), "a live lease was taken over");
     assert!(!store.evict(&rival).await.unwrap(), "a live lease was evicted");
@@ -114,7 +116,8 @@ async fn purges_keep_to_their_limit(store: &dyn Store) {
 }
 
 fn claim(scope: &str, key: &str) -> Claim {
-    let (key, fingerprint) = (key.parse().unwrap(), Fingerprint::from_digest([0; 32]));
+    let key = key.parse().unwrap();
+    let fingerprint = Fingerprint::from_digest([0; 32]);
     Claim { scope: scope.into(), key, fingerprint, token: token(), lease: LIVE, retention: LIVE }
 }
 

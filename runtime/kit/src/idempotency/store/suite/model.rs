@@ -13,13 +13,15 @@ use crate::idempotency::{Error, Fingerprint, Key};
 
 pub(super) async fn compare(store: &dyn Store, seed: u64, steps: usize) {
     store.purge(1000).await.unwrap();
-    let (mut dice, mut model) = (Dice(seed), Model::default());
+    let mut dice = Dice(seed);
+    let mut model = Model::default();
     // Every attempt that was told to run, so superseded and finished ones go on acting too.
     let mut attempts: Vec<Claim> = Vec::new();
 
     for number in 0..steps {
         let step = dice.step(&format!("model {seed}"), number, &attempts);
-        let (expected, actual) = (model.apply(&step), apply(store, &step).await);
+        let expected = model.apply(&step);
+        let actual = apply(store, &step).await;
         assert_eq!(actual, expected, "the store (left) departs from the model at step {number}, seed {seed}: {step:?}");
         if let (Step::Request(claim), Answer::Run) = (step, actual) {
             attempts.push(claim);
@@ -90,10 +92,12 @@ impl Model {
     }
 
     fn request(&mut self, claim: &Claim) -> Answer {
-        let (holder, leased) = (Some(claim.token), claim.lease == LIVE);
+        let holder = Some(claim.token);
+        let leased = claim.lease == LIVE;
         // 2.3, 2.7: an unknown or expired key is new.
         let Some(known) = self.0.get_mut(&id(claim)).filter(|it| it.retained || it.leased) else {
-            let (fingerprint, retained) = (claim.fingerprint, claim.retention == LIVE);
+            let fingerprint = claim.fingerprint;
+            let retained = claim.retention == LIVE;
             self.0.insert(id(claim), Remembered { fingerprint, holder, leased, retained, response: None });
             return Answer::Run;
         };
@@ -128,7 +132,8 @@ impl Dice {
     }
 
     fn step(&mut self, scope: &str, number: usize, attempts: &[Claim]) -> Step {
-        let (lease, retention) = ([LIVE, EXPIRED][self.roll(2)], [LIVE, EXPIRED][self.roll(2)]);
+        let lease = [LIVE, EXPIRED][self.roll(2)];
+        let retention = [LIVE, EXPIRED][self.roll(2)];
         let recent = attempts.iter().rev().nth(self.roll(4)).cloned();
         match (self.roll(12), recent) {
             (0 | 1, Some(attempt)) => Step::Renew(Claim { lease, ..attempt }),
@@ -140,7 +145,8 @@ impl Dice {
             (5, _) => Step::Purge,
             _ => {
                 // The keys in play move on, since a completed record would only ever be replayed.
-                let (scope, key) = (format!("{scope} {}", self.roll(2)), (number / 25 + self.roll(2)).to_string());
+                let scope = format!("{scope} {}", self.roll(2));
+                let key = (number / 25 + self.roll(2)).to_string();
                 let fingerprint = Fingerprint::from_digest([u8::from(self.roll(4) == 0); 32]);
                 Step::Request(Claim { fingerprint, lease, retention, ..claim(&scope, &key) })
             }
