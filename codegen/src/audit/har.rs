@@ -116,7 +116,7 @@ impl HarEntry {
         };
         // Reports end up in CI logs, so the host and the query are left out.
         let (_, path) = authority_and_path(&self.request.url.0);
-        let position = Position::HarEntry(format!("entry {number}, {} {path}", self.request.method));
+        let position = Position::Entry(format!("entry {number}, {} {path}", self.request.method));
         Some(Response { position, head, body })
     }
 }

@@ -56,8 +56,8 @@ async fn race(consumers: &[Arc<Consumer>; 2], events: [Value; 2]) -> Vec<Disposi
 
 async fn a_dropped_delivery_is_all_or_nothing(home: Home) {
     let store = home.open().await;
-    let consumer = consumer(&store).await;
     let undisturbed = consumer(&Store::memory()).await;
+    let consumer = consumer(&store).await;
     let events = random::events(&mut Rng::with_seed(3), 300);
     for (round, batch) in events.chunks(10).enumerate() {
         // Each round gives the delivery up at a later point.

@@ -1,7 +1,7 @@
 //! Records in this process's memory.
 
 use std::collections::HashMap;
-use std::collections::hash_map::StoredRecord as Slot;
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::future::ready;
 use std::hash::{BuildHasher, RandomState};
@@ -75,8 +75,8 @@ impl MemoryStore {
         let (mut shard, id) = self.locate(claim);
         let now = Instant::now();
         let slot = match shard.entry(id) {
-            Slot::Occupied(slot) => return Ok(Insertion::Exists(slot.get().record(now))),
-            Slot::Vacant(slot) => slot,
+            Entry::Occupied(slot) => return Ok(Insertion::Exists(slot.get().record(now))),
+            Entry::Vacant(slot) => slot,
         };
         let Claim { fingerprint, token, lease, retention, .. } = *claim;
         let entry =
@@ -102,7 +102,7 @@ impl MemoryStore {
     fn remove(&self, claim: &Claim, applies: impl FnOnce(&StoredRecord) -> bool) -> StoreFuture<'static, bool> {
         let (mut shard, id) = self.locate(claim);
         let removed = match shard.entry(id) {
-            Slot::Occupied(slot) if applies(slot.get()) => Some(slot.remove_entry()),
+            Entry::Occupied(slot) if applies(slot.get()) => Some(slot.remove_entry()),
             _ => None,
         };
         Box::pin(ready(Ok(removed.map(|record| self.forget(record)).is_some())))
