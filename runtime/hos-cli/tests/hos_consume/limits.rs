@@ -132,15 +132,16 @@ fn the_server_takes_a_body_of_1_mib_and_a_head_of_64_kib() {
 }
 
 #[test]
-fn a_connection_past_the_thousandth_waits_for_one_to_close() {
+fn a_connection_past_the_limit_waits_for_one_to_close() {
+    const LIMIT: usize = 3000;
     let files = getrlimit(Resource::Nofile);
-    setrlimit(Resource::Nofile, Rlimit { current: files.current.max(Some(2048)), ..files }).unwrap();
+    setrlimit(Resource::Nofile, Rlimit { current: files.current.max(Some(4000)), ..files }).unwrap();
     let (folder, [desk, _], event) = configured();
     let server = Server::start(&folder, "serve.yaml");
     let connect = || TcpStream::connect(&server.address).unwrap();
     let mut idle = Vec::new();
-    while idle.len() < 999 {
-        idle.extend((0..111).map(|_| connect()));
+    while idle.len() < LIMIT - 1 {
+        idle.extend((idle.len()..LIMIT - 1).take(111).map(|_| connect()));
         // An answer shows that the server has accepted them all, which keeps its backlog from overflowing.
         assert_eq!(exchange(&server.address, &request("desk", &desk, &event)).unwrap().status, 200);
     }

@@ -141,7 +141,9 @@ fn a_store_that_hangs_does_not_keep_the_server_from_stopping() {
             std::thread::sleep(Duration::from_millis(100));
             server.child.try_wait().unwrap()
         });
-        assert!(status.expect("an exit within a minute").success() && read_answer(stream).is_err());
+        assert!(status.expect("an exit within a minute").success());
+        // The request gives up on the lock at about the time at which the server gives up on the request.
+        assert!(read_answer(stream).ok().is_none_or(|answer| answer.status == 503));
     });
 }
 
