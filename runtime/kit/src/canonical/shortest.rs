@@ -2,7 +2,8 @@
 //!
 //! Such a decimal is nearly always the shortest text of its double already, or one digit too long. Proving that costs
 //! far less than reading the double and printing it again. Where the arithmetic here is too coarse to be sure, it gives
-//! no answer, and the caller goes the long way.
+//! no answer, and the caller goes the long way. By the long way alone, such decimals take up to twice as long, and miss the
+//! benchmark's target.
 //!
 //! ECMAScript takes the fewest digits that read back as the double, and of those the closest. The decimals that read back
 //! form an interval, which holds the given one. So if it holds any with fewer digits, it holds one of the two multiples
