@@ -2,13 +2,37 @@
 
 use std::io::Write;
 
-use hephkit_hos::journal::{Backlog, FailedDelivery, Journal};
+use hephkit_hos::Event;
+use hephkit_hos::journal::{Backlog, Cursor, FailedDelivery, Journal, Tenants};
 use hephkit_hos::store::OpenError;
 use serde::Serialize;
 
 use crate::outcome::{Failure, Outcome, Verdict};
 use crate::output::{Output, mark, printable};
 use crate::store::{CLOSE_TIMEOUT, runtime};
+
+/// Starts the name of each subscriber of `hos serve`, which marks the journal as one of situations.
+pub const SUBSCRIBER_PREFIX: &str = "subscriber:";
+
+/// Every destination of a journal gets all that is in it, so a producer must not write to the subscribers'.
+pub async fn check_has_no_subscriber(journal: &Journal) -> Result<(), Failure> {
+    if journal.backlogs().await?.iter().any(|backlog| backlog.destination.starts_with(SUBSCRIBER_PREFIX)) {
+        return Err(Failure::new("this journal is that of a server's subscribers; name another with --journal"));
+    }
+    Ok(())
+}
+
+/// Nor must subscribers be added to a producer's.
+pub async fn check_has_no_producer(journal: &Journal) -> Result<(), Failure> {
+    let backlogs = journal.backlogs().await?;
+    let page = journal.replay(Cursor::START, &Tenants::All).await?;
+    let first = page.lines.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let has_consumer = backlogs.iter().any(|backlog| !backlog.destination.starts_with(SUBSCRIBER_PREFIX));
+    if has_consumer || Event::from_json(first).is_ok() {
+        return Err(Failure::new("`subscribers` cannot share a producer's journal; name another with --journal"));
+    }
+    Ok(())
+}
 
 #[derive(clap::Args)]
 pub struct Location {

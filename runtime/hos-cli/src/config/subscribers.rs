@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::{Hidden, Properties, check_tenants};
 use crate::input::{self, MAX_FILE_MIB};
+use crate::journal::SUBSCRIBER_PREFIX;
 use crate::outcome::Failure;
 
 #[derive(Deserialize)]
@@ -37,7 +38,8 @@ impl Subscriber {
             return Err(format!("`secret`: is also that of {producer}, so it could pose as that producer").into());
         }
         let signer = signer_of(&secrets).map_err(at_secret)?;
-        let destination = Destination::new(&self.url, signer, Tenants::Only(self.tenants))?.with_name(name.as_str());
+        let destination = Destination::new(&self.url, signer, Tenants::Only(self.tenants))?
+            .with_name([SUBSCRIBER_PREFIX, name].concat());
         match self.ca {
             Some(path) => Ok(destination.with_authorities(&input::read_whole(&folder.join(path), MAX_FILE_MIB)?)?),
             None => Ok(destination),

@@ -9,6 +9,7 @@ use hephkit_hos::{Situation, Store};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
+use crate::journal::check_has_no_producer;
 use crate::outcome::Failure;
 
 const COPIED_SETTING: &str = "cursor of the subscribers";
@@ -36,6 +37,7 @@ impl Outbox {
         let mut copying = None;
         if !subscribers.is_empty() {
             let journal = self.journal().await?;
+            check_has_no_producer(&journal).await?;
             for subscriber in subscribers {
                 // A risk must not overtake its resolution.
                 senders.push(Sender::new(journal.clone(), subscriber, Ordering::PerSubject).await?);

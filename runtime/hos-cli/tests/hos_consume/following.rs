@@ -206,3 +206,23 @@ fn a_subscriber_gets_its_tenants_situations_signed_in_order_and_after_any_outage
     let _server = Server::start(&folder, "serve.yaml");
     assert_eq!(receive(&listener, &verifier, 200), "a at_risk");
 }
+
+#[test]
+fn subscribers_and_a_producer_never_share_a_journal() {
+    let folder = two_hotels();
+    new_secret(&folder, "pager");
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/hook", listener.local_addr().unwrap());
+    let pager = format!("{{ url: '{url}', secret: {{ file: pager.secret }}, tenants: [harbour] }}");
+    folder.write("serve.yaml", format!("{WITHOUT_READERS}subscribers: {{ pager: {pager} }}"));
+    folder.write("one.jsonl", assigned("a", "1"));
+    let send = |journal| folder.run(&format!("hos send one.jsonl -m producers/desk.json --journal sqlite:{journal}"));
+
+    assert_eq!(send("desk.db").code, 0);
+    let run = folder.run("timeout 60 hos serve serve.yaml --store sqlite:desk.db --listen 127.0.0.1:0");
+    assert!(run.code == 2 && run.stderr.contains("cannot share a producer's journal"), "{run:?}");
+
+    let _server = Server::start(&folder, "serve.yaml");
+    let run = send("hos.db");
+    assert!(run.code == 2 && run.stderr.contains("a server's subscribers"), "{run:?}");
+}
