@@ -35,6 +35,7 @@ fn a_type_added_to_the_registry_compiles_cleanly_and_validates() {
         "manual",
         "runtime",
         "spec",
+        "test-support",
         "xtask",
     ] {
         copy(&source.join(name), &root.join(name));

@@ -24,7 +24,7 @@ fn a_type_gets_its_page_schema_and_example_and_loses_them_with_its_name() {
     let paths = ["docs/events/NAME.md", "schemas/events/NAME.schema.json", "examples/events/NAME.json"];
     let [page, schema, example] =
         paths.map(|path| format!("generated/{}", path.replace("NAME", "unit.minibar_restocked")));
-    let row = "| `items[].quantity` | count | yes | How many. | `events/catalogue` |";
+    let row = "| `items[].quantity` | count | with its parent | How many. | `events/catalogue` |";
     assert!(folder.read(&page).contains(row));
 
     folder.write("spec/events.yaml", documented_registry().replace("restocked", "filled"));
@@ -40,6 +40,6 @@ fn the_site_has_a_searchable_page_for_each_type_on_which_prose_stays_text() {
     let read = |path| folder.read(&format!("site/{path}"));
     let page = read("events/unit.minibar_restocked/index.html");
     assert!(page.contains("<code>items[].quantity</code>") && page.contains("How many &lt;script&gt;."), "{page}");
-    assert!(read("events/index.html").contains(r#"href="unit.minibar_restocked/""#));
+    assert!(read("events/index.html").contains(r#"href="../events/unit.minibar_restocked/""#));
     assert!(read("assets/search-index.js").contains("items[].quantity"));
 }
