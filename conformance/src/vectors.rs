@@ -72,7 +72,7 @@ fn run_file(path: &Path, report: &mut Report) {
         let title = format_args!("{}: {}", path.display(), case.name.escape_debug());
         match suites::outcome(operation, &case.input) {
             _ if !names.insert(&case.name) => report.fail(title, "an earlier case has this name"),
-            Ok(actual) => report.compare(title, &case.expect, &actual),
+            Ok(actual) => report.compare(title, &suites::expectation(&file.suite, &case.expect), &actual),
             Err(why) => report.fail(title, format_args!("the input does not fit {}: {why}", file.suite)),
         }
     }

@@ -1,4 +1,6 @@
+use hephkit::problem::PeerProblem;
 use hephkit::{ErrorCode, Problem};
+use hephkit_generated::ReceivedProblem;
 use http::Response;
 use http::header::CONTENT_TYPE;
 use serde::Deserialize;
@@ -36,5 +38,34 @@ pub fn problem(input: &Value) -> Outcome {
         "status": response.status().as_u16(),
         "media_type": response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok()),
         "body": serde_json::from_slice::<Value>(response.body()).ok(),
+    }))
+}
+
+pub fn parse(input: &Value) -> Outcome {
+    #[derive(Deserialize)]
+    struct Input {
+        body: String,
+    }
+    let Input { body } = read(input)?;
+    let problem = PeerProblem::from_json(body.as_bytes()).map_err(Stop::bad_input)?;
+
+    let members = match ReceivedProblem::from(&problem) {
+        ReceivedProblem::Unknown => Value::Null,
+        ReceivedProblem::Val422(members) => json!(members),
+        ReceivedProblem::Money422(members) => json!(members),
+        _ => json!({}),
+    };
+    let standard = [
+        ("type", json!(problem.type_url())),
+        ("title", json!(problem.title())),
+        ("status", json!(problem.status().map(u16::from))),
+        ("detail", json!(problem.detail())),
+        ("instance", json!(problem.instance())),
+        ("trace_id", json!(problem.trace_id().map(|id| id.to_string()))),
+    ];
+    Ok(json!({
+        "code": problem.known_code::<ErrorCode>(),
+        "members": members,
+        "standard": Value::from_iter(standard.into_iter().filter(|(_, value)| !value.is_null())),
     }))
 }

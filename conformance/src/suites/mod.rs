@@ -14,6 +14,7 @@ pub type Operation = fn(&Value) -> Outcome;
 type Outcome = Result<Value, Stop>;
 
 const SUITES: &[(&str, Operation)] = &[
+    ("errors.parse", errors::parse),
     ("errors.problem", errors::problem),
     ("hashing.content", hashing::content),
     ("hashing.jcs", hashing::jcs),
@@ -55,6 +56,15 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 
 pub fn find(suite: &str) -> Option<Operation> {
     SUITES.iter().find_map(|&(name, operation)| (name == suite).then_some(operation))
+}
+
+/// The part of a case's `expect` that a library answers. `conforms` is the verdict of `hephgen audit`.
+pub fn expectation(suite: &str, expect: &Value) -> Value {
+    let mut expect = expect.clone();
+    if let ("errors.parse", Some(members)) = (suite, expect.as_object_mut()) {
+        members.remove("conforms");
+    }
+    expect
 }
 
 /// What to hold against a case's `expect`, or why its input cannot be run.
