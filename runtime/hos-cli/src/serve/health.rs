@@ -11,7 +11,8 @@ use hephkit_hos::Store;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 
-const PROBE_SETTING: &str = "server probe";
+/// A server that freezes during its probe keeps that row locked. With one row, all the others would then be unready.
+const PROBE_ROWS: i64 = 251;
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Anyone may ask, and must not be able to keep the store writing.
 const PROBE_HOLDS_FOR: Duration = Duration::from_secs(1);
@@ -45,7 +46,8 @@ impl Readiness {
             return was_committed;
         }
         let now = jiff::Timestamp::now().as_microsecond();
-        let outcome = match timeout(PROBE_TIMEOUT, self.store.set_setting(PROBE_SETTING, &now)).await {
+        let row = format!("server probe {}", now % PROBE_ROWS);
+        let outcome = match timeout(PROBE_TIMEOUT, self.store.set_setting(&row, &now)).await {
             Ok(written) => written.map_err(|error| error.to_string()),
             Err(_) => Err(format!("no answer within {PROBE_TIMEOUT:?}")),
         };

@@ -16,7 +16,10 @@ use tokio::sync::watch;
 
 /// Situations within one such pause reach a stream in one write, which is what keeps many streams cheap.
 const LOOK_EVERY: Duration = Duration::from_millis(50);
-const MOST_STREAMS: usize = 1000;
+/// This leaves connections for the producers.
+const MOST_STREAMS: usize = 2000;
+/// One tenant's readers must not be able to shut out the others'.
+const MOST_STREAMS_OF_A_TENANT: usize = 1000;
 
 #[derive(Default)]
 pub struct LiveSituations(Mutex<Watched>);
@@ -26,6 +29,12 @@ struct Watched {
     places: HashMap<Place, watch::Sender<News>>,
     /// Every situation up to this one has been announced. It means nothing while no place is watched.
     cursor: u64,
+}
+
+impl Watched {
+    fn streams(&self, is_counted: impl Fn(&Place) -> bool) -> usize {
+        self.places.iter().filter(|(place, _)| is_counted(place)).map(|(_, news)| news.receiver_count()).sum()
+    }
 }
 
 /// All of a property's situations past the cursor `after`, up to `last`.
@@ -51,7 +60,9 @@ impl LiveSituations {
     /// `latest` is a cursor that the store has just given. There is no receiver if too many streams are open.
     pub fn subscribe(&self, place: &Place, latest: u64) -> Option<watch::Receiver<News>> {
         let mut watched = self.watched();
-        if watched.places.values().map(watch::Sender::receiver_count).sum::<usize>() >= MOST_STREAMS {
+        let in_all = watched.streams(|_| true);
+        let of_tenant = watched.streams(|other| other.tenant == place.tenant);
+        if in_all >= MOST_STREAMS || of_tenant >= MOST_STREAMS_OF_A_TENANT {
             return None;
         }
         if watched.places.is_empty() {
@@ -123,4 +134,20 @@ pub fn frames<'a>(situations: impl IntoIterator<Item = &'a Raised>) -> Bytes {
         let _ = write!(text, "id: {cursor}\ndata: {}\n\n", json.replace(['\r', '\n'], " "));
     }
     text.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_tenant_cannot_take_every_stream() {
+        let live = LiveSituations::default();
+        let open_all = |tenant: &str| {
+            let place = Place { tenant: tenant.parse().unwrap(), property: "quay".parse().unwrap() };
+            Vec::from_iter(std::iter::from_fn(|| live.subscribe(&place, 0)))
+        };
+        let streams = ["harbour", "upland", "coast"].map(open_all);
+        assert_eq!(streams.each_ref().map(Vec::len), [1000, 1000, 0]);
+    }
 }
