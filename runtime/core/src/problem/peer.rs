@@ -71,7 +71,7 @@ impl PeerProblem {
 
     /// The `status` member. It is advisory: the status line is what counts.
     pub fn status(&self) -> Option<StatusCode> {
-        StatusCode::from_u16(self.0.get("status")?.as_u64()?.try_into().ok()?).ok()
+        StatusCode::from_u16(whole_number(self.0.get("status")?)?.try_into().ok()?).ok()
     }
 
     /// The `detail` member.
