@@ -1,5 +1,7 @@
 //! `release`.
 
+use std::time::SystemTime;
+
 use super::{Console, generate};
 use crate::diagnostic::Failure;
 use crate::model::Version;
@@ -13,6 +15,9 @@ pub struct Release {
     /// Release breaking changes, though the version says that it is compatible with the last
     #[arg(long)]
     allow_breaking: bool,
+    /// The time that the changelog gives for it, in UTC, such as 2027-01-31T09:00:00Z [default: now]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_rfc3339)]
+    at: Option<SystemTime>,
 }
 
 impl Release {
@@ -22,7 +27,8 @@ impl Release {
         // A release is permanent, so one that is going to report failure must not be recorded.
         let regenerate = generate::Generate::default();
         regenerate.dry_run(project, &catalogue)?;
-        for (path, text) in permanence::release(project, &catalogue, self.version, self.allow_breaking)? {
+        let time = humantime::format_rfc3339_seconds(self.at.unwrap_or_else(SystemTime::now)).to_string();
+        for (path, text) in permanence::release(project, &catalogue, self.version, time, self.allow_breaking)? {
             replace_file(&project.root().join(path), text.as_bytes())?;
         }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::history::{Record, RecordedEdit, Start};
+use super::history::{RecordedChange, RecordedEdit, Start};
 use super::snapshot::{EntryKind, PROSE, Snapshot};
 use super::summary::{Item, code_span};
 use crate::diagnostic::counted;
@@ -29,15 +29,24 @@ pub(crate) struct Since {
 #[derive(Serialize)]
 pub(crate) struct Release {
     pub version: Version,
+    /// In RFC 3339. `None` for the last release of a lock that kept no history.
+    pub time: Option<String>,
     /// What there is to say of a release that has no list of changes.
     pub note: Option<String>,
     pub changes: Vec<Item>,
 }
 
+impl Release {
+    pub fn date(&self) -> Option<&str> {
+        Some(self.time.as_ref()?.split_once('T')?.0)
+    }
+}
+
 impl Changelog {
     pub(super) fn of(released: &Snapshot) -> Self {
         let history = &released.history;
-        let mut by_version = BTreeMap::from([history.start.version(), released.version].map(|it| (it, Vec::new())));
+        let versions = history.times.keys().copied().chain([history.start.version(), released.version]);
+        let mut by_version = BTreeMap::from_iter(versions.map(|version| (version, Vec::new())));
         for record in &history.records {
             let item = matters_to_callers(record).then(|| item(record, released));
             by_version.entry(record.release).or_default().extend(item);
@@ -49,7 +58,7 @@ impl Changelog {
             } else {
                 changes.is_empty().then(|| "Nothing changed for callers.".to_owned())
             };
-            Release { version, note, changes }
+            Release { version, time: history.times.get(&version).cloned(), note, changes }
         };
         Self { releases: by_version.into_iter().rev().map(release).collect(), since: since_by_code(released) }
     }
@@ -62,8 +71,9 @@ impl Changelog {
     /// `escape` makes plain text safe in Markdown.
     pub fn markdown(&self, escape: fn(&str) -> String) -> String {
         let mut text = "# Changelog\n".to_owned();
-        for Release { version, note, changes } in &self.releases {
-            text += &format!("\n## {version}\n\n");
+        for release @ Release { version, note, changes, .. } in &self.releases {
+            let date = release.date().map(|date| format!(" ({date})")).unwrap_or_default();
+            text += &format!("\n## {version}{date}\n\n");
             text.extend(note.iter().map(|note| format!("{note}\n")));
             text.extend(changes.iter().map(|item| item.markdown_line(escape)));
         }
@@ -84,13 +94,13 @@ fn since_by_code(released: &Snapshot) -> HashMap<String, Since> {
 }
 
 /// Callers see no telemetry, and prose for implementers changes nothing that they get.
-fn matters_to_callers(record: &Record) -> bool {
+fn matters_to_callers(record: &RecordedChange) -> bool {
     let is_prose = matches!(&record.edit, RecordedEdit::Fact { fact, .. } if PROSE.contains(&fact.as_str()));
     record.kind != EntryKind::Attribute && !is_prose
 }
 
-fn item(record: &Record, released: &Snapshot) -> Item {
-    let Record { kind, name, edit, is_breaking, waived, .. } = record;
+fn item(record: &RecordedChange, released: &Snapshot) -> Item {
+    let RecordedChange { kind, name, edit, is_breaking, waived, .. } = record;
     let mut markdown = edit.describe(*kind, name, code_span);
     let entry = released.entries.get(&(*kind, name.clone())).filter(|_| *edit == RecordedEdit::Added);
     markdown.extend(entry.and_then(|entry| entry.fact("title")).map(|title| format!(": {}", code_span(title))));

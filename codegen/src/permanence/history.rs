@@ -1,6 +1,6 @@
 //! What each release changed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::change::{Change, Edit};
 use super::rules::{Verdict, verdict};
@@ -11,7 +11,9 @@ use crate::model::{Version, Waiver};
 #[derive(Clone)]
 pub(super) struct History {
     pub start: Start,
-    pub records: BTreeSet<Record>,
+    /// When each release was made, in RFC 3339 and UTC. A lock of format 1 did not say.
+    pub times: BTreeMap<Version, String>,
+    pub records: BTreeSet<RecordedChange>,
 }
 
 /// The earliest release that a lock knows. Every entry that no record adds was in it.
@@ -25,7 +27,7 @@ pub(super) enum Start {
 
 /// One change in one release.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Record {
+pub(super) struct RecordedChange {
     pub release: Version,
     pub kind: EntryKind,
     pub name: String,
@@ -52,13 +54,15 @@ impl Start {
 
 impl History {
     pub fn starting(start: Start) -> Self {
-        Self { start, records: BTreeSet::new() }
+        Self { start, times: BTreeMap::new(), records: BTreeSet::new() }
     }
 
     /// That of `released`, and then what `next` changes.
     pub fn continued(released: &Snapshot, next: &Snapshot, waivers: &[Waiver]) -> Self {
         let mut history = released.history.clone();
-        history.records.extend(Change::between(released, next).iter().map(|change| Record::of(change, waivers)));
+        history
+            .records
+            .extend(Change::between(released, next).iter().map(|change| RecordedChange::of(change, waivers)));
         history
     }
 
@@ -75,24 +79,25 @@ impl History {
         let [earlier, later] = sides;
         let mut history = earlier.history.clone();
         history.records.extend(later.history.records.iter().cloned());
+        history.times.extend(later.history.times.clone());
 
         // What only the later side started with would otherwise seem to date from the earlier side's start.
         let release = later.history.start.version();
         if release > history.start.version() {
-            let is_addition = |record: &&Record| record.edit == RecordedEdit::Added;
+            let is_addition = |record: &&RecordedChange| record.edit == RecordedEdit::Added;
             let added = later.history.records.iter().filter(is_addition);
             let added = BTreeSet::from_iter(added.map(|record| (record.kind, record.name.as_str())));
             let changes = Change::between(earlier, later);
             let undated = changes
                 .iter()
                 .filter(|change| matches!(change.edit, Edit::Added(_)) && !added.contains(&(change.kind, change.name)));
-            history.records.extend(undated.map(|change| Record { release, ..Record::of(change, &[]) }));
+            history.records.extend(undated.map(|change| RecordedChange { release, ..RecordedChange::of(change, &[]) }));
         }
         history
     }
 }
 
-impl Record {
+impl RecordedChange {
     fn of(change: &Change<'_>, waivers: &[Waiver]) -> Self {
         let verdict = verdict(change, waivers);
         Self {

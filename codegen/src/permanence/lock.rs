@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::history::{History, Record, RecordedEdit, Start};
+use super::history::{History, RecordedChange, RecordedEdit, Start};
 use super::snapshot::{EntryKind, LockEntry, Snapshot, short_digest};
 use crate::diagnostic::{Diagnostic, Failure, MAX_FILE_MIB, Origin, Source, read_at_most};
+use crate::model::Version;
 use crate::model::formats::VERSION;
 use crate::yaml::{self, Value, quoted};
 
@@ -21,8 +22,10 @@ pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
             Start::First(version) => format!("first_release: {version}"),
             Start::After(version) => format!("history_after: {version}"),
         },
-        "entries:".to_owned(),
+        "released_at:".to_owned(),
     ];
+    lines.extend(snapshot.history.times.iter().map(time_line));
+    lines.push("entries:".to_owned());
     let mut section = None;
     for ((kind, name), entry) in &snapshot.entries {
         if section.replace(kind) != Some(kind) {
@@ -37,7 +40,11 @@ pub(super) fn text(snapshot: &Snapshot, command: &str) -> String {
     lines.join("\n")
 }
 
-fn record_line(Record { release, kind, name, edit, is_breaking, waived }: &Record) -> String {
+fn time_line((version, time): (&Version, &String)) -> String {
+    format!("  {version}: {}", quoted(time))
+}
+
+fn record_line(RecordedChange { release, kind, name, edit, is_breaking, waived }: &RecordedChange) -> String {
     let (change, fact, from, to) = match edit {
         RecordedEdit::Added => ("added", None, None, None),
         RecordedEdit::Removed => ("removed", None, None, None),
@@ -89,7 +96,7 @@ fn read(source: &Source, verify: bool) -> Result<Snapshot, Failure> {
 fn snapshot(root: Value<'_>, verify: bool) -> Option<Snapshot> {
     const FORMAT_1: &[&str] = &["format", "version", "entries", "checksum"];
     const FORMAT_2: &[&str] =
-        &["format", "version", "first_release", "history_after", "entries", "history", "checksum"];
+        &["format", "version", "first_release", "history_after", "released_at", "entries", "history", "checksum"];
 
     let format = root.get("format").map_or(Some(FORMAT), |format| format.integer(1..=i64::MAX))?;
     if format > FORMAT {
@@ -112,8 +119,9 @@ fn snapshot(root: Value<'_>, verify: bool) -> Option<Snapshot> {
         (None, after) => Start::After(after.map_or(Some(version), VERSION.read)?),
     };
     let records = BTreeSet::from_iter(fields.optional("history").map(|list| list.each(record)).unwrap_or_default());
-    let snapshot =
-        Snapshot { version, version_place: written_version.place(), entries, history: History { start, records } };
+    let times = fields.optional("released_at").map(|times| times.each_pair(release_time)).unwrap_or_default();
+    let history = History { start, times: times.into_iter().collect(), records };
+    let snapshot = Snapshot { version, version_place: written_version.place(), entries, history };
 
     let recorded = fields.required("checksum")?;
     if verify && recorded.text()? != checksum(&snapshot, format) {
@@ -129,8 +137,9 @@ fn checksum(snapshot: &Snapshot, format: i64) -> String {
     let content = (snapshot.version, BTreeSet::from_iter(entries));
     let mut text = serde_json::to_string(&content).expect("every key is text");
     if format > 1 {
-        let History { start, records } = &snapshot.history;
+        let History { start, times, records } = &snapshot.history;
         text += &format!("{} {}", matches!(start, Start::First(_)), start.version());
+        text.extend(times.iter().map(time_line));
         text.extend(records.iter().map(record_line));
     }
     short_digest(&text)
@@ -140,7 +149,11 @@ fn kind(noun: Value<'_>) -> Option<EntryKind> {
     Some(EntryKind::ALL[noun.choice(&EntryKind::ALL.map(EntryKind::noun))?])
 }
 
-fn record(item: Value<'_>) -> Option<Record> {
+fn release_time(version: Value<'_>, time: Value<'_>) -> Option<(Version, String)> {
+    Some(((VERSION.read)(version)?, time.line()?))
+}
+
+fn record(item: Value<'_>) -> Option<RecordedChange> {
     let fields =
         item.fields("a change", &["release", "change", "kind", "name", "fact", "from", "to", "waived", "breaking"])?;
     let text = |key| fields.optional(key).and_then(Value::scalar).map(str::to_owned);
@@ -153,7 +166,7 @@ fn record(item: Value<'_>) -> Option<Record> {
             RecordedEdit::Fact { fact: fields.required("fact")?.text()?.to_owned(), from: text("from"), to: text("to") }
         }
     };
-    Some(Record {
+    Some(RecordedChange {
         release: (VERSION.read)(fields.required("release")?)?,
         kind: kind(fields.required("kind")?)?,
         name: fields.required("name")?.text()?.to_owned(),

@@ -98,6 +98,7 @@ pub(crate) fn release(
     project: &Project,
     catalogue: &Catalogue,
     version: Version,
+    time: String,
     allows_breaking: bool,
 ) -> Result<Vec<(&'static str, String)>, Failure> {
     let settings = &catalogue.settings;
@@ -114,6 +115,8 @@ pub(crate) fn release(
         }
         next.history = History::continued(&released, &next, &settings.waivers);
     }
+    // Releasing the same version again changes nothing.
+    next.history.times.entry(version).or_insert(time);
     let text = lock::text(&next, &settings.command);
     lock::check_readable(&project.root().join(LOCK), &text)?;
     // The settings go first: a version ahead of the lock passes the gate, and one behind it does not.

@@ -25,13 +25,19 @@ fn pages(site: &Site<'_>) -> Result<Vec<File>, Failure> {
 
 /// The newest first. Codes link to their pages under `to_codes`.
 fn releases(site: &Site<'_>, to_codes: &str) -> Value {
-    let view = |Release { version, note, changes }: &Release| {
-        let changes = changes.iter().map(|change| {
+    let view = |release: &Release| {
+        let changes = release.changes.iter().map(|change| {
             let sentence = format!("{}.", capitalised(&change.markdown));
             let html = markdown::to_html(markdown::linked(&sentence, &site.codes, to_codes));
             context! { html => Value::from_safe_string(html), breaking => change.breaking, waived => change.waived.as_deref() }
         });
-        context! { version => version.to_string(), note => note.as_deref(), changes => changes.collect::<Value>() }
+        context! {
+            version => release.version.to_string(),
+            time => release.time.as_deref(),
+            date => release.date(),
+            note => release.note.as_deref(),
+            changes => changes.collect::<Value>(),
+        }
     };
     site.changelog.iter().flat_map(|changelog| &changelog.releases).map(view).collect()
 }

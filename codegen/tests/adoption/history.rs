@@ -29,7 +29,7 @@ fn released(version: &str) -> Project {
     let settings = "prefix: ACME\ntype_base: https://acme.example/errors/\nversion: 0.0.1\ntargets: [schemas]\n\
                     code_pattern: '[a-z_0-9]+'\nbody: { code: /error/code, detail: /error/message }\n";
     let team = Project::empty().with("spec/hephgen.yaml", settings).with(ERRORS, REGISTRY);
-    team.run(&format!("release {version}"), 0);
+    team.run(&format!("release {version} --at 2027-01-01T09:00:00Z"), 0);
     team
 }
 
@@ -107,32 +107,32 @@ fn the_changelog_tells_callers_what_each_release_did() {
     let team = released("1.0.0");
     team.append(ERRORS, "- { code: card_refused, status: 402, title: Refused by the bank }\n");
     team.edit(ERRORS, "title: Declined", "title: Declined\n  retired: 1.1.0\n  replaced_by: card_refused");
-    team.run("release 1.1.0", 0);
+    team.run("release 1.1.0 --at 2027-02-01T09:00:00Z", 0);
     team.edit(ERRORS, "Ask the bank.", "Ring the bank.");
     team.write("spec/attributes.yaml", "- { name: a.b, type: string, description: B., pii: false }");
-    team.run("release 1.1.1", 0);
+    team.run("release 1.1.1 --at 2027-03-01T09:00:00Z", 0);
     team.edit(ERRORS, "lost, stolen", "lost, stolen, expired");
-    team.run("release 2.0.0", 0);
+    team.run("release 2.0.0 --at 2027-04-01T09:00:00Z", 0);
     team.append(ERRORS, "- { code: not_released, title: Not yet }\n");
 
     let expected = "\
 # Changelog
 
-## 2.0.0
+## 2.0.0 (2027-04-01)
 
 - **Breaking**: `values` of the member `card_declined/reason` changed from `lost stolen` to `expired lost stolen`.
 
-## 1.1.1
+## 1.1.1 (2027-03-01)
 
 Nothing changed for callers.
 
-## 1.1.0
+## 1.1.0 (2027-02-01)
 
 - Compatible: the code `card_declined` is replaced by `card_refused`.
 - Compatible: the code `card_declined` was retired in 1.1.0.
 - Compatible: the code `card_refused` was added: `Refused by the bank`.
 
-## 1.0.0
+## 1.0.0 (2027-01-01)
 
 The first release, with 2 codes.
 ";
@@ -148,21 +148,26 @@ The first release, with 2 codes.
 fn joining_two_locks_keeps_both_histories() {
     let ours = released("1.0.0");
     ours.append(ERRORS, "- { code: ours, title: Ours }\n");
-    ours.run("release 1.1.0", 0);
+    ours.run("release 1.1.0 --at 2027-02-01T09:00:00Z", 0);
     let theirs = released("1.0.0");
     theirs.append(ERRORS, "- { code: theirs, title: Theirs }\n");
-    theirs.run("release 1.0.1", 0);
+    theirs.run("release 1.0.1 --at 2027-02-02T09:00:00Z", 0);
     let unrelated = Project::empty()
         .with("spec/hephgen.yaml", ours.read("spec/hephgen.yaml"))
         .with(ERRORS, "- { code: apart, title: Apart }\n");
-    unrelated.run("release 1.2.0", 0);
+    unrelated.run("release 1.2.0 --at 2027-02-03T09:00:00Z", 0);
 
     for other in [theirs, unrelated] {
         ours.write("other.lock", other.read(LOCK));
         ours.run("join-lock other.lock", 0);
     }
-    let added = |version, code| format!("## {version}\n\n- Compatible: the code `{code}` was added");
-    let expected = [added("1.2.0", "apart"), added("1.1.0", "ours"), added("1.0.1", "theirs"), "with 2 codes".into()];
+    let added = |release, code| format!("## {release}\n\n- Compatible: the code `{code}` was added");
+    let expected = [
+        added("1.2.0 (2027-02-03)", "apart"),
+        added("1.1.0 (2027-02-01)", "ours"),
+        added("1.0.1 (2027-02-02)", "theirs"),
+        "with 2 codes".into(),
+    ];
     assert_has(&ours.run("changelog", 0), &expected.each_ref().map(String::as_str));
 }
 
@@ -176,11 +181,11 @@ fn a_lock_that_0_1_0_wrote_still_holds_and_gains_a_history() {
     assert_has(&team.run("diff", 0), &["None."]);
 
     team.edit(ERRORS, "retryable: true", "retryable: false");
-    team.run("release 1.1.0", 0);
+    team.run("release 1.1.0 --at 2027-02-01T09:00:00Z", 0);
     assert_has(&team.read(LOCK), &["format: 2\n", "history_after: 1.0.0\n"]);
     assert_has(
         &team.run("changelog", 0),
-        &["## 1.1.0\n\n- Compatible: `retryable`", "## 1.0.0\n\nThe lock has no history"],
+        &["## 1.1.0 (2027-02-01)\n\n- Compatible: `retryable`", "## 1.0.0\n\nThe lock has no history"],
     );
     team.edit("spec/events.yaml", "open, shut", "open");
     assert_has(&team.run("check", 1), &["keep every released value"]);

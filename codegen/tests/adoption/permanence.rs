@@ -57,8 +57,10 @@ fn waive(team: &Project, name: &str, change: &str, release: &str) {
 fn releasing_writes_the_documented_format() {
     let team = released();
     fs::remove_file(team.path(LOCK)).unwrap();
-    team.run("release 1.0.0", 0);
-    assert_eq!(team.read(LOCK), include_str!("format-2.lock"));
+    for time in ["2027-01-31T09:00:00Z", "2027-02-01T09:00:00Z"] {
+        team.run(&format!("release 1.0.0 --at {time}"), 0);
+        assert_eq!(team.read(LOCK), include_str!("format-2.lock"));
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use manual::Session;
 use serde_json::Value;
@@ -293,9 +294,10 @@ fn releases_show_in_the_changelog_the_feed_and_on_each_code() {
             format!("- {{code: {code}, status: 400, title: <b> & co, area: NEW, detail_hint: H, guidance: G}}\n");
         acme.append("spec/errors.yaml", &entry);
     };
-    acme.run("release 1.2.0", 0);
+    acme.run("release 1.2.0 --at 2020-01-31T09:00:00Z", 0);
     add("ACME-NEW-001");
     acme.edit("spec/errors.yaml", "required: false", "required: true");
+    let before = SystemTime::now() - Duration::from_secs(1);
     acme.run("release 2.0.0", 0);
     add("ACME-NEW-002");
     acme.run("site", 0);
@@ -314,7 +316,9 @@ fn releases_show_in_the_changelog_the_feed_and_on_each_code() {
     assert_has(&xml_texts(&feed, "content")[0], &["The code ACME-NEW-001 was added: <b> & co."]);
     assert_has(&feed, &["href=\"https://acme.example/errors/ACME-NEW-001/\""]);
     let times = xml_texts(&feed, "updated");
-    assert!(times[0] == times[1] && times[1] > times[2], "{times:?}");
+    assert_eq!([&times[0], &times[2]], [&times[1], "2020-01-31T09:00:00Z"]);
+    assert!((before..SystemTime::now()).contains(&humantime::parse_rfc3339(&times[1]).unwrap()), "{times:?}");
+    assert_has(&page, &[">2020-01-31</time>"]);
 }
 
 #[test]
@@ -323,6 +327,7 @@ fn a_lock_without_history_says_that_a_code_may_be_older() {
     old.run("site", 0);
     let code = between(&old.read("spec/errors.yaml"), "code: ", "\n").to_owned();
     assert_has(&old.read(&format!("site/errors/{code}/index.html")), &["</a> or earlier</dd>"]);
+    assert_eq!(xml_texts(&old.read("site/changelog/feed.xml"), "entry"), [""; 0]);
 }
 
 #[test]
