@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Console;
 use crate::Project;
 use crate::diagnostic::{Diagnostic, Failure, Format, counted};
-use crate::import::{self, Changes, Options, Outcome};
+use crate::import::{self, Changes, ImportReport, Options};
 use crate::init::{self, Request};
 use crate::model::Settings;
 use crate::write::RunLock;
@@ -62,7 +62,7 @@ impl Import {
 }
 
 /// Writes and reports. The rows that are sound are imported even if others are not, so this gives the exit code itself.
-pub(super) fn finish(changes: &Changes<'_>, outcome: Outcome, console: Console) -> Result<ExitCode, Failure> {
+pub(super) fn finish(changes: &Changes<'_>, outcome: ImportReport, console: Console) -> Result<ExitCode, Failure> {
     // A new catalogue with nothing in it would only be in the way of the next try.
     let is_written = outcome.imported + outcome.unchanged > 0;
     if is_written {

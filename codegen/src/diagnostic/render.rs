@@ -84,9 +84,16 @@ pub(super) fn human(Diagnostic(fault): &Diagnostic, renderer: &Renderer) -> Stri
     let mut group = Group::with_title(level.primary_title(&fault.message));
     for (index, (place, label)) in fault.labels.iter().enumerate() {
         let (line, underlined) = excerpt(place);
+        let underlined_column = line[..underlined.start].chars().count() + 1;
         let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
         let annotation = kind.span(underlined).label((!label.is_empty()).then_some(label.as_str()));
-        group = group.element(Snippet::source(line).path(place.path()).line_start(place.line()).annotation(annotation));
+        let snippet = Snippet::source(line).line_start(place.line()).annotation(annotation);
+        // The renderer would count the column from the start of the excerpt.
+        group = if underlined_column == place.column() {
+            group.element(snippet.path(place.path()))
+        } else {
+            group.element(Origin::path(place.path()).line(place.line()).char_column(place.column())).element(snippet)
+        };
     }
     group = group.elements(fault.file.iter().map(Origin::path));
     group = group.elements(fault.diff.iter().map(|diff| Level::NOTE.with_name("diff").message(printable(diff))));

@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::changes::Changes;
 use super::draft::Draft;
 use super::identifiers::Identifiers;
-use super::record::{Findings, FoundError, Retired, is_whole_number};
+use super::record::{FoundError, FoundErrors, Retired, is_whole_number};
 use super::registry::RegistryFile;
-use super::{Options, Outcome, fit};
+use super::{ImportReport, Options, fit};
 use crate::diagnostic::{Diagnostic, Failure, counted};
 use crate::model::{Catalogue, CodeIndex, CodeScheme, ErrorEntry, HephCode, Settings};
 
@@ -19,10 +19,10 @@ const NO_GUIDANCE: &str = "No guidance has been written for this code yet.";
 pub(super) fn add(
     changes: &mut Changes<'_>,
     catalogue: &Catalogue,
-    mut found: Findings,
+    mut found: FoundErrors,
     options: &Options,
-) -> Result<Outcome, Failure> {
-    let mut outcome = Outcome::new("code", found.errors.len() + found.refused.len());
+) -> Result<ImportReport, Failure> {
+    let mut outcome = ImportReport::new("code", found.errors.len() + found.refused.len());
     outcome.notes = std::mem::take(&mut found.notes);
     outcome.faults.append(&mut found.refused);
     outcome.faults.append(&mut found.unread);
@@ -67,7 +67,7 @@ fn refuse_decimals(errors: &[FoundError], options: &Options) -> Result<(), Diagn
 }
 
 /// Decides whether digits are a number where the format does not say.
-fn settle_numbers(errors: &mut [FoundError], catalogue: &Catalogue, options: &Options, outcome: &mut Outcome) {
+fn settle_numbers(errors: &mut [FoundError], catalogue: &Catalogue, options: &Options, outcome: &mut ImportReport) {
     let mut untyped: Vec<_> =
         errors.iter_mut().map(|error| &mut error.code).filter(|it| it.is_number.is_none()).collect();
     let are_numbers = !options.text_codes
@@ -82,7 +82,7 @@ fn settle_numbers(errors: &mut [FoundError], catalogue: &Catalogue, options: &Op
 }
 
 /// Takes out the codes that the catalogue has, and those that the source has given before.
-fn keep_new(errors: &mut Vec<FoundError>, catalogue: &Catalogue, outcome: &mut Outcome) {
+fn keep_new(errors: &mut Vec<FoundError>, catalogue: &Catalogue, outcome: &mut ImportReport) {
     let registered = CodeIndex::new(catalogue);
     let mut first_places = HashMap::new();
     errors.retain(|error| {
@@ -114,7 +114,7 @@ fn difference(error: &FoundError, entry: &ErrorEntry) -> Option<Diagnostic> {
     Some(warning.help("`import` never alters an entry, so mend whichever is wrong"))
 }
 
-fn report_settings(old: &Settings, new: &Settings, found: &Findings, outcome: &mut Outcome) {
+fn report_settings(old: &Settings, new: &Settings, found: &FoundErrors, outcome: &mut ImportReport) {
     let pattern = |settings: &Settings| settings.code_pattern.as_ref().map(|pattern| pattern.as_str().to_owned());
     let new_pattern = pattern(new).filter(|_| pattern(new) != pattern(old));
     outcome.notes.extend(new_pattern.iter().map(|pattern| format!("set `code_pattern` to `{pattern}`")));

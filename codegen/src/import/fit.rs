@@ -3,7 +3,7 @@
 use super::changes::Changes;
 use super::draft::scalar;
 use super::pattern;
-use super::record::{BodyLayout, Findings};
+use super::record::{BodyLayout, FoundErrors};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::model::code::unsafe_part;
 use crate::model::{Body, Catalogue, CodeScheme, HephCode, Settings};
@@ -13,7 +13,7 @@ use crate::permanence::LOCK;
 pub(super) fn settings(
     changes: &mut Changes<'_>,
     catalogue: &Catalogue,
-    found: &Findings,
+    found: &FoundErrors,
     loosen: bool,
 ) -> Result<(), Failure> {
     let settings = &catalogue.settings;

@@ -3,12 +3,12 @@
 /// Each key and the headings that mean it, best first, in [plain] form.
 ///
 /// A description may be written for colleagues, so it becomes guidance, which never goes on the wire.
-pub(super) const HEADINGS: [(Key, &[&str]); 9] = [
-    (Key::Code, &["errorcode", "code", "errorid", "errcode", "errno", "errornumber", "errorkey", "id"]),
-    (Key::Status, &["httpstatus", "httpstatuscode", "statuscode", "httpcode", "http", "status", "statuses"]),
-    (Key::Title, &["title", "errortitle", "summary", "name", "errorname"]),
+pub(super) const HEADINGS: [(EntryKey, &[&str]); 9] = [
+    (EntryKey::Code, &["errorcode", "code", "errorid", "errcode", "errno", "errornumber", "errorkey", "id"]),
+    (EntryKey::Status, &["httpstatus", "httpstatuscode", "statuscode", "httpcode", "http", "status", "statuses"]),
+    (EntryKey::Title, &["title", "errortitle", "summary", "name", "errorname"]),
     (
-        Key::DetailHint,
+        EntryKey::DetailHint,
         &[
             "detailhint",
             "hint",
@@ -24,7 +24,7 @@ pub(super) const HEADINGS: [(Key, &[&str]); 9] = [
         ],
     ),
     (
-        Key::Guidance,
+        EntryKey::Guidance,
         &[
             "guidance",
             "description",
@@ -38,10 +38,10 @@ pub(super) const HEADINGS: [(Key, &[&str]); 9] = [
             "notes",
         ],
     ),
-    (Key::Type, &["type", "typeuri", "typeurl", "problemtype"]),
-    (Key::Retryable, &["retryable", "retriable", "retry"]),
-    (Key::Retired, &["retired", "retiredin"]),
-    (Key::ReplacedBy, &["replacedby", "replacement"]),
+    (EntryKey::Type, &["type", "typeuri", "typeurl", "problemtype"]),
+    (EntryKey::Retryable, &["retryable", "retriable", "retry"]),
+    (EntryKey::Retired, &["retired", "retiredin"]),
+    (EntryKey::ReplacedBy, &["replacedby", "replacement"]),
 ];
 
 /// These hold the code only in a table that has no other, since they are as often a message or a wrapper.
@@ -49,7 +49,7 @@ pub(super) const DOUBTFUL_CODE_HEADINGS: [&str; 3] = ["error", "key", "reason"];
 
 /// A key of an error that a source can fill.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
+pub(super) enum EntryKey {
     Code,
     Status,
     Title,
@@ -61,7 +61,7 @@ pub(super) enum Key {
     ReplacedBy,
 }
 
-impl Key {
+impl EntryKey {
     pub fn of_heading(heading: &str) -> Option<Self> {
         let heading = plain(heading);
         HEADINGS.iter().find(|(_, synonyms)| synonyms.contains(&heading.as_str())).map(|(key, _)| *key)

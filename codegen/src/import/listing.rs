@@ -1,6 +1,6 @@
 //! Finds the errors in JSON or YAML: a list of entries or a map from code to entry, perhaps wrapped or in groups.
 
-use super::headings::{Key, plain};
+use super::headings::{EntryKey, plain};
 use super::table::{SourceRow, Table};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::yaml::{Content, Data, Pair};
@@ -23,8 +23,8 @@ fn collect(collection: &Data, group: Option<&Data>, table: &mut Table) -> Result
         match item.pairs() {
             [] => table.push(row(None, item, &item.place, group))?,
             // `- card_declined: The card was declined.`
-            [only] if Key::of_heading(&only.key).is_none() => collect(item, group, table)?,
-            pairs if pairs.iter().any(is_named_collection) && !has_heading(item, Key::Code) => {
+            [only] if EntryKey::of_heading(&only.key).is_none() => collect(item, group, table)?,
+            pairs if pairs.iter().any(is_named_collection) && !has_heading(item, EntryKey::Code) => {
                 collect(item, item.get("name").or(group), table)?;
             }
             _ => table.push(row(None, item, &item.place, group))?,
@@ -65,7 +65,7 @@ fn row(key: Option<&str>, value: &Data, place: &Place, group: Option<&Data>) -> 
 
 fn is_named_collection(pair: &Pair) -> bool {
     // One code that is called `retry` does not make an entry of the whole map.
-    let fields = pair.value.pairs().iter().filter(|pair| Key::of_heading(&pair.key).is_some()).count();
+    let fields = pair.value.pairs().iter().filter(|pair| EntryKey::of_heading(&pair.key).is_some()).count();
     let is_one_entry = is_entry(&pair.value) && 2 * fields >= pair.value.pairs().len();
     let is_collection = pair.value.is_list() || pair.value.is_map() && !is_one_entry;
     is_collection && COLLECTIONS.contains(&plain(&pair.key).as_str())
@@ -80,7 +80,7 @@ fn is_group(value: &Data) -> bool {
 }
 
 fn is_entry(value: &Data) -> bool {
-    value.pairs().iter().any(|pair| Key::of_heading(&pair.key).is_some() && !is_nested_entry(&pair.value))
+    value.pairs().iter().any(|pair| EntryKey::of_heading(&pair.key).is_some() && !is_nested_entry(&pair.value))
 }
 
 /// A map of translations is a field's value. Any other map under a name like `retry` is an error of that name.
@@ -90,9 +90,9 @@ fn is_nested_entry(value: &Data) -> bool {
 
 /// A title and a description alone may as well be the file's own.
 fn is_plainly_error(value: &Data) -> bool {
-    [Key::Code, Key::Status, Key::DetailHint].into_iter().any(|key| has_heading(value, key))
+    [EntryKey::Code, EntryKey::Status, EntryKey::DetailHint].into_iter().any(|key| has_heading(value, key))
 }
 
-fn has_heading(entry: &Data, key: Key) -> bool {
-    entry.pairs().iter().any(|pair| Key::of_heading(&pair.key) == Some(key))
+fn has_heading(entry: &Data, key: EntryKey) -> bool {
+    entry.pairs().iter().any(|pair| EntryKey::of_heading(&pair.key) == Some(key))
 }

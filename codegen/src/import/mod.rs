@@ -44,7 +44,7 @@ pub(crate) struct Options {
 }
 
 /// What became of each row of the source.
-pub(crate) struct Outcome {
+pub(crate) struct ImportReport {
     /// `code` or `attribute`.
     pub noun: &'static str,
     pub found: usize,
@@ -58,7 +58,7 @@ pub(crate) struct Outcome {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Outcome {
+impl ImportReport {
     fn new(noun: &'static str, found: usize) -> Self {
         Self { noun, found, imported: 0, unchanged: 0, notes: Vec::new(), faults: Vec::new(), warnings: Vec::new() }
     }
@@ -69,7 +69,7 @@ impl Outcome {
 }
 
 /// Adds the entries of the file or folder at `path` to `changes`.
-pub(crate) fn run(changes: &mut Changes<'_>, path: &Path, options: &Options) -> Result<Outcome, Failure> {
+pub(crate) fn run(changes: &mut Changes<'_>, path: &Path, options: &Options) -> Result<ImportReport, Failure> {
     let contents = source::read(path)?;
     let catalogue = changes.load()?;
     let mut outcome = match contents {
@@ -85,9 +85,9 @@ fn add_attributes(
     catalogue: &Catalogue,
     files: &[Data],
     options: &Options,
-) -> Result<Outcome, Failure> {
+) -> Result<ImportReport, Failure> {
     let mut definitions = semconv::definitions(files);
-    let mut outcome = Outcome::new("attribute", definitions.len());
+    let mut outcome = ImportReport::new("attribute", definitions.len());
     let registered: HashSet<_> = catalogue.attributes.iter().map(|attribute| &attribute.name).collect();
     definitions.retain(|definition| !registered.contains(&definition.name));
     outcome.unchanged = outcome.found - definitions.len();
@@ -101,8 +101,7 @@ fn add_attributes(
     outcome.imported = file.append(changes, &drafts, &mut outcome.faults)?;
     if outcome.imported > 0 {
         let personal = counted(definitions.iter().filter(|definition| definition.is_personal).count(), "attribute");
-        let message =
-            format!("set `pii` on {personal} that the source calls personal or sensitive; the rest need a review");
+        let message = format!("set `pii` on {personal} whose text or name shows personal data; the rest need a review");
         let help = "OpenTelemetry's format has no such key, and only an attribute with `pii: true` is redacted";
         outcome.warnings.push(Diagnostic::warning(message).in_file(&changes.root().join(&file.path)).help(help));
     }

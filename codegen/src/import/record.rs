@@ -12,7 +12,7 @@ pub(super) const BLANK_TYPE: &str = "about:blank";
 
 /// All the errors of one source.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct FoundErrors {
     pub errors: Vec<FoundError>,
     /// One for each row that is no error, with the reason.
     pub refused: Vec<Diagnostic>,
@@ -64,7 +64,7 @@ pub(super) struct BodyLayout {
     pub pointers: Vec<(&'static str, String)>,
 }
 
-impl Findings {
+impl FoundErrors {
     /// For codes that were [made from types](FoundCode::from_type), two of which may end alike.
     pub fn name_by_whole_type_where_ends_meet(&mut self) {
         let mut types = HashMap::<String, HashSet<Option<String>>>::new();

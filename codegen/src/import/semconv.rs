@@ -34,7 +34,8 @@ pub(super) fn definitions(files: &[Data]) -> Vec<Definition<'_>> {
             let id = data.text_of("key").or(data.text_of("id")).unwrap_or_default();
             // Older editions of the conventions give a group's attributes a common start.
             let name = holder.text_of("prefix").map_or_else(|| id.to_owned(), |prefix| format!("{prefix}.{id}"));
-            definitions.push(Definition { name, is_personal: is_called_personal(&description(data)), data });
+            let is_personal = is_called_personal(&description(data)) || identifies_a_person(&name);
+            definitions.push(Definition { name, is_personal, data });
         }
     }
     // An attribute holds the same values under its earlier name.
@@ -78,6 +79,11 @@ fn is_called_personal(description: &str) -> bool {
             .expect("the pattern is valid")
     });
     WORDS.find_iter(description).any(|found| !found.as_str().to_ascii_lowercase().starts_with("case"))
+}
+
+/// The conventions call none of these personal, not even `user.email`.
+fn identifies_a_person(name: &str) -> bool {
+    matches!(name, "user.id" | "user.name") || ["email", "phone", "full_name"].iter().any(|end| name.ends_with(end))
 }
 
 /// Where a live member and a deprecated one have one value or one identifier, the live one keeps it.

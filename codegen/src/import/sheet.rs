@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::headings::{DOUBTFUL_CODE_HEADINGS, Key, plain};
+use super::headings::{DOUBTFUL_CODE_HEADINGS, EntryKey, plain};
 use super::table::{SourceRow, Table};
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::yaml::Data;
@@ -69,9 +69,11 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = (Vec<String>, Rang
 
 /// Whether the cells name something that identifies an error, and something that describes it.
 fn are_headings(cells: &[String]) -> bool {
-    let has = |keys: &[Key]| cells.iter().filter_map(|cell| Key::of_heading(cell)).any(|key| keys.contains(&key));
+    let has =
+        |keys: &[EntryKey]| cells.iter().filter_map(|cell| EntryKey::of_heading(cell)).any(|key| keys.contains(&key));
     let may_have_code = cells.iter().any(|cell| DOUBTFUL_CODE_HEADINGS.contains(&plain(cell).as_str()));
-    (may_have_code || has(&[Key::Code, Key::Type])) && has(&[Key::Status, Key::Title, Key::DetailHint, Key::Guidance])
+    (may_have_code || has(&[EntryKey::Code, EntryKey::Type]))
+        && has(&[EntryKey::Status, EntryKey::Title, EntryKey::DetailHint, EntryKey::Guidance])
 }
 
 /// RFC 4180, section 2: a quoted cell ends where its quote closes. The `csv` crate lets it go on, so it takes the
@@ -97,9 +99,9 @@ fn is_well_quoted(record: &str, separator: char) -> bool {
 /// Whether a later line of a cell is a row of the table. A stray quote at the end of a cell, as in `5"`, closes an open
 /// one without breaking RFC 4180.
 fn holds_row(cell: &str, separator: char, headings: &[String]) -> bool {
-    let fits = |(heading, cell): (&String, &str)| match Key::of_heading(heading) {
-        Some(Key::Code) => !cell.is_empty() && !cell.contains(' '),
-        Some(Key::Status) => cell.is_empty() || cell.starts_with(|digit: char| digit.is_ascii_digit()),
+    let fits = |(heading, cell): (&String, &str)| match EntryKey::of_heading(heading) {
+        Some(EntryKey::Code) => !cell.is_empty() && !cell.contains(' '),
+        Some(EntryKey::Status) => cell.is_empty() || cell.starts_with(|digit: char| digit.is_ascii_digit()),
         _ => true,
     };
     // Prose has a space after a comma, and a spreadsheet writes none.

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::record::Findings;
+use super::record::FoundErrors;
 use super::{listing, openapi, semconv, sheet};
 use crate::diagnostic::files_under;
 use crate::diagnostic::{Diagnostic, Failure, Source};
 use crate::yaml::Data;
 
 pub(super) enum Contents {
-    Errors(Findings),
+    Errors(FoundErrors),
     /// Files of OpenTelemetry's semantic conventions.
     Conventions(Vec<Data>),
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::headings::{DOUBTFUL_CODE_HEADINGS, HEADINGS, Key, plain};
-use super::record::{BodyLayout, Findings, FoundCode, FoundError, Retired, is_absolute_uri, is_error_status, prose};
+use super::headings::{DOUBTFUL_CODE_HEADINGS, EntryKey, HEADINGS, plain};
+use super::record::{BodyLayout, FoundCode, FoundError, FoundErrors, Retired, is_absolute_uri, is_error_status, prose};
 use crate::diagnostic::{Diagnostic, Place, listed};
 use crate::model::Version;
 use crate::model::formats::is_identifier;
@@ -28,7 +28,7 @@ pub(super) struct SourceRow {
 }
 
 /// For each key, the source's headings that fill it, best first.
-struct Columns<'a>(BTreeMap<Key, Vec<&'a str>>);
+struct Columns<'a>(BTreeMap<EntryKey, Vec<&'a str>>);
 
 impl Table {
     pub fn push(&mut self, row: SourceRow) -> Result<(), Diagnostic> {
@@ -40,11 +40,11 @@ impl Table {
         Ok(())
     }
 
-    pub fn into_findings(self) -> Findings {
+    pub fn into_findings(self) -> FoundErrors {
         let columns = Columns::choose(&self.rows);
-        let mut findings = Findings { refused: self.refused, notes: self.notes, ..Findings::default() };
-        let has_texts = [Key::Title, Key::DetailHint, Key::Guidance].iter().any(|key| columns.has(*key));
-        let is_identified_by_type = columns.has(Key::Type) && !columns.has(Key::Code);
+        let mut findings = FoundErrors { refused: self.refused, notes: self.notes, ..FoundErrors::default() };
+        let has_texts = [EntryKey::Title, EntryKey::DetailHint, EntryKey::Guidance].iter().any(|key| columns.has(*key));
+        let is_identified_by_type = columns.has(EntryKey::Type) && !columns.has(EntryKey::Code);
         for row in &self.rows {
             match read_row(row, &columns, self.has_types) {
                 Ok(error) if has_texts && !has_text(&error) => {
@@ -82,43 +82,47 @@ impl<'a> Columns<'a> {
             let mut found: Vec<_> = synonyms.iter().flat_map(spelt).collect();
             // A `status` may be "active", and a `type` "card_error".
             found.retain(|heading| match key {
-                Key::Status => values(*heading).any(|value| statuses(value).is_some_and(|found| !found.is_empty())),
-                Key::Type => values(*heading).filter_map(Data::scalar).any(is_absolute_uri),
+                EntryKey::Status => {
+                    values(*heading).any(|value| statuses(value).is_some_and(|found| !found.is_empty()))
+                }
+                EntryKey::Type => values(*heading).filter_map(Data::scalar).any(is_absolute_uri),
                 // The key of a map says more than a database's `id`.
-                Key::Code => plain(heading) != "id" || rows.iter().all(|row| row.key.is_none()),
+                EntryKey::Code => plain(heading) != "id" || rows.iter().all(|row| row.key.is_none()),
                 _ => true,
             });
             // A row that lacks its `code` must not get its `id` for one.
-            if let (Key::Code, Some(best)) = (key, found.first().map(|best| plain(best))) {
+            if let (EntryKey::Code, Some(best)) = (key, found.first().map(|best| plain(best))) {
                 found.retain(|heading| plain(heading) == best);
             }
             columns.insert(key, found);
         }
         let mut columns = Self(columns);
 
-        if !columns.has(Key::Code) && !columns.has(Key::Type) && rows.iter().all(|row| row.key.is_none()) {
+        if !columns.has(EntryKey::Code) && !columns.has(EntryKey::Type) && rows.iter().all(|row| row.key.is_none()) {
             let is_one_word = |value: &Data| value.scalar().is_some_and(|text| !text.contains(' '));
             let mut doubtful = DOUBTFUL_CODE_HEADINGS.iter().flat_map(spelt);
-            columns.0.insert(Key::Code, Vec::from_iter(doubtful.find(|heading| values(*heading).all(is_one_word))));
+            columns
+                .0
+                .insert(EntryKey::Code, Vec::from_iter(doubtful.find(|heading| values(*heading).all(is_one_word))));
         }
 
         // In `NOT_FOUND: { code: 404 }` it is the key that tells one error from another.
         let is_status =
             |value: &Data| value.scalar().and_then(|text| text.parse().ok()).is_some_and(|it| is_error_status(&it));
         let is_keyed_status =
-            |row: &SourceRow| row.key.is_some() && columns.first(Key::Code, row).is_some_and(is_status);
-        if !columns.has(Key::Status) && rows.iter().all(is_keyed_status) {
-            let headings = columns.0.insert(Key::Code, Vec::new()).unwrap_or_default();
-            columns.0.insert(Key::Status, headings);
+            |row: &SourceRow| row.key.is_some() && columns.first(EntryKey::Code, row).is_some_and(is_status);
+        if !columns.has(EntryKey::Status) && rows.iter().all(is_keyed_status) {
+            let headings = columns.0.insert(EntryKey::Code, Vec::new()).unwrap_or_default();
+            columns.0.insert(EntryKey::Status, headings);
         }
         columns
     }
 
-    fn has(&self, key: Key) -> bool {
+    fn has(&self, key: EntryKey) -> bool {
         !self.0[&key].is_empty()
     }
 
-    fn first<'r>(&self, key: Key, row: &'r SourceRow) -> Option<&'r Data> {
+    fn first<'r>(&self, key: EntryKey, row: &'r SourceRow) -> Option<&'r Data> {
         self.0[&key].iter().find_map(|heading| row.get(heading))
     }
 
@@ -151,7 +155,7 @@ struct Unclaimed<'a> {
 
 impl<'a> Unclaimed<'a> {
     /// Takes the first field for `key` that `read` can make sense of.
-    fn take<T>(&mut self, key: Key, read: impl Fn(&'a Data) -> Option<T>) -> Option<T> {
+    fn take<T>(&mut self, key: EntryKey, read: impl Fn(&'a Data) -> Option<T>) -> Option<T> {
         self.columns.0[&key].iter().find_map(|heading| {
             let index = self.fields.iter().position(|(name, _)| name == heading)?;
             let value = read(self.fields[index].1)?;
@@ -161,11 +165,11 @@ impl<'a> Unclaimed<'a> {
     }
 
     /// Of translations the English is read, and all stay as an annotation.
-    fn take_text(&mut self, key: Key, separator: &str) -> Option<String> {
+    fn take_text(&mut self, key: EntryKey, separator: &str) -> Option<String> {
         self.take(key, |value| prose(value, separator)).or_else(|| prose(self.peek(key)?.get("en")?, separator))
     }
 
-    fn peek(&self, key: Key) -> Option<&'a Data> {
+    fn peek(&self, key: EntryKey) -> Option<&'a Data> {
         let field = |heading| self.fields.iter().find(|(name, _)| name == heading);
         self.columns.0[&key].iter().find_map(field).map(|(_, value)| *value)
     }
@@ -175,32 +179,35 @@ fn read_row(row: &SourceRow, columns: &Columns<'_>, has_types: bool) -> Result<F
     let filled = row.fields.iter().filter(|(_, value)| !is_blank(value));
     let mut fields = Unclaimed { columns, fields: filled.map(|(name, value)| (name.as_str(), value)).collect() };
 
-    let type_uri = fields.take(Key::Type, |value| value.scalar().filter(|text| is_absolute_uri(text)));
-    let found_statuses = match (fields.take(Key::Status, statuses), fields.peek(Key::Status)) {
+    let type_uri = fields.take(EntryKey::Type, |value| value.scalar().filter(|text| is_absolute_uri(text)));
+    let found_statuses = match (fields.take(EntryKey::Status, statuses), fields.peek(EntryKey::Status)) {
         (None, Some(other)) if !is_status_class(other) => {
             let fault = Diagnostic::error(format!("{} is not an HTTP status", other.to_json()));
             return Err(fault.help("write one such as `404`, several such as `400 or 422`, or none"));
         }
         (found, _) => found.unwrap_or_default(),
     };
-    let own_code = fields.take(Key::Code, FoundCode::typed);
+    let own_code = fields.take(EntryKey::Code, FoundCode::typed);
     let own_code = own_code.map(|code| FoundCode { is_number: code.is_number.filter(|_| has_types), ..code });
     let code = own_code
         .or_else(|| row.key.clone().map(|text| FoundCode { text, is_number: None }))
-        .or_else(|| type_uri.filter(|_| !columns.has(Key::Code)).map(|uri| FoundCode::from_type(uri, &found_statuses)))
+        .or_else(|| {
+            type_uri.filter(|_| !columns.has(EntryKey::Code)).map(|uri| FoundCode::from_type(uri, &found_statuses))
+        })
         .ok_or_else(|| Diagnostic::error("this row has no code").help("give it one, in a field called `code`"))?;
 
     let mut error = FoundError::new(code, &row.place);
     error.type_uri = type_uri.map(str::to_owned);
     error.statuses = found_statuses;
-    error.title = fields.take_text(Key::Title, " ");
-    error.detail_hint = fields.take_text(Key::DetailHint, " ");
-    error.guidance = fields.take_text(Key::Guidance, "\n");
-    error.retryable = fields.take(Key::Retryable, yes_or_no).unwrap_or(false);
-    error.retired =
-        fields.take(Key::Retired, retired).unwrap_or_else(|| fields.peek(Key::Retired).map(|_| Retired::Already));
+    error.title = fields.take_text(EntryKey::Title, " ");
+    error.detail_hint = fields.take_text(EntryKey::DetailHint, " ");
+    error.guidance = fields.take_text(EntryKey::Guidance, "\n");
+    error.retryable = fields.take(EntryKey::Retryable, yes_or_no).unwrap_or(false);
+    error.retired = fields
+        .take(EntryKey::Retired, retired)
+        .unwrap_or_else(|| fields.peek(EntryKey::Retired).map(|_| Retired::Already));
     if error.retired.is_some() {
-        error.replaced_by = fields.take(Key::ReplacedBy, Data::scalar).map(str::to_owned);
+        error.replaced_by = fields.take(EntryKey::ReplacedBy, Data::scalar).map(str::to_owned);
     }
     match row.key.clone().filter(|key| *key != error.code.text) {
         Some(key) if key.starts_with(|first: char| first.is_ascii_alphabetic()) => error.name = Some(key),

@@ -211,3 +211,46 @@ fn loosening_leaves_a_released_body_alone() {
     assert_has(&team.run("import api.json --loosen", 0), &["imported 1 of 1", "another shape than the catalogue's"]);
     team.run("generate", 0);
 }
+
+#[test]
+fn what_is_no_error_gives_no_code() {
+    let with_enum = |member: &str| json!({"properties": {member: {"enum": ["active", "resolved"]}}});
+    let open = || vec![("404", json!({"schema": {"properties": {"message": {}}}}))];
+    let cases = [
+        (vec![("default", json!({"schema": with_enum("type")}))], json!({})),
+        (vec![("400", json!({"example": {"status": "ERROR", "message": "No."}}))], json!({})),
+        (open(), json!({"DefaultValue": with_enum("code"), "IsTerrorist": with_enum("code")})),
+        (open(), json!({"PatientProblem": with_enum("status")})),
+    ];
+    for (responses, schemas) in cases {
+        let (_, printed) = init_from("api.json", document(&responses, schemas), 1);
+        assert_has(&printed, &["no error response in this document gives a code"]);
+    }
+    let beside_a_success = [("200", json!({})), ("default", json!({"schema": with_enum("type")}))];
+    assert_eq!(entries(&import(&beside_a_success, json!({}))).len(), 2);
+    assert_eq!(entries(&import(&open(), json!({"ApiErrors": with_enum("code")}))).len(), 2);
+}
+
+#[test]
+fn one_sentence_among_many_codes_does_not_hide_them() {
+    let codes = Vec::from_iter((0..20).map(|number| format!("bad_{number}")));
+    let responses = [
+        ("400", json!({"schema": {"properties": {"error": {"enum": codes}}}})),
+        ("422", json!({"example": {"error": "No query"}})),
+    ];
+    assert_eq!(entries(&import(&responses, json!({}))).len(), 21);
+}
+
+#[test]
+fn an_object_that_is_called_status_is_not_the_status() {
+    let status = json!({"properties": {"errorCode": {"enum": ["BUSY"]}, "errorMessage": {}}});
+    let team = import(&[("400", json!({"schema": {"properties": {"status": status}}}))], json!({}));
+    assert_eq!(body(&team), "media_type: application/json, detail: /status/errorMessage, code: /status/errorCode");
+}
+
+#[test]
+fn a_fault_far_along_a_line_has_its_true_column() {
+    let source = format!(r#"[{}{{"code": "a", "status": 400}}, {{"code": "<", "title": "B"}}]"#, " ".repeat(5000));
+    let (_, printed) = init_from("errors.json", &source, 1);
+    assert_has(&printed, &[" --> errors.json:1:50"]);
+}

@@ -152,6 +152,7 @@ fn reference_semconv_gives_all_942_attributes() {
 
     let named = |name: &str| attributes.iter().find(|it| it.name == name).unwrap();
     assert_eq!(named("messaging.client.id").constant, "MESSAGING_CLIENT_ID");
+    assert!(named("user.email").pii && named("user.id").pii);
     assert!(named("enduser.id").pii && named("db.query.text").pii && !named("http.request.method").pii);
     publish(&team);
 }

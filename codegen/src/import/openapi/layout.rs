@@ -23,6 +23,8 @@ const CODE: [&str; 13] = [
     "name",
     "status",
 ];
+/// These say that a request failed, and not why.
+const OUTCOMES: [&str; 7] = ["error", "fail", "failed", "failure", "ko", "ok", "success"];
 const STATUS: [&str; 6] = ["status", "statuscode", "httpstatus", "httpstatuscode", "httpcode", "code"];
 const DETAIL: [&str; 8] =
     ["detail", "message", "errormessage", "errordescription", "description", "msg", "errormsg", "error"];
@@ -67,7 +69,7 @@ impl Pointers {
             let is_named_so = plain(split(pointer).1) != "code" || !values(pointer).is_empty();
             is_named_so && values(pointer).iter().all(|it| it.is_number() && it.scalar().is_some_and(is_status))
         };
-        let holds_text = |pointer: &str| {
+        let is_scalar = |pointer: &str| {
             let inside = format!("{pointer}/");
             !bodies.iter().any(|body| body.members.keys().any(|other| other.starts_with(&inside)))
         };
@@ -75,15 +77,20 @@ impl Pointers {
         Some(Self {
             code: Some(identifier.clone()).filter(|identifier| Some(identifier) != type_uri.as_ref()),
             type_uri,
-            title: named(&["title"], &holds_text),
-            status: named(&STATUS, &|pointer| is_other(pointer) && holds_statuses(pointer)),
-            detail: named(&DETAIL, &|pointer| is_other(pointer) && holds_text(pointer)),
+            title: named(&["title"], &is_scalar),
+            status: named(&STATUS, &|pointer| is_other(pointer) && is_scalar(pointer) && holds_statuses(pointer)),
+            detail: named(&DETAIL, &|pointer| is_other(pointer) && is_scalar(pointer)),
         })
     }
 
     /// The member that tells one error from another.
     pub fn identifier(&self) -> &str {
         self.code.as_deref().or(self.type_uri.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether nothing but an error's code would have that member's name and values. Any resource may have a `status`.
+    pub fn is_unmistakable(&self) -> bool {
+        self.code.as_deref().is_none_or(|code| is_called_code(code) || plain(code).contains("err"))
     }
 
     pub fn into_layout(self, media_type: String) -> BodyLayout {
@@ -115,10 +122,7 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
             candidates.entry((rank, pointer)).or_default().extend(codes);
         }
     }
-    // A `reason` or an `error` may be a sentence.
-    candidates.retain(|(_, pointer), codes| {
-        !codes.is_empty() && (is_called_code(pointer) || !codes.iter().any(|code| code.contains(' ')))
-    });
+    candidates.retain(|(_, pointer), codes| !codes.is_empty() && (is_called_code(pointer) || look_like_codes(codes)));
     let is_status = |code: &&str| code.parse().is_ok_and(|number| is_error_status(&number));
     candidates.retain(|(_, pointer), codes| plain(split(pointer).1) != "status" || !codes.iter().any(is_status));
     let order = |((rank, pointer), codes): &(&(usize, &str), &BTreeSet<&str>)| {
@@ -130,6 +134,12 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
         (only_repeats_status, is_in_list, is_constant, *rank, Reverse(codes.len()), pointer.len())
     };
     candidates.iter().min_by_key(order).map(|((_, pointer), _)| (*pointer).to_owned())
+}
+
+/// A `reason` or an `error` may be a sentence. A stray one among many codes does not make it so.
+fn look_like_codes(values: &BTreeSet<&str>) -> bool {
+    let sentences = values.iter().filter(|value| value.contains(' ')).count();
+    sentences * 10 < values.len() && !values.iter().all(|value| OUTCOMES.contains(&plain(value).as_str()))
 }
 
 fn is_called_code(pointer: &str) -> bool {

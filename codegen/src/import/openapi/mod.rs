@@ -12,7 +12,7 @@ use layout::{Pointers, best_identifier, codes_at};
 use responses::{ErrorResponse, Finder};
 use specimen::{Specimen, Stated};
 
-use super::record::{BLANK_TYPE, Findings, FoundCode, FoundError, is_absolute_uri, is_error_status, prose};
+use super::record::{BLANK_TYPE, FoundCode, FoundError, FoundErrors, is_absolute_uri, is_error_status, prose};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::yaml::Data;
 
@@ -31,11 +31,17 @@ pub(super) fn is_openapi(root: &Data) -> bool {
     has_version || root.get("components").is_some_and(|it| it.get("responses").or(it.get("schemas")).is_some())
 }
 
-pub(super) fn read(root: &Data) -> Result<Findings, Failure> {
+pub(super) fn read(root: &Data) -> Result<FoundErrors, Failure> {
     let shelf = Shelf::new();
     let documents = Documents::new(root, &shelf);
     let mut finder = Finder::new(&documents);
-    let findings = from_responses(&finder.responses(root)).or_else(|| from_responses(&finder.schemas(root)));
+    let has_operations = !root.pairs_of("paths").is_empty();
+    let findings = from_responses(&finder.responses(root), |_| true).or_else(|| {
+        // No operation sends these as an error, so a medical `Problem` with a `status` must not pass for one.
+        let mut findings = from_responses(&finder.schemas(root), |it| !has_operations || it.is_unmistakable())?;
+        findings.notes.push("no error response gives a code, so these are from schemas named as errors".to_owned());
+        Some(findings)
+    });
     let mut faults = documents.into_faults();
     let Some(mut findings) = findings else {
         let fault = Diagnostic::error("no error response in this document gives a code").at(root.place.clone(), "");
@@ -46,16 +52,16 @@ pub(super) fn read(root: &Data) -> Result<Findings, Failure> {
     Ok(findings)
 }
 
-fn from_responses(responses: &[ErrorResponse<'_>]) -> Option<Findings> {
+fn from_responses(responses: &[ErrorResponse<'_>], is_credible: impl Fn(&Pointers) -> bool) -> Option<FoundErrors> {
     let mut specimens: Vec<_> = responses.iter().flat_map(ErrorResponse::specimens).collect();
     let mut seen = BTreeSet::new();
     specimens.retain(|specimen| seen.insert(std::ptr::from_ref(*specimen)));
-    let mut pointers = Pointers::find(&specimens)?;
+    let mut pointers = Pointers::find(&specimens).filter(is_credible)?;
     let by_code = mentions_by_code(responses, pointers.identifier());
 
     let errors: Vec<_> = by_code.iter().map(|mentions| error(mentions, &pointers)).collect();
     let refused = without_a_code(&specimens, pointers.identifier(), &errors);
-    let mut findings = Findings { errors, refused, ..Findings::default() };
+    let mut findings = FoundErrors { errors, refused, ..FoundErrors::default() };
     if pointers.code.is_none() {
         findings.name_by_whole_type_where_ends_meet();
         findings.notes.push("the bodies have no code, so each entry is named by the end of its `type`".to_owned());

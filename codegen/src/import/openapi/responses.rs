@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use heck::ToSnakeCase;
+
 use super::documents::Documents;
 use super::specimen::{Flattener, Specimen};
 use crate::import::record::is_error_status;
@@ -49,15 +51,21 @@ impl<'a, 'd> Finder<'a, 'd> {
         let mut used = HashSet::new();
         let mut seen = HashSet::new();
         let mut found = Vec::new();
-        for pair in operations.flat_map(|operation| operation.pairs_of("responses")) {
+        let with_operation =
+            |operation: &'a Data| operation.pairs_of("responses").iter().map(move |it| (operation, it));
+        for (operation, pair) in operations.flat_map(with_operation) {
             let is_error = pair.key.starts_with(['4', '5']) || pair.key == "default";
             let is_local = pair.value.text_of("$ref").is_none_or(|reference| reference.starts_with('#'));
             let Some(response) = (is_error || is_local).then(|| documents.resolve(&pair.value)).flatten() else {
                 continue;
             };
             used.insert(std::ptr::from_ref(response));
-            if is_error && seen.insert((std::ptr::from_ref(response), &pair.key)) {
-                found.extend(self.read(response, pair.key.parse().ok()));
+            // Where an operation names no success, its `default` is as often that as an error.
+            let may_be_success = pair.key == "default" && !names_a_success(operation);
+            if is_error && seen.insert((std::ptr::from_ref(response), &pair.key, may_be_success)) {
+                let mut responses = self.read(response, pair.key.parse().ok());
+                responses.retain(|it| !may_be_success || looks_like_error(it.description.unwrap_or_default(), it));
+                found.extend(responses);
             }
         }
         for pair in root.get("components").unwrap_or(root).pairs_of("responses") {
@@ -146,13 +154,25 @@ fn status_in_name(name: &str) -> Option<u16> {
     name.split(|letter: char| !letter.is_ascii_digit()).find(|digits| digits.len() == 3)?.parse().ok()
 }
 
-fn looks_like_error(name: &str, response: &ErrorResponse<'_>) -> bool {
-    let has_message = |pointer: &String| ["error", "message", "detail"].iter().any(|word| pointer.contains(word));
-    is_error_name(name)
-        || is_error_name(response.media_type)
-        || response.specimens().any(|specimen| specimen.members.keys().any(has_message))
+fn names_a_success(operation: &Data) -> bool {
+    operation.pairs_of("responses").iter().any(|response| response.key.starts_with(['1', '2', '3']))
 }
 
+fn looks_like_error(name: &str, response: &ErrorResponse<'_>) -> bool {
+    // Only at the top, since a resource may well have a message or an error somewhere within it.
+    let is_telling = |pointer: &String| {
+        pointer == "/code" || ["/error", "/message", "/detail"].iter().any(|top| pointer.starts_with(top))
+    };
+    is_error_name(name)
+        || is_error_name(response.media_type)
+        || response.specimens().any(|specimen| specimen.members.keys().any(is_telling))
+}
+
+/// Goes by words, or `DefaultValue` would name a fault.
 fn is_error_name(name: &str) -> bool {
-    ["error", "problem", "exception", "fault"].iter().any(|word| name.to_lowercase().contains(word))
+    let is_error_word = |word: &str| {
+        let word = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == 's');
+        word == "fault" || ["error", "problem", "exception"].iter().any(|it| word.starts_with(it) || word.ends_with(it))
+    };
+    name.to_snake_case().split('_').any(is_error_word)
 }
