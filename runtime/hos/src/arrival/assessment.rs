@@ -62,10 +62,21 @@ impl<'a> Assessment<'a> {
         stay_id: &'a Id,
         windows: &mut WindowFinder<'a>,
     ) -> Option<Self> {
+        let plan = property.get(Kind::Stay, stay_id).plan()?;
+        Some(Self::under_plan(settings, property, stay_id, plan, windows))
+    }
+
+    /// A stay that no longer has a plan of its own counts as cancelled.
+    pub fn under_plan(
+        settings: &ArrivalReadiness,
+        property: &'a Property,
+        stay_id: &'a Id,
+        plan: &'a Plan,
+        windows: &mut WindowFinder<'a>,
+    ) -> Self {
         let stay = property.get(Kind::Stay, stay_id);
-        let plan = stay.plan()?;
         let status = match stay.value(Aspect::Presence) {
-            _ if stay.is_called_off() => StayStatus::Cancelled,
+            _ if stay.is_called_off() || stay.plan().is_none() => StayStatus::Cancelled,
             Some(Value::CheckedIn(_)) => StayStatus::InHouse,
             Some(Value::CheckedOut(_)) => StayStatus::Departed,
             _ => StayStatus::Expected,
@@ -91,7 +102,7 @@ impl<'a> Assessment<'a> {
             Some(_) => Readiness::NotReady,
         };
         let early = arrival < plan.arrival.instant();
-        Some(Self {
+        Self {
             property,
             stay_id,
             stay,
@@ -105,7 +116,7 @@ impl<'a> Assessment<'a> {
             overlap,
             early,
             readiness,
-        })
+        }
     }
 
     pub fn is_at_risk(&self) -> bool {

@@ -17,7 +17,7 @@ pub use report::{Reason, ReasonKind, StayReport};
 
 use crate::Store;
 use crate::consumer::{Projection, ProjectionError, Step};
-use crate::data::{HousekeepingStatus, Id, UnitStatus};
+use crate::data::{Data, HousekeepingStatus, Id, UnitStatus};
 use crate::state::{Aspect, Entity, Kind, Plan, Property};
 use crate::store::StoreError;
 use assessment::Assessment;
@@ -140,24 +140,39 @@ impl ArrivalReadiness {
         stay: &'a Id,
         windows: &mut WindowFinder<'a>,
     ) -> Result<(), ProjectionError> {
-        let Some(now) = Assessment::of(self, step.property(), stay, windows) else { return Ok(()) };
-        let before = now.stay.note::<Memo>(NAME)?.unwrap_or_default();
-        let risk = now.is_at_risk().then(|| Risk {
-            unit: now.unit_id.cloned(),
-            window: now.window.is_some(),
-            overlap: now.overlap,
-            occupant: now.occupant.map(|(id, _)| id.clone()),
-        });
-        let has_turned = risk.is_some() != before.risk.is_some();
-        let memo = Memo { raised: before.raised + u64::from(has_turned), risk };
-        if has_turned {
-            step.raise(&situations::describe(&now, before.risk.as_ref(), memo.raised, step.event())?)?;
+        let property = step.property();
+        if let Some(now) = Assessment::of(self, property, stay, windows) {
+            return raise_if_turned(step, &now);
         }
-        if memo != before {
-            step.remember(Kind::Stay, stay, &memo)?;
+        // The stay's only plan has just been retracted, which ends any risk.
+        if let Data::StayExpected(data) = step.event().data()
+            && data.stay_id == *stay
+        {
+            let plan = Plan::of(data, step.event().envelope());
+            raise_if_turned(step, &Assessment::under_plan(self, property, stay, &plan, &mut WindowFinder::default()))?;
         }
         Ok(())
     }
+}
+
+/// Raises a situation if the stay has come into risk or out of it, and notes the assessment for next time.
+fn raise_if_turned(step: &mut Step<'_>, now: &Assessment<'_>) -> Result<(), ProjectionError> {
+    let before = now.stay.note::<Memo>(NAME)?.unwrap_or_default();
+    let risk = now.is_at_risk().then(|| Risk {
+        unit: now.unit_id.cloned(),
+        window: now.window.is_some(),
+        overlap: now.overlap,
+        occupant: now.occupant.map(|(id, _)| id.clone()),
+    });
+    let has_turned = risk.is_some() != before.risk.is_some();
+    let memo = Memo { raised: before.raised + u64::from(has_turned), risk };
+    if has_turned {
+        step.raise(&situations::describe(now, before.risk.as_ref(), memo.raised, step.event())?)?;
+    }
+    if memo != before {
+        step.remember(Kind::Stay, now.stay_id, &memo)?;
+    }
+    Ok(())
 }
 
 impl Projection for ArrivalReadiness {

@@ -77,15 +77,7 @@ pub(crate) fn for_each_claim<'a>(event: &'a Event, mut offer: impl FnMut(Claim<'
             claim(Kind::Reservation, &data.reservation_id, Value::Status(ReservationStatus::Cancelled));
         }
         Data::StayExpected(data) => {
-            let plan = Plan {
-                reservation_id: data.reservation_id.clone(),
-                guest_id: data.guest_id.clone(),
-                arrival: data.planned_arrival_at.clone(),
-                departure: data.planned_departure_at.clone(),
-                timezone: event.envelope().timezone,
-                business_date: event.envelope().business_date.clone(),
-            };
-            claim(Kind::Stay, &data.stay_id, Value::Plan(Box::new(plan)));
+            claim(Kind::Stay, &data.stay_id, Value::Plan(Box::new(Plan::of(data, event.envelope()))));
         }
         Data::StayUnitAssigned(data) => claim(Kind::Stay, &data.stay_id, Value::Assigned(data.unit_id.clone())),
         Data::StayUnitUnassigned(data) => claim(Kind::Stay, &data.stay_id, Value::Released(data.unit_id.clone())),

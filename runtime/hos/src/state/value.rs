@@ -5,8 +5,10 @@ use std::fmt;
 use hephkit::Closed;
 use serde::{Deserialize, Serialize};
 
-use crate::TimeZone;
-use crate::data::{Date, Dimension, ExternalRef, Id, Pseudonym, TaskType, Timestamp, UnitStatus, WindowStatuses};
+use crate::data::{
+    Date, Dimension, ExternalRef, Id, Pseudonym, StayExpected, TaskType, Timestamp, UnitStatus, WindowStatuses,
+};
+use crate::{Envelope, TimeZone};
 
 /// A side of an entity that has one value at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Closed)]
@@ -122,6 +124,20 @@ pub struct Plan {
     /// The operating day of the arrival.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub business_date: Option<Date>,
+}
+
+impl Plan {
+    /// What one `stay.expected` plans.
+    pub fn of(data: &StayExpected, envelope: &Envelope) -> Self {
+        Self {
+            reservation_id: data.reservation_id.clone(),
+            guest_id: data.guest_id.clone(),
+            arrival: data.planned_arrival_at.clone(),
+            departure: data.planned_departure_at.clone(),
+            timezone: envelope.timezone,
+            business_date: envelope.business_date.clone(),
+        }
+    }
 }
 
 impl Plan {

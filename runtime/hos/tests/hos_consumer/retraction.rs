@@ -17,6 +17,7 @@ on_every_store!(
     a_value_becomes_unknown_if_the_event_before_has_been_purged,
     a_retracted_event_is_not_applied_once_it_is_declared,
     an_observers_purged_word_has_no_bearing_on_the_value,
+    retracting_the_only_plan_of_a_stay_resolves_its_risk,
 );
 
 async fn retract_half_of_a_stream(store: &Store, seed: u64) {
@@ -42,6 +43,19 @@ async fn that_holds_for_many_streams() {
     for seed in 1..25 {
         retract_half_of_a_stream(&Store::memory(), seed).await;
     }
+}
+
+async fn retracting_the_only_plan_of_a_stay_resolves_its_risk(home: Home) {
+    let store = home.open().await;
+    let consumer = consumer(&store).await;
+    deliver(&consumer, &[plan("s1"), assignment("a", 2, "s1", "u1"), window("w", 3)]).await;
+    consumer.retract(DESK, "plan-s1", "no such stay").await.unwrap().unwrap();
+    deliver(&consumer, &[with(plan("s1"), "id", "again")]).await;
+
+    let raised = situations(&store).await;
+    let ids = Vec::from_iter(raised.iter().map(|situation| situation["id"].as_str().unwrap()));
+    assert_eq!(ids, ["harbour/quay/s1.at_risk.1", "harbour/quay/s1.resolved.2", "harbour/quay/s1.at_risk.3"]);
+    assert_eq!(raised[1]["data"]["reason"], "reservation_inactive");
 }
 
 fn mistyped() -> Value {
