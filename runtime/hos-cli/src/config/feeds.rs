@@ -12,7 +12,7 @@ use hephkit_hos::data::{Id, Uri};
 use hephkit_hos::intake::Poller;
 use serde::Deserialize;
 
-use super::{Credentials, Entry, Hidden};
+use super::{Credentials, Hidden, ProducerSection};
 
 /// Gives a loop that feeds the intake until it is dropped.
 pub type Feed = Box<dyn FnOnce(Intake) -> BoxFuture<'static, ()>>;
@@ -43,7 +43,7 @@ pub(super) struct Nats {
 }
 
 /// An event's own `source` is never trusted, so two producers in one place could each pose as the other.
-pub(super) fn check_each_has_one_producer(producers: &BTreeMap<Id, Entry>) -> Result<(), String> {
+pub(super) fn check_each_has_one_producer(producers: &BTreeMap<Id, ProducerSection>) -> Result<(), String> {
     for (index, (name, entry)) in producers.iter().enumerate() {
         for (other_name, other) in producers.iter().take(index) {
             if entry.poll.as_ref().zip(other.poll.as_ref()).is_some_and(|(a, b)| a.url == b.url) {
@@ -84,14 +84,14 @@ impl Poll {
 
 #[cfg(not(feature = "nats"))]
 impl Nats {
-    pub fn prepare(self, _name: &Id, _source: &Uri, _folder: &Path) -> Result<Feed, Box<dyn Error>> {
+    pub fn prepare(self, _source: &Uri, _folder: &Path) -> Result<Feed, Box<dyn Error>> {
         Err("this hos was built without NATS; install it with `--features nats`".into())
     }
 }
 
 #[cfg(feature = "nats")]
 impl Nats {
-    pub fn prepare(self, name: &Id, source: &Uri, folder: &Path) -> Result<Feed, Box<dyn Error>> {
+    pub fn prepare(self, source: &Uri, folder: &Path) -> Result<Feed, Box<dyn Error>> {
         use async_nats::ServerAddr;
         use hephkit_hos::intake::JetStreamReader;
 
@@ -104,7 +104,6 @@ impl Nats {
             return Err("`subject` must be words that are joined by dots".into());
         }
         let options = self.options(folder)?;
-        let durable = self.consumer.unwrap_or_else(|| format!("hos-{name}").replace('.', "_"));
         let producer = source.clone();
         Ok(Box::new(|intake| {
             Box::pin(async move {
@@ -113,7 +112,10 @@ impl Nats {
                     Ok(client) => client,
                     Err(error) => return tracing::error!(%producer, "cannot connect to NATS: {error}"),
                 };
-                let mut reader = JetStreamReader::new(client, producer, self.subject, durable);
+                let mut reader = JetStreamReader::new(client, producer, self.subject);
+                if let Some(consumer) = self.consumer {
+                    reader = reader.with_consumer(consumer);
+                }
                 if let Some(stream) = self.stream {
                     reader = reader.with_stream(stream);
                 }

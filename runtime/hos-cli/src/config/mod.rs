@@ -111,17 +111,17 @@ pub enum Purpose {
 #[serde(deny_unknown_fields)]
 struct File {
     properties: Properties,
-    producers: BTreeMap<Id, Entry>,
+    producers: BTreeMap<Id, ProducerSection>,
     future_margin_hours: Option<u32>,
     #[serde(default)]
-    readers: BTreeMap<Id, readers::Entry>,
+    readers: BTreeMap<Id, readers::ReaderSection>,
     #[serde(default)]
     subscribers: BTreeMap<Id, Subscriber>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct ProducerSection {
     source: Uri,
     secret: Option<Hidden>,
     poll: Option<Poll>,
@@ -206,7 +206,7 @@ pub fn load(path: &Path, purpose: Purpose) -> Result<Config, Failure> {
                 feeds.push(poll.prepare(&entry.source, folder).map_err(|error| at(".poll", &error))?);
             }
             if let Some(nats) = entry.nats {
-                feeds.push(nats.prepare(&name, &entry.source, folder).map_err(|error| at(".nats", &error))?);
+                feeds.push(nats.prepare(&entry.source, folder).map_err(|error| at(".nats", &error))?);
             }
         }
 

@@ -15,7 +15,7 @@ const SHORTEST_TOKEN: usize = 16;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Entry {
+pub(super) struct ReaderSection {
     token: Hidden,
     tenants: BTreeSet<Id>,
 }
@@ -41,13 +41,13 @@ pub struct Readers(Vec<(TokenDigest, Arc<Reader>)>);
 impl Readers {
     /// `secret_owners` has each producer's secrets. An error starts with its key, and quotes no token.
     pub(super) fn read(
-        entries: BTreeMap<Id, Entry>,
+        entries: BTreeMap<Id, ReaderSection>,
         properties: &Properties,
         secret_owners: &BTreeMap<String, Id>,
         folder: &Path,
     ) -> Result<Self, String> {
         let mut readers = Self::default();
-        for (name, Entry { token, tenants }) in entries {
+        for (name, ReaderSection { token, tenants }) in entries {
             check_tenants(&tenants, properties).map_err(|error| format!("readers.{name}.tenants: {error}"))?;
             let at_token = |message: String| format!("readers.{name}.token: {message}");
             let tokens = token.reveal(folder).map_err(|error| at_token(error.to_string()))?;

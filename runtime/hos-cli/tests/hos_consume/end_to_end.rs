@@ -252,6 +252,8 @@ fn by_nats() {
     };
     deployment.runtime.block_on(context.create_consumer_on_stream(impatient, "HOS")).unwrap();
     deployment.folder.write("nats.token", broker::TOKEN);
-    let way_in = format!("nats: {{ url: '{}', subject: hos.pms, token: {{ file: nats.token }} }}", broker.url());
+    let url = broker.url();
+    let way_in =
+        format!("nats: {{ url: '{url}', subject: hos.pms, consumer: hos-pms, token: {{ file: nats.token }} }}");
     deployment.assert_loses_nothing(&way_in, "", Nats { broker, context, query: String::new() });
 }

@@ -3,6 +3,7 @@
 use async_nats::HeaderMap;
 use async_nats::jetstream::Context;
 use async_nats::jetstream::consumer::{Info, pull};
+use futures_util::TryStreamExt;
 use tokio::runtime::Runtime;
 
 use crate::broker::{Broker, TOKEN};
@@ -37,8 +38,8 @@ impl Queue {
     }
 
     fn await_consumer(&self, condition: impl Fn(&Info) -> bool) {
-        let info = async || self.context.get_stream("HOS").await.ok()?.consumer_info("hos-desk").await.ok();
-        eventually(|| self.runtime.block_on(info()).filter(&condition));
+        let all = async || self.context.get_stream("HOS").await.ok()?.consumers().try_collect::<Vec<_>>().await.ok();
+        eventually(|| self.runtime.block_on(all()).filter(|all| matches!(&all[..], [only] if condition(only))));
     }
 
     fn await_all_acknowledged(&self) {
@@ -76,6 +77,21 @@ fn two_servers_share_a_subject_and_bad_messages_block_nothing() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn two_stores_with_one_configuration_each_get_every_event() {
+    let queue = Queue::new();
+    let staging = Folder::new();
+    for file in ["serve.yaml", "nats.token"] {
+        staging.write(file, queue.folder.read(file));
+    }
+    queue.publish("hos.desk", HeaderMap::new(), &occupied("a"));
+    for folder in [&queue.folder, &staging] {
+        let _server = Server::start(folder, "serve.yaml");
+        eventually(|| (stored_ids(folder) == ["a"]).then_some(()));
+    }
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn nothing_is_acknowledged_while_the_store_fails() {
     let queue @ Queue { folder, runtime, .. } = &Queue::new();
     let _server = Server::start(folder, "serve.yaml");
@@ -93,6 +109,7 @@ fn a_consumer_that_would_let_in_other_subjects_is_not_used() {
     let queue @ Queue { folder, runtime, context, .. } = &Queue::new();
     let unfiltered = pull::Config { durable_name: Some("hos-desk".into()), ..Default::default() };
     runtime.block_on(context.create_consumer_on_stream(unfiltered, "HOS")).unwrap();
+    folder.write("serve.yaml", folder.read("serve.yaml").replace("subject:", "consumer: hos-desk\n      subject:"));
     queue.publish("hos.floors", HeaderMap::new(), &occupied("forged"));
     let _server = Server::start(folder, "serve.yaml");
     eventually(|| folder.read("serve.log").contains("does not filter on exactly that subject").then_some(()));

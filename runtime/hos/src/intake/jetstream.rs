@@ -9,7 +9,9 @@ use async_nats::{Client, Error};
 use futures_util::StreamExt;
 use tokio::time::sleep;
 
+use super::batch::cursor_setting;
 use super::{Batch, Deferral, Intake, Verdict, log_faults};
+use crate::Store;
 use crate::data::Uri;
 
 const BATCH_MESSAGES: usize = 10_000;
@@ -30,15 +32,21 @@ pub struct JetStreamReader {
     client: Client,
     producer: Uri,
     subject: String,
-    durable: String,
+    durable: Option<String>,
     stream: Option<String>,
 }
 
 impl JetStreamReader {
-    /// Whatever is published on `subject` counts as sent by `producer`, so let nobody else publish there. The consumer
-    /// named `durable` is created if it is missing, and then starts with the stream's first message.
-    pub fn new(client: Client, producer: Uri, subject: impl Into<String>, durable: impl Into<String>) -> Self {
-        Self { client, producer, subject: subject.into(), durable: durable.into(), stream: None }
+    /// Whatever is published on `subject` counts as sent by `producer`, so let nobody else publish there. The
+    /// durable consumer is created if it is missing, and then starts with the stream's first message.
+    pub fn new(client: Client, producer: Uri, subject: impl Into<String>) -> Self {
+        Self { client, producer, subject: subject.into(), durable: None, stream: None }
+    }
+
+    /// Names the durable consumer, which no other store may use. The default is a name that the store makes and keeps.
+    #[must_use]
+    pub fn with_consumer(self, durable: impl Into<String>) -> Self {
+        Self { durable: Some(durable.into()), ..self }
     }
 
     /// Names the stream. The default is the one that captures the subject.
@@ -64,7 +72,7 @@ impl JetStreamReader {
         if !intake.has_manifest(&self.producer) {
             return Err(Deferral::NoManifest.into());
         }
-        let consumer = self.consumer().await?;
+        let consumer = self.consumer(&self.durable_name(intake.store()).await?).await?;
         // A message that is larger than a whole request would never be delivered.
         let bytes = PREFETCH_BYTES.max(2 * self.client.server_info().max_payload);
         // Only the bytes are to limit a request, since the client cannot keep count of both.
@@ -115,25 +123,37 @@ impl JetStreamReader {
         Ok(outcome?)
     }
 
-    async fn consumer(&self) -> Result<PullConsumer, Error> {
+    /// Two stores with one consumer would each get only a part of the events. The name is kept as a cursor is, so
+    /// that a copy of the store does not inherit it.
+    async fn durable_name(&self, store: &Store) -> Result<String, Error> {
+        if let Some(durable) = &self.durable {
+            return Ok(durable.clone());
+        }
+        let hint: String = self.subject.replace(|c: char| !c.is_ascii_alphanumeric(), "_").chars().take(64).collect();
+        let unique = getrandom::u32().map_err(|error| error.to_string())?;
+        let setting = cursor_setting(&format!("nats {}", self.subject));
+        Ok(store.setting_or_insert(&setting, format!("hos-{hint}-{unique:08x}")).await?)
+    }
+
+    async fn consumer(&self, durable: &str) -> Result<PullConsumer, Error> {
         let context = jetstream::new(self.client.clone());
         let stream = match &self.stream {
             Some(stream) => stream.clone(),
             None => context.stream_by_subject(&self.subject).await.map_err(|it| format!("no stream has it: {it}"))?,
         };
         let config = pull::Config {
-            durable_name: Some(self.durable.clone()),
+            durable_name: Some(durable.to_owned()),
             filter_subject: self.subject.clone(),
             ack_policy: AckPolicy::Explicit,
             ack_wait: ACK_WAIT,
             max_ack_pending: MAX_ACK_PENDING,
             ..pull::Config::default()
         };
-        let consumer = context.get_stream(stream).await?.get_or_create_consumer(&self.durable, config).await?;
+        let consumer = context.get_stream(stream).await?.get_or_create_consumer(durable, config).await?;
 
         // One that was there already may have been set up in a way that loses events, or lets in another producer's.
         let found = &consumer.cached_info().config;
-        let unfit = |why: &str| Err(format!("the consumer {} {why}", self.durable).into());
+        let unfit = |why: &str| Err(format!("the consumer {durable} {why}").into());
         if found.filter_subject != self.subject {
             unfit("does not filter on exactly that subject; delete it, or name another")
         } else if found.ack_policy != AckPolicy::Explicit || found.max_deliver > 0 || found.headers_only {

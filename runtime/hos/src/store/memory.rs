@@ -33,7 +33,7 @@ pub(super) enum Loading {
 #[derive(Default)]
 struct Tables {
     /// In order of `seq`.
-    log: Vec<Entry>,
+    log: Vec<LoggedEvent>,
     seen: HashMap<Identity, i64>,
     last_seq: i64,
     /// In order of cursor, each with the time at which it was raised.
@@ -45,13 +45,13 @@ struct Tables {
     last_refused: u64,
 }
 
-struct Entry {
+struct LoggedEvent {
     logged: Logged,
     place: Place,
     capability: i64,
 }
 
-impl Entry {
+impl LoggedEvent {
     fn group(&self) -> Option<Group> {
         let is_waiting = self.logged.undeclared != 0 && self.logged.kept_since != FORGOTTEN;
         is_waiting.then(|| Group(self.capability + i64::from(self.logged.undeclared)))
@@ -59,12 +59,12 @@ impl Entry {
 }
 
 impl Tables {
-    fn entry(&mut self, seq: i64) -> Option<&mut Entry> {
+    fn entry(&mut self, seq: i64) -> Option<&mut LoggedEvent> {
         let index = self.log.binary_search_by_key(&seq, |entry| entry.logged.seq).ok()?;
         self.log.get_mut(index)
     }
 
-    fn unretracted_entry(&mut self, seq: i64) -> Option<&mut Entry> {
+    fn unretracted_entry(&mut self, seq: i64) -> Option<&mut LoggedEvent> {
         self.entry(seq).filter(|entry| entry.logged.kept_since != RETRACTED)
     }
 
@@ -123,7 +123,7 @@ impl Memory {
             let logged = Logged { seq, json: delivery.json.clone(), undeclared, occurred, kept_since: now };
             tables.seen.insert(delivery.identity.clone(), seq);
             let capability = if undeclared == 0 { 0 } else { capability(delivery.event()) };
-            tables.log.push(Entry { logged, place: delivery.place(), capability });
+            tables.log.push(LoggedEvent { logged, place: delivery.place(), capability });
         }
         for (seq, undeclared) in writes.declared {
             tables.entry(seq).into_iter().for_each(|entry| entry.logged.undeclared = undeclared);
@@ -172,7 +172,7 @@ impl Memory {
         let tables = self.tables();
         let log = &tables.log;
         let named = if let Selection::Named(source, id) = selection { tables.seq_of(source, id) } else { None };
-        let is_selected = |entry: &&Entry| match *selection {
+        let is_selected = |entry: &&LoggedEvent| match *selection {
             _ if entry.logged.kept_since == FORGOTTEN => false,
             Selection::Occurred(scope, [first, last]) => {
                 (first..=last).contains(&entry.logged.occurred)
@@ -240,7 +240,7 @@ impl Memory {
     }
 
     pub async fn undeclared_groups(&self) -> Result<Vec<Group>, StoreError> {
-        Ok(BTreeSet::from_iter(self.tables().log.iter().filter_map(Entry::group)).into_iter().collect())
+        Ok(BTreeSet::from_iter(self.tables().log.iter().filter_map(LoggedEvent::group)).into_iter().collect())
     }
 
     pub async fn undeclared_seqs(&self, group: Group, limit: i64) -> Result<Vec<i64>, StoreError> {
@@ -274,6 +274,12 @@ impl Memory {
 
     pub async fn settings(&self) -> Result<Vec<(String, String)>, StoreError> {
         Ok(self.tables().settings.clone().into_iter().collect())
+    }
+
+    #[cfg(feature = "nats")]
+    pub async fn add_setting(&self, name: &str, json: String) -> Result<(), StoreError> {
+        self.tables().settings.entry(name.into()).or_insert(json);
+        Ok(())
     }
 
     pub async fn set_setting(&self, name: &str, json: String) -> Result<(), StoreError> {

@@ -316,6 +316,14 @@ impl Store {
         on_backend!(Backend, &self.0.backend, backend => backend.set_setting(name, json).await)
     }
 
+    /// The text of a setting, which becomes `default` if it has none. Callers that race all get the same.
+    #[cfg(feature = "nats")]
+    pub(crate) async fn setting_or_insert(&self, name: &str, default: String) -> Result<String, StoreError> {
+        let json = serde_json::Value::from(default.as_str()).to_string();
+        on_backend!(Backend, &self.0.backend, backend => backend.add_setting(name, json).await?);
+        Ok(self.setting(name).await?.unwrap_or(default))
+    }
+
     /// The name and the JSON of every setting, in order.
     async fn settings(&self) -> Result<Vec<(String, String)>, StoreError> {
         let mut settings = on_backend!(Backend, &self.0.backend, backend => backend.settings().await?);

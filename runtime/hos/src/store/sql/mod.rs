@@ -159,6 +159,14 @@ impl Sql {
         Ok(self.0.read("SELECT name, body FROM hos_settings", []).await?)
     }
 
+    #[cfg(feature = "nats")]
+    pub async fn add_setting(&self, name: &str, json: String) -> Result<(), StoreError> {
+        self.0
+            .write::<()>("INSERT INTO hos_settings VALUES (?, ?) ON CONFLICT DO NOTHING", values![name, json])
+            .await?;
+        Ok(())
+    }
+
     pub async fn set_setting(&self, name: &str, json: String) -> Result<(), StoreError> {
         self.0.write::<()>(SET_SETTING, values![name, json]).await?;
         Ok(())
