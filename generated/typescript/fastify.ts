@@ -67,9 +67,10 @@ export function install(app: { readonly setErrorHandler: unknown }, options: Ada
   });
 
   instance.setErrorHandler((error, { raw, log }, reply) => {
-    const { code, validation } = Object(error);
+    const { code, validation, validationContext } = Object(error);
     if (NOT_JSON_CODES.includes(code)) return send(reply, adapter.forFaults(NOT_JSON, raw));
-    if (code === "FST_ERR_VALIDATION" || Array.isArray(validation)) {
+    // Only Fastify sets the context. Another library's error may have a `validation` too, and is no fault of the caller's.
+    if (code === "FST_ERR_VALIDATION" || validationContext) {
       return send(reply, adapter.forFaults(Array.isArray(validation) ? validation.map(faultOf) : [], raw));
     }
     const logToFastify = (err: unknown, problem: Problem) => log.error({ err, trace_id: problem.trace_id }, `${problem.code}`);

@@ -17,7 +17,7 @@ app.get("/funds", async () => {
   throw insufficientFundsError({ members: { balance: 30 }, headers: { "Retry-After": 60 }, instance: "/accounts/7" });
 });
 app.get("/crash", async () => {
-  throw new Error("hunter2");
+  throw Object.assign(new Error("hunter2"), { validation: [] });
 });
 app.get("/private", async () => {
   throw Object.assign(new Error("hunter2"), { statusCode: 401, headers: { "WWW-Authenticate": "Bearer" } });
