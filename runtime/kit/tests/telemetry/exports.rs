@@ -4,10 +4,11 @@ use std::io::Write;
 
 use http::StatusCode;
 use tempfile::NamedTempFile;
+use test_support::tls::Authority;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
-use crate::collector::{Authority, Collector, bind};
+use crate::collector::{Collector, bind};
 use crate::process::{log_lines, run_service};
 
 const ENDPOINT: &str = "OTEL_EXPORTER_OTLP_ENDPOINT";
@@ -77,23 +78,23 @@ async fn a_system_without_authorities_exports_over_plain_http_and_says_why_it_ca
     assert_eq!(with_endpoint(&plain.url).await, "");
     assert_eq!(plain.paths(), BOTH);
 
-    let warnings = with_endpoint(&Collector::start_tls(&Authority::new(), false).await.url).await;
+    let warnings = with_endpoint(&Collector::start_tls(&Authority::generate(), false).await.url).await;
     assert!(warnings.contains("No CA certificates") && warnings.contains(CERTIFICATE), "{warnings}");
 }
 
 #[tokio::test]
 async fn a_collector_is_trusted_under_the_named_authority_and_no_other() {
-    let authority = Authority::new();
+    let authority = Authority::generate();
     let collector = Collector::start_tls(&authority, false).await;
-    let own = File::new(&format!("\u{feff}{}", authority.0.pem().replace('\n', "\r\n")));
-    let other = File::new(&Authority::new().0.pem());
+    let own = File::new(&format!("\u{feff}{}", authority.pem().replace('\n', "\r\n")));
+    let other = File::new(&Authority::generate().pem());
     let junk = File::new("junk");
 
     for (file, cause) in
         [(other.path(), "invalid peer certificate"), (junk.path(), "no PEM"), ("absent.pem", CERTIFICATE)]
     {
         // Were the system's authorities used in its place, or beside it, these exports would arrive.
-        let system = File::new(&authority.0.pem());
+        let system = File::new(&authority.pem());
         let warnings =
             warnings(&[(ENDPOINT, &collector.url), (CERTIFICATE, file), ("SSL_CERT_FILE", system.path())]).await;
         assert!(warnings.contains(cause), "{warnings}");
@@ -106,11 +107,11 @@ async fn a_collector_is_trusted_under_the_named_authority_and_no_other() {
 
 #[tokio::test]
 async fn a_client_certificate_is_shown() {
-    let authority = Authority::new();
+    let authority = Authority::generate();
     let collector = Collector::start_tls(&authority, true).await;
     let (certificate, key) = authority.issue();
     let [trusted, certificate, key] =
-        [authority.0.pem(), certificate.pem(), key.serialize_pem()].map(|pem| File::new(&pem));
+        [authority.pem(), certificate.pem(), key.serialize_pem()].map(|pem| File::new(&pem));
     let variables = [
         (ENDPOINT, &*collector.url),
         (CERTIFICATE, trusted.path()),
@@ -151,8 +152,8 @@ async fn plain_exports_are_forwarded_by_a_proxy() {
 
 #[tokio::test]
 async fn exports_over_tls_go_through_a_proxys_tunnel() {
-    let authority = Authority::new();
-    let trusted = File::new(&authority.0.pem());
+    let authority = Authority::generate();
+    let trusted = File::new(&authority.pem());
     let collector = Collector::start_tls(&authority, false).await;
     let address = collector.url.replace("https://", "");
     let proxy = bind().await;
