@@ -33,7 +33,7 @@ struct Log {
 pub(super) struct HarEntry {
     #[serde(default)]
     request: Request,
-    response: Option<Answer>,
+    response: Option<HarResponse>,
 }
 
 #[derive(Default, Deserialize)]
@@ -45,13 +45,13 @@ struct Request {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Answer {
+struct HarResponse {
     status: i32,
     body_size: Option<i64>,
     #[serde(default)]
     headers: Vec<Header>,
     #[serde(default)]
-    content: Content,
+    content: HarContent,
 }
 
 #[derive(Deserialize)]
@@ -63,7 +63,7 @@ struct Header {
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Content {
+struct HarContent {
     size: Option<i64>,
     mime_type: Option<String>,
     text: Option<Lossy>,
@@ -121,7 +121,7 @@ impl HarEntry {
     }
 }
 
-impl Answer {
+impl HarResponse {
     fn head(&self) -> Option<Head> {
         let status = u16::try_from(self.status).ok().filter(|status| *status >= 100)?;
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
@@ -163,7 +163,7 @@ impl Answer {
     }
 }
 
-impl Content {
+impl HarContent {
     /// Recorders get `encoding` wrong in both directions, so it only settles what the text leaves open.
     fn bytes(&self, text: &str, head: &Head) -> Result<Vec<u8>, Unread> {
         let is_marked = self.encoding.as_deref().is_some_and(|name| name.eq_ignore_ascii_case("base64"));

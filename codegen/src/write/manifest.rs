@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::owner::Claim;
+use super::owner::FolderClaim;
 use crate::diagnostic::{Diagnostic, Failure, Source};
 
 pub(super) const NAME: &str = ".hephgen-files";
@@ -15,7 +15,7 @@ const VERSION: u32 = 2;
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Manifest {
     /// The catalogue that writes here. A list with a merge conflict may name two.
-    pub claims: Vec<Claim>,
+    pub claims: Vec<FolderClaim>,
     /// Each file's path, and the target that it belongs to.
     pub files: BTreeMap<String, String>,
     /// Whether git left its conflict markers in the list.
@@ -38,7 +38,7 @@ impl Manifest {
         }
         let entries = lines().filter_map(|line| line.split_once('\t')).filter(|(_, path)| is_inside(path));
         Ok(Self {
-            claims: lines().filter_map(Claim::parse).collect(),
+            claims: lines().filter_map(FolderClaim::parse).collect(),
             files: entries.map(|(target, path)| (path.to_owned(), target.to_owned())).collect(),
             has_conflict: lines().any(|line| line.starts_with("<<<<<<<")),
         })

@@ -104,7 +104,7 @@ impl<'a> Plan<'a> {
         outputs: &[WithUnchanged<'a>],
         scope: Scope,
         before: Manifest,
-        claims: Vec<owner::Claim>,
+        claims: Vec<owner::FolderClaim>,
     ) -> Result<Self, Failure> {
         if folder.join(manifest::NAME).is_symlink() {
             return Err(in_the_way(&folder.join(manifest::NAME), "this is a link"));

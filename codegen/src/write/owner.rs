@@ -14,14 +14,14 @@ use crate::model::{Catalogue, Settings};
 /// Neither half would do alone. The parts of a split catalogue share a prefix and a type base, and two checkouts may
 /// be at one path in turn.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Claim {
+pub(super) struct FolderClaim {
     /// The prefix and the type base.
     identity: String,
     /// The project's root, from the folder.
     root: String,
 }
 
-impl Claim {
+impl FolderClaim {
     pub fn parse(line: &str) -> Option<Self> {
         let (identity, root) = line.strip_prefix("catalogue ")?.split_once(" in ")?;
         Some(Self { identity: identity.to_owned(), root: root.to_owned() })
@@ -32,7 +32,7 @@ impl Claim {
     }
 }
 
-impl Display for Claim {
+impl Display for FolderClaim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "catalogue {} in {}", self.identity, self.root)
     }
@@ -47,7 +47,7 @@ pub(crate) struct Owner<'a> {
 
 impl Owner<'_> {
     /// Its claim to `folder`, unless the list there is another catalogue's.
-    pub(super) fn claim(self, folder: &Path, list: &Manifest) -> Result<Claim, Failure> {
+    pub(super) fn claim(self, folder: &Path, list: &Manifest) -> Result<FolderClaim, Failure> {
         let settings = &self.catalogue.settings;
         let real_folder = real_path(folder);
         let real_root = real_path(self.project.root());
@@ -55,11 +55,11 @@ impl Owner<'_> {
         if real_folder == real_path(&super::run_lock::spec_folder(self.project)) {
             return Err(Diagnostic::error("spec/ cannot be the output folder").help("choose another folder").into());
         }
-        let own = Claim {
+        let own = FolderClaim {
             identity: format!("{} {}", settings.prefix, settings.type_base),
             root: path_between(&real_folder, &real_root),
         };
-        let is_own = |found: &Claim| match (found.identity == own.identity, found.root == own.root) {
+        let is_own = |found: &FolderClaim| match (found.identity == own.identity, found.root == own.root) {
             (true, true) => true,
             // The prefix or the type base was edited.
             (false, true) => own.is_within_its_project(),

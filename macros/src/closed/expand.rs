@@ -10,7 +10,7 @@ use syn::{DeriveInput, Generics, Ident, LitStr, parse_quote};
 
 use super::attr::TypeAttrs;
 use super::field::{Field, Form, Presence, located};
-use super::model::{Content, Shape, Variant};
+use super::model::{Content, TypeShape, Variant};
 use super::{interop, read, schema, write};
 
 /// The bodies of the functions that depend on a type's shape.
@@ -23,22 +23,22 @@ struct Bodies {
     schema: TokenStream,
 }
 
-pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
+pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &TypeShape) -> TokenStream {
     let bodies = Bodies {
         is_object: match shape {
-            Shape::Object(_) | Shape::Tagged(..) => quote!(true),
-            Shape::Newtype(field) if field.form == Form::Closed => field.function("IS_OBJECT"),
-            Shape::Newtype(_) | Shape::Choice(_) => quote!(false),
+            TypeShape::Object(_) | TypeShape::Tagged(..) => quote!(true),
+            TypeShape::Newtype(field) if field.form == Form::Closed => field.function("IS_OBJECT"),
+            TypeShape::Newtype(_) | TypeShape::Choice(_) => quote!(false),
         },
         read: read::body(attrs, shape),
         write: write::body(&input.ident, shape),
         schema: schema::body(input, attrs, shape),
     };
     let items = match shape {
-        Shape::Object(fields) => object_impls(input, attrs, &member_table(fields), bodies),
-        Shape::Newtype(_) => value_impls(input, attrs, bodies),
-        Shape::Choice(variants) => [name_table(variants), value_impls(input, attrs, bodies)].into_iter().collect(),
-        Shape::Tagged(_, variants) => {
+        TypeShape::Object(fields) => object_impls(input, attrs, &member_table(fields), bodies),
+        TypeShape::Newtype(_) => value_impls(input, attrs, bodies),
+        TypeShape::Choice(variants) => [name_table(variants), value_impls(input, attrs, bodies)].into_iter().collect(),
+        TypeShape::Tagged(_, variants) => {
             let tables = variants.iter().enumerate().filter_map(|(index, variant)| {
                 let Content::Fields(fields) = &variant.content else { return None };
                 let name = variant_table(index);

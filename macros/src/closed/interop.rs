@@ -7,9 +7,9 @@ use syn::{DeriveInput, Path};
 
 use super::attr::TypeAttrs;
 use super::expand::{impl_generics, impl_header};
-use super::model::Shape;
+use super::model::TypeShape;
 
-pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
+pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &TypeShape) -> TokenStream {
     let private = &attrs.private;
     let name = &input.ident;
     let generics = impl_generics(input);
@@ -23,7 +23,8 @@ pub fn impls(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStre
     });
     let utoipa = attrs.utoipa.iter().map(|key| {
         let is_off = turn_on(key, "utoipa");
-        let into_params = matches!(shape, Shape::Object(_) | Shape::Tagged(..)).then(|| into_params(input, attrs));
+        let into_params =
+            matches!(shape, TypeShape::Object(_) | TypeShape::Tagged(..)).then(|| into_params(input, attrs));
         quote!(#private::if_utoipa!({ #private::impl_to_schema!(#header); #into_params } else { #is_off });)
     });
     schemars.chain(utoipa).collect()

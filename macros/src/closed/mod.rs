@@ -20,7 +20,7 @@ use crate::support::Errors;
 pub fn derive(input: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let attrs = attr::TypeAttrs::read(&input.attrs, &mut errors);
-    let shape = model::Shape::of(input, &attrs, &mut errors);
+    let shape = model::TypeShape::of(input, &attrs, &mut errors);
     match errors.finish() {
         Ok(()) => expand::impls(input, &attrs, &shape),
         Err(error) => [error.into_compile_error(), expand::stubs(input, &attrs)].into_iter().collect(),

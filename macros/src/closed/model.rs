@@ -15,7 +15,7 @@ use crate::support::Errors;
 /// The reader keeps one bit for each.
 const MAX_MEMBERS: usize = 128;
 
-pub enum Shape<'a> {
+pub enum TypeShape<'a> {
     /// A struct with named fields, or with none.
     Object(Vec<Field<'a>>),
     /// A struct around one value, whose wire form it shares.
@@ -65,7 +65,7 @@ impl ToTokens for WireName {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> TypeShape<'a> {
     /// The shape is meaningful only if no error was reported.
     pub fn of(input: &'a DeriveInput, attrs: &'a TypeAttrs, errors: &mut Errors) -> Self {
         let case = attrs.rename_all.as_ref().map(|(_, case)| *case);

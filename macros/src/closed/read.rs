@@ -7,25 +7,25 @@ use syn::{Generics, LitStr, Type};
 use super::attr::{MapBounds, TypeAttrs};
 use super::expand::variant_table;
 use super::field::{Field, Form, Null, Presence, located};
-use super::model::{Content, Shape, Variant};
+use super::model::{Content, TypeShape, Variant};
 use super::pattern::Pattern;
 
-pub fn body(attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
+pub fn body(attrs: &TypeAttrs, shape: &TypeShape) -> TokenStream {
     let mut read = match shape {
-        Shape::Object(fields) => {
+        TypeShape::Object(fields) => {
             object(&quote!(Self), fields, &quote!(<Self as __closed::ReadObject<'__de>>::MEMBERS), &quote!(__tag))
         }
-        Shape::Newtype(field) => {
+        TypeShape::Newtype(field) => {
             let value = value(field);
             quote!(#value.map(Self))
         }
-        Shape::Choice(variants) => choice(variants),
-        Shape::Tagged(tag, variants) => tagged(tag, variants),
+        TypeShape::Choice(variants) => choice(variants),
+        TypeShape::Tagged(tag, variants) => tagged(tag, variants),
     };
     if let Some(check) = &attrs.check {
         read = quote!(__reader.checked(|__reader| #read, #check));
     }
-    if matches!(shape, Shape::Object(_) | Shape::Tagged(..)) {
+    if matches!(shape, TypeShape::Object(_) | TypeShape::Tagged(..)) {
         // An unknown or repeated member refuses the object only now, so that `check` still has its say.
         read = quote!({
             let mut __names = ::core::result::Result::Ok(());
@@ -41,8 +41,10 @@ pub fn body(attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
 
 /// Refuses a variant's struct that has a member named like the tag, which the derive cannot see but the compiler can.
 /// A type with parameters is checked where they are in scope, in `read`.
-pub fn tag_checks(shape: &Shape, generics: &Generics) -> TokenStream {
-    let (Shape::Tagged(tag, variants), true) = (shape, generics.params.is_empty()) else { return TokenStream::new() };
+pub fn tag_checks(shape: &TypeShape, generics: &Generics) -> TokenStream {
+    let (TypeShape::Tagged(tag, variants), true) = (shape, generics.params.is_empty()) else {
+        return TokenStream::new();
+    };
     let checks = variants.iter().filter_map(|variant| match variant.content {
         Content::Struct(ty) => Some(tag_check(tag, ty)),
         Content::Fields(_) => None,

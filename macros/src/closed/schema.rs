@@ -7,16 +7,16 @@ use syn::DeriveInput;
 use super::attr::{self, MapBounds, TypeAttrs};
 use super::expand::variant_table;
 use super::field::{Field, Form, Null, Presence, located};
-use super::model::{Content, Shape};
+use super::model::{Content, TypeShape};
 use super::pattern::Pattern;
 use super::write;
 
-pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &Shape) -> TokenStream {
+pub fn body(input: &DeriveInput, attrs: &TypeAttrs, shape: &TypeShape) -> TokenStream {
     let schema = match shape {
-        Shape::Object(fields) => object(&quote!(<Self as __closed::ReadObject<'__de>>::MEMBERS), fields),
-        Shape::Newtype(field) => value(field),
-        Shape::Choice(_) => quote!(__closed::Schema::choice(__NAMES)),
-        Shape::Tagged(tag, variants) => {
+        TypeShape::Object(fields) => object(&quote!(<Self as __closed::ReadObject<'__de>>::MEMBERS), fields),
+        TypeShape::Newtype(field) => value(field),
+        TypeShape::Choice(_) => quote!(__closed::Schema::choice(__NAMES)),
+        TypeShape::Tagged(tag, variants) => {
             let variants = variants.iter().enumerate().map(|(index, variant)| {
                 let table = variant_table(index);
                 let schema = match &variant.content {

@@ -6,29 +6,29 @@ use syn::Ident;
 use syn::ext::IdentExt;
 
 use super::field::{Field, Form, Null, Presence, located};
-use super::model::{Content, Shape, Variant};
+use super::model::{Content, TypeShape, Variant};
 
-pub fn body(ident: &Ident, shape: &Shape) -> TokenStream {
+pub fn body(ident: &Ident, shape: &TypeShape) -> TokenStream {
     let type_name = ident.unraw().to_string();
     match shape {
-        Shape::Object(fields) => {
+        TypeShape::Object(fields) => {
             let arm = object_arm(&quote!(Self), &type_name, fields, &quote!(__tag));
             quote!(match self { #arm })
         }
-        Shape::Newtype(field) if field.form == Form::Closed && field.null != Null::Kept => {
+        TypeShape::Newtype(field) if field.form == Form::Closed && field.null != Null::Kept => {
             let write_value = field.function("write_value");
             quote!(#write_value(&self.0, __serializer))
         }
-        Shape::Newtype(field) => {
+        TypeShape::Newtype(field) => {
             let local = &field.local;
             let value = value(field);
             quote!({ let #local = &self.0; __serde::Serialize::serialize(#value, __serializer) })
         }
-        Shape::Choice(variants) => {
+        TypeShape::Choice(variants) => {
             let arms = variants.iter().map(|Variant { ident, name, .. }| quote!(Self::#ident {} => #name));
             quote!(__serde::Serializer::serialize_str(__serializer, match self { #(#arms),* }))
         }
-        Shape::Tagged(tag, variants) => {
+        TypeShape::Tagged(tag, variants) => {
             let arms = variants.iter().map(|Variant { ident, name, content, .. }| {
                 let tag = quote!(::core::option::Option::Some([#tag, #name]));
                 match content {

@@ -33,8 +33,11 @@ type Supplied = Result<Manifest, Invalid>;
 pub fn run(args: Args) -> Outcome {
     let read = |path: &PathBuf| input::read_json(path).map(|json| Manifest::from_json(&json));
     let manifests = args.manifests.iter().map(read).collect::<Result<Vec<_>, _>>()?;
-    let mut printer: Box<dyn Printer> =
-        if args.json { Box::new(Json::start(Output::stdout())?) } else { Box::new(Text::new(Output::stdout())) };
+    let mut printer: Box<dyn Printer> = if args.json {
+        Box::new(JsonReport::start(Output::stdout())?)
+    } else {
+        Box::new(TextReport::new(Output::stdout()))
+    };
 
     let mut valid = true;
     let mut unreadable = Vec::new();
@@ -106,14 +109,14 @@ trait Printer {
     fn finish(&mut self, valid: bool) -> io::Result<()>;
 }
 
-struct Text {
+struct TextReport {
     out: Output,
     errors: u64,
     warnings: u64,
     repeats: u64,
 }
 
-impl Text {
+impl TextReport {
     /// Redelivery is normal, and a long stream's repeats would bury its errors.
     const REPEATS_SHOWN: u64 = 10;
 
@@ -122,7 +125,7 @@ impl Text {
     }
 }
 
-impl Printer for Text {
+impl Printer for TextReport {
     fn document(&mut self, file: &str, validation: &Validation) -> io::Result<()> {
         let verdict = if validation.valid { "valid" } else { "invalid" };
         let kind = validation.kind.map_or("document", |kind| kind.as_str());
@@ -173,12 +176,12 @@ impl Printer for Text {
     }
 }
 
-struct Json {
+struct JsonReport {
     out: Output,
     is_first_item: bool,
 }
 
-impl Json {
+impl JsonReport {
     fn start(mut out: Output) -> io::Result<Self> {
         write!(out, "{{\n  \"results\": [")?;
         Ok(Self { out, is_first_item: true })
@@ -199,7 +202,7 @@ impl Json {
     }
 }
 
-impl Printer for Json {
+impl Printer for JsonReport {
     fn document(&mut self, file: &str, validation: &Validation) -> io::Result<()> {
         #[derive(Serialize)]
         struct Document<'a> {

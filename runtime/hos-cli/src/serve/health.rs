@@ -17,18 +17,18 @@ const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
 /// Anyone may ask, and must not be able to keep the store writing.
 const PROBE_HOLDS_FOR: Duration = Duration::from_secs(1);
 
-struct Readiness {
+struct ReadyCheck {
     store: Store,
     /// When the last probe ended, and whether it was committed.
     last_probe: Mutex<Option<(Instant, bool)>>,
 }
 
 pub fn router(store: Store) -> Router {
-    let readiness = Arc::new(Readiness { store, last_probe: Mutex::default() });
+    let readiness = Arc::new(ReadyCheck { store, last_probe: Mutex::default() });
     Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready)).with_state(readiness)
 }
 
-async fn ready(State(readiness): State<Arc<Readiness>>) -> Result<&'static str, Problem> {
+async fn ready(State(readiness): State<Arc<ReadyCheck>>) -> Result<&'static str, Problem> {
     // In a task of its own, so that a caller who hangs up does not leave the next to start another.
     match tokio::spawn(async move { readiness.can_commit().await }).await {
         Ok(true) => Ok("ok\n"),
@@ -38,7 +38,7 @@ async fn ready(State(readiness): State<Arc<Readiness>>) -> Result<&'static str, 
     }
 }
 
-impl Readiness {
+impl ReadyCheck {
     /// Only a write shows that: a standby, or a database on a full disk, still answers queries.
     async fn can_commit(&self) -> bool {
         let mut last_probe = self.last_probe.lock().await;

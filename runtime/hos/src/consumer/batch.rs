@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::admission::{Admission, admit};
-use super::time_zones::{Findings, LoggedZones, OtherZones};
+use super::time_zones::{LoggedZones, OtherZones, TimeZoneFindings};
 use super::{Change, Consumer, Delivery, Disposition, Error, Projection, Receipt, Step, rules};
 use crate::state::Property;
 use crate::store::{Bookkeeping, Writes};
@@ -34,7 +34,7 @@ pub(super) async fn deliver(
     let receipts = loop {
         let process_all = |properties: &mut [Property]| -> Result<_, Error> {
             let mut changes = Vec::new();
-            let mut findings = Findings::default();
+            let mut findings = TimeZoneFindings::default();
             let mut receipts = Vec::with_capacity(deliveries.len());
             for (index, (delivery, admission)) in deliveries.iter().zip(&admissions).enumerate() {
                 let property = &mut properties[indices[index]];

@@ -21,7 +21,7 @@ pub(super) struct LoggedZones(HashMap<Place, Option<TimeZone>>);
 
 /// What one run over a batch found.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct TimeZoneFindings {
     /// The index of each delivery in another zone, and its property's zone.
     pub mismatches: Vec<(usize, TimeZone)>,
     /// The properties that took their zone from a delivery, before anyone had looked in the log.
@@ -30,7 +30,7 @@ pub(super) struct Findings {
 
 impl LoggedZones {
     /// Compares a new event with its property's zone, and records one if there is none.
-    pub fn check(&self, property: &mut Property, delivery: &Delivery, index: usize, findings: &mut Findings) {
+    pub fn check(&self, property: &mut Property, delivery: &Delivery, index: usize, findings: &mut TimeZoneFindings) {
         let own = delivery.event().envelope().timezone;
         let zone = property.time_zone().unwrap_or_else(|| {
             let logged = self.0.get(property.place());
@@ -46,7 +46,7 @@ impl LoggedZones {
     /// whether every guess was right.
     pub async fn confirm(
         &mut self,
-        findings: &Findings,
+        findings: &TimeZoneFindings,
         transaction: &mut Transaction<'_>,
         store: &Store,
     ) -> Result<bool, StoreError> {

@@ -55,7 +55,7 @@ enum Part {
 }
 
 /// How a transaction ended, if nothing failed.
-enum Attempt {
+enum CommitOutcome {
     Done,
     /// Nothing was committed, and the events that were not refused are waiting again.
     SomeRefused,
@@ -182,8 +182,8 @@ impl Committer {
         let mut parts = vec![(whole, LOCK_WAIT)];
         while let Some((part, lock_wait)) = parts.pop() {
             let (error, mut places) = match self.commit(&part, lock_wait).await {
-                Ok(Attempt::Done) => continue,
-                Ok(Attempt::SomeRefused) => {
+                Ok(CommitOutcome::Done) => continue,
+                Ok(CommitOutcome::SomeRefused) => {
                     parts.push((part, lock_wait));
                     continue;
                 }
@@ -204,7 +204,7 @@ impl Committer {
     }
 
     /// One transaction. If it fails, the jobs are as they were, and the error comes with the places that were in it.
-    async fn commit(&mut self, part: &Part, lock_wait: Duration) -> Result<Attempt, (Error, Vec<Place>)> {
+    async fn commit(&mut self, part: &Part, lock_wait: Duration) -> Result<CommitOutcome, (Error, Vec<Place>)> {
         let Self { jobs, locked, consumer, observer, .. } = self;
         let mut deliveries = Vec::with_capacity(jobs.iter().map(|job| job.pending.len()).sum());
         // For each delivery, the index of its job and that of its answer.
@@ -221,7 +221,7 @@ impl Committer {
             bookkeeping.settings.extend(job.cursor.iter().map(|(name, json)| (name.as_str(), json.as_str())));
         }
         if deliveries.is_empty() && bookkeeping.refused.is_empty() && bookkeeping.settings.is_empty() {
-            return Ok(Attempt::Done);
+            return Ok(CommitOutcome::Done);
         }
 
         let start = Instant::now();
@@ -236,7 +236,7 @@ impl Committer {
                     job.refused.clear();
                     job.cursor = None;
                 }
-                Ok(Attempt::Done)
+                Ok(CommitOutcome::Done)
             }
             Ok(Outcome::InOtherZones(mismatches)) => {
                 let mut mismatches = mismatches.into_iter().peekable();
@@ -246,7 +246,7 @@ impl Committer {
                         None => jobs[job].pending.push((answer, delivery)),
                     }
                 }
-                Ok(Attempt::SomeRefused)
+                Ok(CommitOutcome::SomeRefused)
             }
             Err(error) => {
                 let mut places = Vec::from_iter(deliveries.iter().map(Delivery::place));

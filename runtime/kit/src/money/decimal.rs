@@ -47,14 +47,14 @@ impl Money {
     /// assert_eq!(Money::new(1200, Currency::Jpy).to_decimal(), "1200");
     /// ```
     pub fn to_decimal(self) -> String {
-        Text::decimal(self.minor_units, self.currency.exponent()).as_str().to_owned()
+        DigitBuffer::decimal(self.minor_units, self.currency.exponent()).as_str().to_owned()
     }
 }
 
 /// The code, a space and the decimal: `USD 19.99`.
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Text::decimal(self.minor_units, self.currency.exponent()).fmt_after(self.currency.as_str(), f)
+        DigitBuffer::decimal(self.minor_units, self.currency.exponent()).fmt_after(self.currency.as_str(), f)
     }
 }
 
@@ -110,12 +110,12 @@ fn any_nonzero(digits: &[u8]) -> bool {
 }
 
 /// ASCII text built from right to left on the stack, with room for a code, a sign, 19 digits and a point.
-pub(super) struct Text {
+pub(super) struct DigitBuffer {
     bytes: [u8; 32],
     start: usize,
 }
 
-impl Text {
+impl DigitBuffer {
     #[inline]
     pub(super) fn decimal(minor_units: i64, exponent: u8) -> Self {
         let mut text = Self { bytes: [0; 32], start: 32 };

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::decimal::Text;
+use super::decimal::DigitBuffer;
 use super::{Money, MoneyError};
 use crate::{Currency, WithdrawnCurrency};
 
@@ -66,7 +66,7 @@ impl StoredAmount {
 
     /// The amount as [`Money::to_decimal`] writes it.
     pub fn to_decimal(self) -> String {
-        Text::decimal(self.minor_units, self.exponent()).as_str().to_owned()
+        DigitBuffer::decimal(self.minor_units, self.exponent()).as_str().to_owned()
     }
 
     /// The amount as money, unless its currency has been withdrawn.
@@ -87,6 +87,6 @@ impl From<Money> for StoredAmount {
 /// The code, a space and the decimal, as for [`Money`].
 impl fmt::Display for StoredAmount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Text::decimal(self.minor_units, self.exponent()).fmt_after(self.code(), f)
+        DigitBuffer::decimal(self.minor_units, self.exponent()).fmt_after(self.code(), f)
     }
 }

@@ -44,7 +44,7 @@ impl Dispatcher {
         events: &[Queued],
         messages: &HashMap<i64, Message>,
     ) -> Dispatched {
-        let mut readiness = Readiness::new(&predecessors(ordering, events));
+        let mut readiness = Predecessors::new(&predecessors(ordering, events));
         let mut dispatched = Dispatched { answers: events.iter().map(|_| None).collect(), should_pause: false };
         let mut in_flight = FuturesUnordered::new();
         let deadline = Instant::now() + ROUND_TIME;
@@ -92,13 +92,13 @@ impl Dispatcher {
 }
 
 /// Which events have no unfinished predecessor.
-struct Readiness {
+struct Predecessors {
     ready: BTreeSet<usize>,
     unfinished_predecessors: Vec<usize>,
     successors: Vec<Vec<usize>>,
 }
 
-impl Readiness {
+impl Predecessors {
     fn new(predecessors: &[Vec<usize>]) -> Self {
         let mut successors = vec![Vec::new(); predecessors.len()];
         for (index, earlier) in predecessors.iter().enumerate() {
