@@ -82,24 +82,23 @@ impl Serialize for Diagnostic {
 pub(super) fn human(Diagnostic(fault): &Diagnostic, renderer: &Renderer) -> String {
     let level = if fault.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let mut group = Group::with_title(level.primary_title(&fault.message));
+    let mut locations = Vec::new();
     for (index, (place, label)) in fault.labels.iter().enumerate() {
         let (line, underlined) = excerpt(place);
-        let underlined_column = line[..underlined.start].chars().count() + 1;
+        let location = |column| format!("{}:{}:{column}\n", place.path(), place.line());
+        locations.push((location(line[..underlined.start].chars().count() + 1), location(place.column())));
         let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
         let annotation = kind.span(underlined).label((!label.is_empty()).then_some(label.as_str()));
-        let snippet = Snippet::source(line).line_start(place.line()).annotation(annotation);
-        // The renderer would count the column from the start of the excerpt.
-        group = if underlined_column == place.column() {
-            group.element(snippet.path(place.path()))
-        } else {
-            group.element(Origin::path(place.path()).line(place.line()).char_column(place.column())).element(snippet)
-        };
+        group = group.element(Snippet::source(line).path(place.path()).line_start(place.line()).annotation(annotation));
     }
     group = group.elements(fault.file.iter().map(Origin::path));
     group = group.elements(fault.diff.iter().map(|diff| Level::NOTE.with_name("diff").message(printable(diff))));
     group = group.elements(fault.help.iter().map(|help| Level::HELP.message(printable(help))));
+    // The renderer counts a column from the start of the excerpt, which may not be that of the line.
+    let correct = |text: String, (in_excerpt, in_line): &(String, String)| text.replacen(in_excerpt, in_line, 1);
+    let text = locations.iter().fold(renderer.render(&[group]), correct);
     // In titles and source lines the renderer replaces ASCII's controls only, and U+009B starts an escape sequence too.
-    renderer.render(&[group]).replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
+    text.replace(|c: char| c.is_control() && !c.is_ascii(), "\u{fffd}")
 }
 
 /// The renderer passes notes through as they are, and a user's text must not drive the terminal.

@@ -43,7 +43,9 @@ pub(super) fn read(source: &Source) -> Result<Table, Failure> {
                 "" => format!("column {number}"),
                 _ => heading.clone(),
             };
-            let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
+            // One row of full width is enough to show which columns there are, and a sheet may have thousands.
+            let padding = if table.rows.is_empty() { headings.len() } else { 0 };
+            let cells = cells.into_iter().chain(std::iter::repeat_n(String::new(), padding));
             let fields = headings.iter().zip(1..).map(name).zip(cells.map(|cell| Data::text_at(cell, &place)));
             table.push(SourceRow { fields: fields.collect(), key: None, place })?;
         }

@@ -150,6 +150,18 @@ fn a_sheet_has_its_headings_near_the_top_and_at_most_100000_rows() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_empty_cells_of_a_wide_sheet_take_no_memory() {
+    let headings: String = (0..16_000).map(|number| format!(",h{number}")).collect();
+    let rows: String = (0..5000).map(|number| format!("c{number},T\n")).collect();
+    let project = Project::empty().with("codes.csv", format!("code,title{headings}\n{rows}"));
+    let mut capped = std::process::Command::new("sh");
+    capped.args(["-c", &format!("ulimit -d 3000000 && \"$0\" {INIT}"), env!("CARGO_BIN_EXE_hephgen")]);
+    let output = capped.current_dir(project.path("")).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stdout), &["imported 5000 of 5000 codes"]);
+}
+
+#[test]
 fn an_audit_shows_100_findings_of_one_response() {
     let body: String = (0..150).map(|index| format!(r#""m{index}":1,"m{index}":1,"#)).collect();
     let recording = format!("HTTP/1.1 400 Bad\ncontent-type: application/problem+json\n\n{{{body}\"z\":1}}");

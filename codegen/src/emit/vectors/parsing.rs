@@ -41,12 +41,13 @@ pub(super) fn cases(catalogue: &Catalogue) -> Vec<String> {
         if index == 0 {
             cases.extend(Specimen::new(entry, layout).standard_cases());
         }
+        let mut copy = None;
         for alias in &entry.aliases {
-            let mut earlier = entry.clone();
+            let earlier = copy.get_or_insert_with(|| entry.clone());
             earlier.code.clone_from(&alias.code);
             earlier.is_number = alias.is_number;
             earlier.type_url.clone_from(&alias.type_url);
-            let specimen = Specimen::new(&earlier, layout);
+            let specimen = Specimen::new(earlier, layout);
             let expect = Expect { code: entry.code_json(), ..specimen.expect.clone() };
             cases.push(specimen.case(&format!("alias-{}", alias.page), specimen.body.compact(), expect));
         }

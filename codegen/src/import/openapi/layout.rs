@@ -90,7 +90,7 @@ impl Pointers {
 
     /// Whether nothing but an error's code would have that member's name and values. Any resource may have a `status`.
     pub fn is_unmistakable(&self) -> bool {
-        self.code.as_deref().is_none_or(|code| is_called_code(code) || plain(code).contains("err"))
+        self.code.as_deref().is_none_or(|code| is_called_code(code) || plain(code).contains("err") || code == "/reason")
     }
 
     pub fn into_layout(self, media_type: String) -> BodyLayout {

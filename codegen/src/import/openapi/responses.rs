@@ -160,12 +160,11 @@ fn names_a_success(operation: &Data) -> bool {
 
 fn looks_like_error(name: &str, response: &ErrorResponse<'_>) -> bool {
     // Only at the top, since a resource may well have a message or an error somewhere within it.
-    let is_telling = |pointer: &String| {
-        pointer == "/code" || ["/error", "/message", "/detail"].iter().any(|top| pointer.starts_with(top))
-    };
+    let is_telling = |pointer: &String| pointer.starts_with("/error") || pointer == "/message" || pointer == "/detail";
+    let is_problem = |specimen: &Specimen<'_>| ["/type", "/title"].iter().all(|it| specimen.members.contains_key(*it));
     is_error_name(name)
         || is_error_name(response.media_type)
-        || response.specimens().any(|specimen| specimen.members.keys().any(is_telling))
+        || response.specimens().any(|specimen| is_problem(specimen) || specimen.members.keys().any(is_telling))
 }
 
 /// Goes by words, or `DefaultValue` would name a fault.

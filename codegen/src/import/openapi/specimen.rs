@@ -1,7 +1,7 @@
 //! Flattens the examples and the schemas of error bodies into one form: what may stand at each JSON Pointer.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::documents::Documents;
 use crate::diagnostic::Diagnostic;
@@ -148,10 +148,13 @@ impl<'a> Flattener<'a, '_> {
                 values.extend(scalars.map(|value| Stated { is_illustration: true, ..Stated::new(value) }));
                 continue;
             };
+            let by_text = |set: &Vec<Stated<'a>>| {
+                HashMap::from_iter(set.iter().rev().map(|stated| (stated.value.scalar(), *stated)))
+            };
+            let wider: Vec<HashMap<_, _>> = wider.iter().map(by_text).collect();
             for mut stated in narrowest.iter().copied().take_while(|_| self.step(schemas[0], 1)) {
-                let same =
-                    |set: &Vec<Stated<'a>>| set.iter().find(|it| it.value.scalar() == stated.value.scalar()).copied();
-                let Some(others) = wider.iter().map(same).collect::<Option<Vec<_>>>() else { continue };
+                let others: Option<Vec<_>> = wider.iter().map(|set| set.get(&stated.value.scalar())).collect();
+                let Some(others) = others else { continue };
                 stated.description = stated.description.or(others.iter().find_map(|other| other.description));
                 stated.is_one_of_many = narrowest.len() > 1 || forms.len() > 1;
                 if forms.len() > 1 && narrowest.len() == 1 {
