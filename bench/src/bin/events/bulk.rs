@@ -76,7 +76,11 @@ fn over_nats(workplace: &Workplace, count: usize, store: &str) -> [Figure; 2] {
         broker.publish_all(&format!("hos.p{producer}"), events);
     }
     assert_eq!(broker.ask("$JS.API.STREAM.INFO.HOS", "")["state"]["messages"], count);
-    configure(workplace, |producer| Some(json!({ "url": broker.url, "subject": format!("hos.p{producer}") })));
+    configure(workplace, |producer| {
+        Some(
+            json!({ "url": broker.url, "subject": format!("hos.p{producer}"), "consumer": format!("hos-p{producer}") }),
+        )
+    });
 
     let mut server = None;
     let time = time_once(|| {
