@@ -7,6 +7,7 @@ use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
 use async_nats::jetstream::{self, AckKind, Message};
 use async_nats::{Client, Error};
 use futures_util::StreamExt;
+use tokio::task::coop::unconstrained;
 use tokio::time::sleep;
 
 use super::batch::cursor_setting;
@@ -82,7 +83,8 @@ impl JetStreamReader {
         loop {
             let mut messages = Vec::new();
             let mut outcome = Ok(());
-            for message in chunks.next().await.ok_or("the consumer has gone")? {
+            // Tokio would otherwise end each chunk after 128 messages, and a commit for so few is slow.
+            for message in unconstrained(chunks.next()).await.ok_or("the consumer has gone")? {
                 match message {
                     Ok(message) => messages.push(message),
                     Err(error) => outcome = Err(error),
