@@ -10,7 +10,14 @@ pub fn workspace_root() -> &'static Path {
 
 /// Builds the binary of `package` in release mode with all of its features, and returns its path.
 pub fn release_binary(package: &str) -> PathBuf {
-    let messages = run(Command::new(env!("CARGO")).current_dir(workspace_root()).args([
+    let mut cargo = Command::new(env!("CARGO"));
+    // `cargo run` sets these for this program. ring's build script watches them, and would be run again each time.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            cargo.env_remove(name);
+        }
+    }
+    let messages = run(cargo.current_dir(workspace_root()).args([
         "build",
         "--release",
         "--all-features",

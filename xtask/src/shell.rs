@@ -25,7 +25,14 @@ pub fn root() -> &'static Path {
 
 /// Runs cargo with the words of `arguments`.
 pub fn cargo(arguments: &str) -> Result<(), Failure> {
-    let status = Command::new(env!("CARGO"))
+    let mut cargo = Command::new(env!("CARGO"));
+    // `cargo run` sets these for xtask. ring's build script watches them, so ring and all above it would be built again.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            cargo.env_remove(name);
+        }
+    }
+    let status = cargo
         .args(arguments.split(' '))
         .current_dir(root())
         .env("RUSTDOCFLAGS", "--deny warnings")
