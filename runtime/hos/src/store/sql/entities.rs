@@ -29,8 +29,11 @@ pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> 
 
     let names: Vec<_> =
         missed.iter().map(|(index, kind, id)| [Text(name(ledger.properties[*index].place(), *kind, id))]).collect();
-    let sql = "SELECT name, record FROM hos_entities WHERE name IN ({})";
-    let mut rows: Vec<(String, String)> = transaction.query_rows(sql, names.into_iter()).await?;
+    // Many come as the lines of one row, since the driver takes longer to hand over a row than the database to find it.
+    // No name has a space, and no record a line break.
+    let sql = "SELECT string_agg(name || ' ' || record, '\n') FROM hos_entities WHERE name IN ({})";
+    let joined: Vec<(Option<String>,)> = transaction.query_rows(sql, names.into_iter()).await?;
+    let mut rows: Vec<(String, String)> = Vec::new();
     for &index in &whole {
         // `0` is the character after `/`.
         let bounds = ["/", "0"].map(|end| Text(format!("{}{end}", ledger.properties[index].place())));
@@ -39,13 +42,17 @@ pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> 
         );
     }
 
-    let is_stale = !rows.is_empty();
+    let lines = joined.iter().flat_map(|(lines,)| lines).flat_map(|lines| lines.lines());
+    let found = lines.map(|line| line.split_once(' ').unwrap_or((line, "")));
+    let mut found = found.chain(rows.iter().map(|(name, record)| (name.as_str(), record.as_str()))).peekable();
+
+    let is_stale = found.peek().is_some();
     if is_stale {
         ledger.undo_edits();
     }
-    for (name, record) in rows {
-        let (place, kind, id) = parse_name(&name).ok_or_else(|| StoreError::record(&name, "not an entity's name"))?;
-        let entity = Entity(serde_json::from_str(&record).map_err(|cause| StoreError::record(&name, cause))?);
+    for (name, record) in found {
+        let (place, kind, id) = parse_name(name).ok_or_else(|| StoreError::record(name, "not an entity's name"))?;
+        let entity = Entity(serde_json::from_str(record).map_err(|cause| StoreError::record(name, cause))?);
         if let Some(property) = ledger.get_mut(&place) {
             *property.slot(kind, id) = entity;
         }
