@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use hephkit_hos::Event;
+use hephkit_hos::data::Uri;
 use hephkit_hos::journal::{Backlog, Cursor, FailedDelivery, Journal, Tenants};
 use hephkit_hos::store::OpenError;
 use serde::Serialize;
@@ -22,16 +23,31 @@ pub async fn check_has_no_subscriber(journal: &Journal) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Nor must it write to another producer's.
+pub async fn check_has_no_other_producer(journal: &Journal, producer: &Uri) -> Result<(), Failure> {
+    match producer_of(journal).await? {
+        Some(other) if other != *producer => {
+            Err(Failure::new(format_args!("this journal has the events of {other}; name another with --journal")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Nor must subscribers be added to a producer's.
 pub async fn check_has_no_producer(journal: &Journal) -> Result<(), Failure> {
     let backlogs = journal.backlogs().await?;
-    let page = journal.replay(Cursor::START, &Tenants::All).await?;
-    let first = page.lines.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let has_consumer = backlogs.iter().any(|backlog| !backlog.destination.starts_with(SUBSCRIBER_PREFIX));
-    if has_consumer || Event::from_json(first).is_ok() {
+    if has_consumer || producer_of(journal).await?.is_some() {
         return Err(Failure::new("`subscribers` cannot share a producer's journal; name another with --journal"));
     }
     Ok(())
+}
+
+/// The source of the oldest event, if the journal holds events.
+async fn producer_of(journal: &Journal) -> Result<Option<Uri>, Failure> {
+    let page = journal.replay(Cursor::START, &Tenants::All).await?;
+    let first = page.lines.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    Ok(Event::from_json(first).ok().map(|event| event.envelope().source.clone()))
 }
 
 #[derive(clap::Args)]
@@ -142,7 +158,7 @@ async fn status(journal: &Journal, json: bool, out: &mut Output) -> Outcome {
             writeln!(out, "The journal has no destination yet")?;
         }
         for Status { backlog: Backlog { destination, waiting, set_aside, .. }, failures } in &statuses {
-            let mark = mark(*set_aside == 0);
+            let mark = mark(*set_aside == 0 && failures.is_empty());
             writeln!(out, "{mark} {}: waiting {waiting} · set aside {set_aside}", printable(destination))?;
             for failure in failures {
                 writeln!(out, "  {}", printable(&describe(failure)))?;

@@ -15,7 +15,7 @@ use hephkit_hos::journal::{Journal, JournalError, Sender};
 use serde::Serialize;
 
 use crate::input;
-use crate::journal::{Location, check_has_no_subscriber, describe};
+use crate::journal::{Location, check_has_no_other_producer, check_has_no_subscriber, describe};
 use crate::outcome::{Failure, Outcome};
 use crate::output::{Output, mark, warn};
 use crate::serve::signals;
@@ -66,6 +66,7 @@ pub fn run(args: Args) -> Outcome {
     args.location.with(Journal::open, async |journal| {
         let stop = signals::stop()?;
         check_has_no_subscriber(journal).await?;
+        check_has_no_other_producer(journal, &manifest.producer).await?;
         let sender = match destination {
             Some(destination) => Some(Sender::new(journal.clone(), destination, manifest.delivery.ordering).await?),
             None => None,

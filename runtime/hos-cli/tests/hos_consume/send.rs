@@ -64,6 +64,14 @@ fn bad_lines_are_reported_and_hold_up_no_other() {
 }
 
 #[test]
+fn one_producer_cannot_send_the_journal_of_another() {
+    let folder = Folder::new();
+    folder.ok(r#"grep '"source":"urn:example:desk"' occupied-room/events.jsonl | hos send - -m producers/desk.json"#);
+    let run = folder.run("hos send - -m producers/inbox.json < /dev/null");
+    assert!(run.code == 2 && run.stderr.contains("this journal has the events of urn:example:desk"), "{run:?}");
+}
+
+#[test]
 fn a_refused_event_can_be_seen_and_sent_again() {
     let folder = Folder::new();
     let strict = consumer(&folder, "");
