@@ -15,7 +15,7 @@ pub struct Release {
     /// Release breaking changes, though the version says that it is compatible with the last
     #[arg(long)]
     allow_breaking: bool,
-    /// The time that the changelog gives for it, in UTC, such as 2027-01-31T09:00:00Z [default: now]
+    /// The time in UTC to record for a new release, such as 2027-01-31T09:00:00Z [default: now]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_rfc3339)]
     at: Option<SystemTime>,
 }

@@ -83,7 +83,8 @@ fn is_called_personal(description: &str) -> bool {
 
 /// The conventions call none of these personal, not even `user.email`.
 fn identifies_a_person(name: &str) -> bool {
-    matches!(name, "user.id" | "user.name") || ["email", "phone", "full_name"].iter().any(|end| name.ends_with(end))
+    let is_contact = |word: &str| matches!(word, "email" | "phone");
+    matches!(name, "user.id" | "user.name") || name.ends_with("full_name") || name.split(['.', '_']).any(is_contact)
 }
 
 /// Where a live member and a deprecated one have one value or one identifier, the live one keeps it.

@@ -218,6 +218,7 @@ fn what_is_no_error_gives_no_code() {
     let open = || vec![("404", json!({"schema": {"properties": {"message": {}}}}))];
     let cases = [
         (vec![("default", json!({"schema": with_enum("type")}))], json!({})),
+        (vec![("default", json!({"example": {"type": "article", "title": "News"}}))], json!({})),
         (vec![("400", json!({"example": {"status": "ERROR", "message": "No."}}))], json!({})),
         (open(), json!({"DefaultValue": with_enum("code"), "IsTerrorist": with_enum("code")})),
         (open(), json!({"PatientProblem": with_enum("status")})),
@@ -226,6 +227,8 @@ fn what_is_no_error_gives_no_code() {
         let (_, printed) = init_from("api.json", document(&responses, schemas), 1);
         assert_has(&printed, &["no error response in this document gives a code"]);
     }
+    let named_as_an_error = [("default", json!({"schema": named("ApiError")}))];
+    assert_eq!(entries(&import(&named_as_an_error, json!({"ApiError": with_enum("type")}))).len(), 2);
     let beside_a_success = [("200", json!({})), ("default", json!({"schema": with_enum("type")}))];
     assert_eq!(entries(&import(&beside_a_success, json!({}))).len(), 2);
     assert_eq!(entries(&import(&open(), json!({"ApiErrors": with_enum("code")}))).len(), 2);
@@ -233,12 +236,12 @@ fn what_is_no_error_gives_no_code() {
 
 #[test]
 fn one_sentence_among_many_codes_does_not_hide_them() {
-    let codes = Vec::from_iter((0..20).map(|number| format!("bad_{number}")));
+    let codes = Vec::from_iter((0..8).map(|number| format!("bad_{number}")));
     let responses = [
         ("400", json!({"schema": {"properties": {"error": {"enum": codes}}}})),
         ("422", json!({"example": {"error": "No query"}})),
     ];
-    assert_eq!(entries(&import(&responses, json!({}))).len(), 21);
+    assert_eq!(entries(&import(&responses, json!({}))).len(), 9);
 }
 
 #[test]

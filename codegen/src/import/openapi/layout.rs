@@ -139,7 +139,7 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
 /// A `reason` or an `error` may be a sentence. A stray one among many codes does not make it so.
 fn look_like_codes(values: &BTreeSet<&str>) -> bool {
     let sentences = values.iter().filter(|value| value.contains(' ')).count();
-    sentences * 10 < values.len() && !values.iter().all(|value| OUTCOMES.contains(&plain(value).as_str()))
+    sentences * 5 < values.len() && !values.iter().all(|value| OUTCOMES.contains(&plain(value).as_str()))
 }
 
 fn is_called_code(pointer: &str) -> bool {

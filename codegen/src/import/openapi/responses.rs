@@ -19,6 +19,8 @@ pub(super) struct ErrorResponse<'a> {
     pub status: Option<u16>,
     pub media_type: &'a str,
     pub description: Option<&'a str>,
+    /// The `$ref` that its schema is, if it is one.
+    schema_reference: Option<&'a str>,
     pub required_headers: Vec<&'a str>,
     /// Operations share a schema by the thousand, so its forms are worked out once.
     pub from_schema: Rc<[Specimen<'a>]>,
@@ -64,7 +66,10 @@ impl<'a, 'd> Finder<'a, 'd> {
             let may_be_success = pair.key == "default" && !names_a_success(operation);
             if is_error && seen.insert((std::ptr::from_ref(response), &pair.key, may_be_success)) {
                 let mut responses = self.read(response, pair.key.parse().ok());
-                responses.retain(|it| !may_be_success || looks_like_error(it.description.unwrap_or_default(), it));
+                responses.retain(|it| {
+                    let has_code = || it.specimens().any(|specimen| specimen.members.contains_key("/code"));
+                    !may_be_success || has_code() || looks_like_error(it.description.unwrap_or_default(), it)
+                });
                 found.extend(responses);
             }
         }
@@ -87,6 +92,7 @@ impl<'a, 'd> Finder<'a, 'd> {
             status: None,
             media_type: "application/json",
             description: None,
+            schema_reference: None,
             required_headers: Vec::new(),
             from_schema: self.flatten(Some(&pair.value)),
             examples: Vec::new(),
@@ -107,6 +113,7 @@ impl<'a, 'd> Finder<'a, 'd> {
             status,
             media_type: if media_type == "*/*" { "application/json" } else { media_type },
             description: response.text_of("description"),
+            schema_reference: content.get("schema").and_then(|schema| schema.text_of("$ref")),
             required_headers: required_headers.clone(),
             from_schema: self.flatten(content.get("schema")),
             examples: self.examples(content),
@@ -161,10 +168,10 @@ fn names_a_success(operation: &Data) -> bool {
 fn looks_like_error(name: &str, response: &ErrorResponse<'_>) -> bool {
     // Only at the top, since a resource may well have a message or an error somewhere within it.
     let is_telling = |pointer: &String| pointer.starts_with("/error") || pointer == "/message" || pointer == "/detail";
-    let is_problem = |specimen: &Specimen<'_>| ["/type", "/title"].iter().all(|it| specimen.members.contains_key(*it));
     is_error_name(name)
         || is_error_name(response.media_type)
-        || response.specimens().any(|specimen| is_problem(specimen) || specimen.members.keys().any(is_telling))
+        || response.schema_reference.is_some_and(is_error_name)
+        || response.specimens().any(|specimen| specimen.members.keys().any(is_telling))
 }
 
 /// Goes by words, or `DefaultValue` would name a fault.
