@@ -82,7 +82,9 @@ impl Problem {
     #[inline]
     #[must_use]
     pub fn with_detail(mut self, detail: impl Into<Cow<'static, str>>) -> Self {
-        self.detail = Some(detail.into()).filter(|detail| !detail.trim_start().is_empty());
+        let detail = detail.into();
+        let is_blank = detail.chars().all(char::is_whitespace);
+        self.detail = if is_blank { None } else { Some(detail) };
         self
     }
 
