@@ -75,7 +75,9 @@ pub fn scan() {
 
 fn scan_beside_ripgrep(name: &str, project: &TempDir, codes: Vec<String>) {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let tree = home.expect("a home folder").join("registry/src");
+    // The largest, since `cargo package` leaves our own crates, which do name unknown codes, in a registry of their own.
+    let registries = fs::read_dir(home.expect("a home folder").join("registry/src")).expect("Cargo's cache");
+    let tree = registries.map(|it| it.unwrap().path()).max_by_key(|it| fs::read_dir(it).unwrap().count()).unwrap();
     fs::write(project.path().join("codes.txt"), codes.join("\n")).unwrap();
     let mut ripgrep = Command::new("rg");
     ripgrep.current_dir(project).args(["-F", "-f", "codes.txt"]).arg(&tree).stdin(Stdio::null());
