@@ -70,6 +70,25 @@ class TypedTest {
         }
     }
 
+    @Test
+    void theFilterLeavesAServletWhoseMappingItCannotSee() throws Exception {
+        Tomcat tomcat = new Tomcat();
+        tomcat.setPort(0);
+        tomcat.getConnector().setProperty("address", "127.0.0.1");
+        var context = tomcat.addContext("", null);
+        ProblemFilter filter = new ProblemFilter(JSON::writeValueAsBytes);
+        context.addServletContainerInitializer((classes, servlets) -> filter.install(servlets), null);
+        Tomcat.addServlet(context, "routes", Routes.get((request, response) -> response.setStatus(204))).addMapping("/");
+        tomcat.start();
+        try {
+            URI address = URI.create("http://127.0.0.1:" + tomcat.getConnector().getLocalPort() + "/any");
+            assertEquals(204, ((HttpURLConnection) address.toURL().openConnection()).getResponseCode());
+        } finally {
+            tomcat.stop();
+            tomcat.destroy();
+        }
+    }
+
     /** What the filter does beyond the exchanges of adapters.rs. */
     @Test
     void theFilterCoversStreamsOtherThreadsAndBodies() throws Exception {

@@ -35,6 +35,8 @@ final class Routes {
         };
     }
 
+    // Older versions of Tomcat have only the method that newer ones deprecate.
+    @SuppressWarnings("deprecation")
     static Tomcat serve(ServletContainerInitializer setUp, Map<String, HttpServlet> routes) throws LifecycleException {
         Tomcat tomcat = new Tomcat();
         tomcat.setPort(0);
@@ -42,9 +44,8 @@ final class Routes {
         Context context = tomcat.addContext("", null);
         context.addServletContainerInitializer(setUp, null);
         routes.forEach((path, servlet) -> {
-            var added = Tomcat.addServlet(context, path, servlet);
-            added.setAsyncSupported(true);
-            added.addMapping(path);
+            Tomcat.addServlet(context, path, servlet).setAsyncSupported(true);
+            context.addServletMappingDecoded(path, path);
         });
         tomcat.start();
         return tomcat;
