@@ -30,7 +30,7 @@ jobs:
 
   everything:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - run: rustup default 1.95.0
