@@ -29,9 +29,9 @@ pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> 
 
     let names: Vec<_> =
         missed.iter().map(|(index, kind, id)| [Text(name(ledger.properties[*index].place(), *kind, id))]).collect();
-    // Many come as the lines of one row, since the driver takes longer to hand over a row than the database to find it.
-    // No name has a space, and no record a line break.
-    let sql = "SELECT string_agg(name || ' ' || record, '\n') FROM hos_entities WHERE name IN ({})";
+    // Many are joined into one row, since the driver takes longer to hand over a row than the database to find it.
+    // No name has a space, and no JSON has the character U+001E, the record separator.
+    let sql = "SELECT string_agg(name || ' ' || record, '\x1e') FROM hos_entities WHERE name IN ({})";
     let joined: Vec<(Option<String>,)> = transaction.query_rows(sql, names.into_iter()).await?;
     let mut rows: Vec<(String, String)> = Vec::new();
     for &index in &whole {
@@ -42,8 +42,8 @@ pub async fn load_missed(transaction: &mut Transaction, ledger: &mut Ledger) -> 
         );
     }
 
-    let lines = joined.iter().flat_map(|(lines,)| lines).flat_map(|lines| lines.lines());
-    let found = lines.map(|line| line.split_once(' ').unwrap_or((line, "")));
+    let parts = joined.iter().flat_map(|(text,)| text).flat_map(|text| text.split('\x1e'));
+    let found = parts.map(|part| part.split_once(' ').unwrap_or((part, "")));
     let mut found = found.chain(rows.iter().map(|(name, record)| (name.as_str(), record.as_str()))).peekable();
 
     let is_stale = found.peek().is_some();
