@@ -122,7 +122,9 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
             candidates.entry((rank, pointer)).or_default().extend(codes);
         }
     }
-    candidates.retain(|(_, pointer), codes| !codes.is_empty() && (is_called_code(pointer) || look_like_codes(codes)));
+    candidates.retain(|(_, pointer), codes| {
+        !codes.is_empty() && (is_called_code(pointer) || look_like_codes(pointer, codes))
+    });
     let is_status = |code: &&str| code.parse().is_ok_and(|number| is_error_status(&number));
     candidates.retain(|(_, pointer), codes| plain(split(pointer).1) != "status" || !codes.iter().any(is_status));
     let order = |((rank, pointer), codes): &(&(usize, &str), &BTreeSet<&str>)| {
@@ -136,10 +138,11 @@ pub(super) fn best_identifier(specimens: &[&Specimen<'_>]) -> Option<String> {
     candidates.iter().min_by_key(order).map(|((_, pointer), _)| (*pointer).to_owned())
 }
 
-/// A `reason` or an `error` may be a sentence. A stray one among many codes does not make it so.
-fn look_like_codes(values: &BTreeSet<&str>) -> bool {
+/// A `reason` or an `error` may be a sentence. An `error` with a stray one among many codes still holds the code.
+fn look_like_codes(pointer: &str, values: &BTreeSet<&str>) -> bool {
     let sentences = values.iter().filter(|value| value.contains(' ')).count();
-    sentences * 5 < values.len() && !values.iter().all(|value| OUTCOMES.contains(&plain(value).as_str()))
+    let are_strays = plain(split(pointer).1).starts_with("err") && sentences * 5 < values.len();
+    (sentences == 0 || are_strays) && !values.iter().all(|value| OUTCOMES.contains(&plain(value).as_str()))
 }
 
 fn is_called_code(pointer: &str) -> bool {
