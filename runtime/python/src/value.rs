@@ -17,7 +17,7 @@ use crate::money::Money;
 const MAX_SIZE: usize = 256 << 20;
 /// What a value counts toward [`MAX_SIZE`], beside the length of its text.
 const SIZE_OF_A_VALUE: usize = 4;
-/// Values can only be read with the GIL, so other threads get it after this much: about every millisecond.
+/// Values can only be read with the GIL, so other threads may take it after this much: about every millisecond.
 const SIZE_OF_A_TURN: usize = 128 << 10;
 
 /// The canonical form of a value.
@@ -76,8 +76,11 @@ impl Walk {
         if self.size.get() > MAX_SIZE {
             return Err(E::custom(format_args!("it is larger than {} MiB", MAX_SIZE >> 20)));
         }
-        py.detach(|| ());
-        self.python(py.check_signals())
+        // Running any Python hands the GIL to a thread that has asked for it, and handles signals. Letting go and taking
+        // it straight back would only restart that thread's wait.
+        static DO_NOTHING: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let function = DO_NOTHING.get_or_try_init(py, || py.eval(c"lambda: None", None, None).map(Bound::unbind));
+        self.python(function.and_then(|function| function.call0(py)).map(drop))
     }
 
     #[inline]

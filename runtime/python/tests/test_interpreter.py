@@ -88,7 +88,6 @@ SECRET = webhooks.generate_secret()
 HEADERS = webhooks.Signer(SECRET).sign("m", LONG_TEXT, now=0)
 LONG_CALLS = {
     "canonicalize": lambda: hephkit_rs.canonicalize(LONG_TEXT),
-    "canonicalize_value": lambda value=[1.5] * 250_000: hephkit_rs.canonicalize_value(value),
     "fingerprint": lambda: hephkit_rs.fingerprint("POST", "/", LONG_TEXT, content_type=None),
     "sign": lambda: webhooks.Signer(SECRET).sign("m", LONG_TEXT),
     "verify": lambda: webhooks.Verifier(SECRET).verify(LONG_TEXT, HEADERS, now=0),
@@ -96,6 +95,17 @@ LONG_CALLS = {
     "validate": lambda: hos.validate(LONG_TEXT),
     "validate_stream": lambda: hos.validate_stream([EVENT] * 200),
 }
+
+
+def test_another_thread_runs_while_a_large_value_is_read():
+    value = [1.5] * 3_000_000
+    go = threading.Event()
+    other = threading.Thread(target=lambda: go.wait() and value.__setitem__(-1, "changed"))
+    other.start()
+    go.set()
+    text = hephkit_rs.canonicalize_value(value)
+    other.join()
+    assert text[-10:] == b'"changed"]'
 
 
 @pytest.mark.parametrize("call", LONG_CALLS.values(), ids=LONG_CALLS)
